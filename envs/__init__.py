@@ -1,0 +1,1 @@
+"""The game, its environments, and what lies between them."""

@@ -1,0 +1,1 @@
+"""Rules that titles share. Nothing here names a title or knows about learning."""

@@ -1,0 +1,195 @@
+"""The map and the tiles, with neighbours and legal upgrades derived from their track.
+
+Edges run clockwise from 0 (south-west). A *side* is one edge of one hex, numbered `hex * 6 + edge`.
+A *layout* is a tile at a rotation, numbered `tile * 6 + rotation`.
+"""
+
+from __future__ import annotations
+
+from itertools import permutations
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.tables import bit, count_bits, filled, has_bit
+
+CITY: Final = 0
+TOWN: Final = 1
+OFFBOARD: Final = 2
+STOP_KINDS: Final = ("city", "town", "offboard")
+
+WHITE: Final = 0
+YELLOW: Final = 1
+GREEN: Final = 2
+BROWN: Final = 3
+FIXED: Final = 9  # no colour follows it, so it is never upgraded
+COLOURS: Final = {"white": WHITE, "yellow": YELLOW, "green": GREEN, "brown": BROWN}
+
+EDGES: Final[i64] = 6
+ALL_EDGES: Final = 63
+NOWHERE: Final = -1
+_STEPS: Final = ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1))
+
+
+def rotate(edges: i64, rotation: i64) -> i64:
+    return (edges << rotation | edges >> (6 - rotation)) & ALL_EDGES
+
+
+class Stop:
+    """A city, town or off-board area. Its revenue is indexed by the phase's colour."""
+
+    def __init__(self, kind: i64, revenue: vec[i64], slots: i64, exits: i64) -> None:
+        self.kind: Final = kind
+        self.revenue: Final = revenue
+        self.slots: Final = slots
+        self.exits: Final = exits
+
+
+class Tile:
+    """A tile of the supply, or what is printed on a hex."""
+
+    def __init__(
+        self,
+        name: str,
+        colour: i64,
+        label: str,
+        count: i64,
+        stops: list[Stop],
+        track: list[tuple[int, int]],
+    ) -> None:
+        self.name: Final = name
+        self.colour: Final = colour
+        self.label: Final = label
+        self.count: Final = count
+        self.stops: Final = stops
+        self.track: Final = track
+
+
+class Layout:
+    def __init__(self, number: i64, tile: Tile) -> None:
+        rotation = number % 6
+        self.number: Final = number
+        self.tile: Final = number // 6
+        self.rotation: Final = rotation
+        self.colour: Final = tile.colour
+        self.stops: Final = vec[Stop](
+            [Stop(s.kind, s.revenue, s.slots, rotate(s.exits, rotation)) for s in tile.stops]
+        )
+        self.onward: Final = filled(6)  # by edge: the edges that plain track leads to
+        self.stop_at: Final = filled(6, NOWHERE)  # by edge: the stop that track leads to
+        self.exits: i64 = 0
+        self.switches: i64 = 0  # edges where two paths meet
+        self.upgrades = vec[Layout]()
+        for first, second in tile.track:
+            one, other = (first + rotation) % 6, (second + rotation) % 6
+            self.onward[one] |= bit(other)
+            self.onward[other] |= bit(one)
+        for edge in range(EDGES):
+            paths = count_bits(self.onward[edge])
+            for index in range(len(self.stops)):
+                if has_bit(self.stops[index].exits, edge):
+                    self.stop_at[edge] = index
+                    paths += 1
+            if paths > 0:
+                self.exits |= bit(edge)
+            if paths > 1:
+                self.switches |= bit(edge)
+
+    def successor(self, index: i64, old: Layout) -> i64:
+        """Return the stop that takes over stop `index` of the layout that this one replaces."""
+        for edge in range(EDGES):
+            if old.stop_at[edge] == index:
+                return self.stop_at[edge]
+        return index
+
+    def keeps_track_of(self, old: Layout) -> bool:
+        if len(old.stops) != len(self.stops) or old.exits & ~self.exits:
+            return False
+        if any(old.onward[edge] & ~self.onward[edge] for edge in range(6)):
+            return False
+        for order in permutations(list(self.stops)):
+            pairs = zip(list(old.stops), order, strict=True)
+            if all(a.kind == b.kind and not a.exits & ~b.exits for a, b in pairs):
+                return True
+        return False
+
+
+class Hex:
+    def __init__(
+        self, name: str, place: str, printed: Tile, cost: i64, barriers: i64, group: str
+    ) -> None:
+        self.name: Final = name
+        self.place: Final = place
+        self.printed: Final = printed
+        self.cost: Final = cost
+        self.barriers: Final = barriers
+        self.group: Final = group
+        self.row: Final = ord(name[0]) - ord("A")
+        self.column: Final = int(name[1:]) - 1
+
+
+class Board:
+    def __init__(self, hexes: list[Hex], supply: list[Tile]) -> None:
+        self.hexes: Final = hexes
+        self.hex_count: Final[i64] = len(hexes)
+        self.supply_count: Final[i64] = len(supply)
+        self.tiles: Final = supply + [hex_.printed for hex_ in hexes]
+        self.hex_named: Final = {hex_.name: index for index, hex_ in enumerate(hexes)}
+        self.tile_named: Final = {tile.name: index for index, tile in enumerate(supply)}
+        self.layouts: Final = vec[Layout](
+            [Layout(number, self.tiles[number // 6]) for number in range(len(self.tiles) * 6)]
+        )
+        self.printed: Final = vec[i64]([(len(supply) + h) * 6 for h in range(len(hexes))])
+        self.cost: Final = vec[i64]([hex_.cost for hex_ in hexes])
+        self.across: Final = filled(len(hexes) * 6, NOWHERE)  # by side: the side that it touches
+        self.open_edges: Final = filled(len(hexes))  # by hex: where track may end
+        self.first_stop: Final = filled(len(hexes) + 1)
+        self.stop_hex = vec[i64]()
+        self.stop_group = vec[i64]()  # stops of one group share a number, the lowest stop's
+        self._join_hexes()
+        self._number_stops()
+        self._find_upgrades()
+
+    def _join_hexes(self) -> None:
+        at = {(hex_.row, hex_.column): index for index, hex_ in enumerate(self.hexes)}
+        for index, hex_ in enumerate(self.hexes):
+            for edge, (down, right) in enumerate(list(_STEPS)):
+                other = at.get((hex_.row + down, hex_.column + right))
+                back = (edge + 3) % 6
+                if other is None or has_bit(hex_.barriers, edge):
+                    continue
+                beyond = self.layouts[self.printed[other]]
+                if has_bit(self.hexes[other].barriers, back):
+                    continue
+                if beyond.colour != FIXED or has_bit(beyond.exits, back):
+                    self.across[index * 6 + edge] = other * 6 + back
+                    self.open_edges[index] |= bit(edge)
+
+    def _number_stops(self) -> None:
+        groups: dict[str, int] = {}
+        for index, hex_ in enumerate(self.hexes):
+            for _ in hex_.printed.stops:
+                stop = len(self.stop_hex)
+                group = groups.setdefault(hex_.group, stop) if hex_.group else stop
+                self.stop_hex = append(self.stop_hex, index)
+                self.stop_group = append(self.stop_group, group)
+            self.first_stop[index + 1] = len(self.stop_hex)
+
+    def _find_upgrades(self) -> None:
+        for old in self.layouts:
+            if old.tile >= self.supply_count and old.rotation != 0:
+                continue
+            label = self.tiles[old.tile].label
+            for number in range(self.supply_count * 6):
+                new = self.layouts[number]
+                fits = new.colour == old.colour + 1 and self.tiles[new.tile].label == label
+                if fits and new.keeps_track_of(old):
+                    old.upgrades = append(old.upgrades, new)
+
+    def stop_name(self, stop: i64) -> str:
+        """Name a stop by its hex, and by its number there if the hex has several."""
+        hex_ = self.stop_hex[stop]
+        first = self.first_stop[hex_]
+        name = self.hexes[hex_].name
+        return name if self.first_stop[hex_ + 1] - first == 1 else f"{name} city {stop - first}"

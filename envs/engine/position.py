@@ -1,0 +1,267 @@
+"""A position of a game with hexes and a stock market, kept in a few flat tables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.board import CITY, NOWHERE, OFFBOARD, Layout, Stop
+from gym18xx.envs.engine.market import PLAIN
+from gym18xx.envs.engine.moves import NO_MOVE, MoveList
+from gym18xx.envs.engine.state import NOBODY, State
+from gym18xx.envs.engine.tables import clear, count_bits, filled, has_bit
+from gym18xx.envs.engine.title import Phase
+
+if TYPE_CHECKING:
+    from gym18xx.envs.engine.reach import Reach
+    from gym18xx.envs.engine.rules import Round, Rules, Step
+
+# Accounts: seats come first, then the bank, then the companies. They also own privates.
+SEATS: Final = 7
+BANK: Final = SEATS
+CLOSED: Final = -1  # the owner of a closed private
+
+# Holders of shares: the seats, and these two.
+POOL: Final = SEATS
+UNSOLD: Final = SEATS + 1
+_HOLDERS: Final = SEATS + 2
+
+# Holders of trains: these two, then the companies.
+DEPOT: Final = 0
+DISCARDS: Final = 1
+
+# What may follow a stock turn's purchase in the brown zone, when it is not one company's shares.
+ANY_COMPANY: Final = -1
+NO_COMPANY: Final = -2
+
+
+def account(company: i64) -> i64:
+    return BANK + 1 + company
+
+
+def company_of_account(owner: i64) -> i64:
+    return owner - BANK - 1
+
+
+def shed(company: i64) -> i64:
+    return DISCARDS + 1 + company
+
+
+def company_of_shed(holder: i64) -> i64:
+    return holder - DISCARDS - 1
+
+
+def is_player(owner: i64) -> bool:
+    return 0 <= owner < SEATS
+
+
+class Position(State):
+    def __init__(self, rules: Rules, old: Position | None = None) -> None:
+        """Set up the opening position, or copy `old`. Each field stands here once for both."""
+        super().__init__(rules.players)
+        title = rules.title
+        board = title.board
+        companies = title.company_count
+        self.rules: Final = rules
+        self.title: Final = title
+        self.board: Final = board
+
+        # Money and shares.
+        self.cash: Final = old.cash[:] if old else filled(account(companies))
+        self.bank_broken: bool = old.bank_broken if old else False
+        self.bankrupt: i64 = old.bankrupt if old else NOBODY
+        self.private_owner: Final = (
+            old.private_owner[:] if old else filled(title.private_count, BANK)
+        )
+        self.holdings: Final = old.holdings[:] if old else filled(companies * _HOLDERS)
+        self.president: Final = old.president[:] if old else filled(companies, NOBODY)
+        self.par: Final = old.par[:] if old else filled(companies)
+        self.cell: Final = old.cell[:] if old else filled(companies, NOWHERE)
+        self.arrival: Final = old.arrival[:] if old else filled(companies)  # lower lies on top
+        self.arrivals: i64 = old.arrivals if old else 0
+        self.floated: i64 = old.floated if old else 0
+
+        # Trains and the map.
+        self.phase: Phase = old.phase if old else title.phases[0]
+        self.phase_number: i64 = old.phase_number if old else 0
+        self.fleet: Final = old.fleet[:] if old else filled(shed(companies) * title.train_count)
+        self.laid: Final = old.laid[:] if old else board.printed[:]  # by hex: its layout
+        self.supply: Final = old.supply[:] if old else filled(board.supply_count)
+        self.tokens: Final = old.tokens[:] if old else filled(len(board.stop_hex))  # company bits
+        self.tokens_used: Final = old.tokens_used[:] if old else filled(companies)
+        self.home_stop: Final = old.home_stop[:] if old else filled(companies)
+        self.map_version: i64 = old.map_version if old else 0  # rises with each tile and token
+
+        # The round.
+        self.round: Round = old.round if old else rules.opening
+        self.step: Step = old.step if old else rules.opening.steps[0]
+        self.stage: i64 = old.stage if old else 0  # how many steps of this turn are over
+        self.turn: i64 = old.turn if old else 1
+        self.priority: i64 = old.priority if old else 0
+        self.offer: i64 = old.offer if old else NO_MOVE  # a deal that awaits consent
+        self.refused: Final = old.refused[:] if old else filled(shed(companies))  # see Deal
+
+        # A player's turn.
+        self.seat: i64 = old.seat if old else 0
+        self.passes: i64 = old.passes if old else 0
+        self.last_trader: i64 = old.last_trader if old else NOBODY
+        self.acted: bool = old.acted if old else False
+        self.bought: bool = old.bought if old else False
+        self.may_buy_more: i64 = old.may_buy_more if old else ANY_COMPANY
+        self.sold: Final = old.sold[:] if old else filled(SEATS)  # company bits, this round
+
+        # A company's turn.
+        self.operating_round: i64 = old.operating_round if old else 0
+        self.operating_rounds: i64 = old.operating_rounds if old else 0
+        self.waiting: Final = old.waiting[:] if old else filled(companies)  # the next is last
+        self.waiting_count: i64 = old.waiting_count if old else 0
+        self.operator: i64 = old.operator if old else NOBODY
+        self.homeless: i64 = old.homeless if old else NOBODY  # its home token awaits a city
+        self.tokened: bool = old.tokened if old else False
+        self.revenue: i64 = old.revenue if old else 0
+        self.last_sale: i64 = old.last_sale if old else 0  # price of the latest emergency sale
+
+        # State that a title or a variant keeps, at the places that `Rules.reserve` gave it.
+        self.notes: Final = old.notes[:] if old else filled(rules.reserved)
+
+        # Caches.
+        self.reach: Reach | None = None
+        self.run_keys: Final = old.run_keys[:] if old else filled(companies, -1)
+        self.run_revenues: Final = old.run_revenues[:] if old else filled(companies)
+
+        if old:
+            self.to_act = old.to_act
+            self.finished = old.finished
+            self.end_reason = old.end_reason
+        else:
+            self._set_up()
+
+    def _set_up(self) -> None:
+        title = self.title
+        self.cash[BANK] = title.bank
+        for seat in range(self.players):
+            self.pay(BANK, seat, title.starting_cash[self.players])
+        for company in range(title.company_count):
+            self.holdings[company * _HOLDERS + UNSOLD] = 100
+            self.home_stop[company] = title.companies[company].home_stop
+        for train in range(title.train_count):
+            self.add_trains(DEPOT, train, title.trains[train].count)
+        for tile in range(self.board.supply_count):
+            self.supply[tile] = self.board.tiles[tile].count
+
+    # The game interface.
+
+    def copy(self) -> Position:
+        return Position(self.rules, self)
+
+    def list_moves(self, out: MoveList) -> None:
+        for choice in self.step.choices:
+            choice.offer(self, out)
+
+    def why_not(self, move: i64) -> str | None:
+        return self.rules.why_not(self, move)
+
+    def carry_out(self, move: i64) -> None:
+        self.rules.play(self, move)
+
+    def needs_consent(self, move: i64) -> bool:
+        choice = self.step.choice_for(move)
+        return choice is not None and choice.consent_of(self, move) != NOBODY
+
+    def score(self, seat: i64) -> i64:
+        return self.rules.net_worth(self, seat)
+
+    def snapshot(self) -> dict[str, Any]:
+        return self.rules.snapshot(self)
+
+    def whereabouts(self) -> str:
+        if self.finished:
+            return "the end of the game"
+        return f"{self.round.describe(self)}, {self.step.name}"
+
+    # Turns.
+
+    def left_of(self, seat: i64) -> i64:
+        return seat + 1 if seat + 1 < self.players else 0
+
+    def begin_turn(self) -> None:
+        self.stage = 0
+        clear(self.refused)
+
+    def end_step(self) -> None:
+        self.stage += 1
+        self.last_sale = 0
+
+    # Money.
+
+    def pay(self, payer: i64, payee: i64, amount: i64) -> None:
+        self.cash[payer] -= amount
+        self.cash[payee] += amount
+        if self.cash[BANK] < 0:
+            self.bank_broken = True
+
+    def treasury(self, company: i64) -> i64:
+        return self.cash[account(company)]
+
+    # Shares.
+
+    def held(self, holder: i64, company: i64) -> i64:
+        return self.holdings[company * _HOLDERS + holder]
+
+    def move_shares(self, company: i64, giver: i64, taker: i64, percent: i64) -> None:
+        self.holdings[company * _HOLDERS + giver] -= percent
+        self.holdings[company * _HOLDERS + taker] += percent
+
+    def is_started(self, company: i64) -> bool:
+        return self.cell[company] != NOWHERE
+
+    def has_floated(self, company: i64) -> bool:
+        return has_bit(self.floated, company)
+
+    def price(self, company: i64) -> i64:
+        cell = self.cell[company]
+        return 0 if cell == NOWHERE else self.title.market.price[cell]
+
+    def zone(self, company: i64) -> i64:
+        cell = self.cell[company]
+        return PLAIN if cell == NOWHERE else self.title.market.zone[cell]
+
+    # Trains.
+
+    def trains(self, holder: i64, train: i64) -> i64:
+        return self.fleet[holder * self.title.train_count + train]
+
+    def add_trains(self, holder: i64, train: i64, count: i64) -> None:
+        self.fleet[holder * self.title.train_count + train] += count
+
+    def train_total(self, company: i64) -> i64:
+        total: i64 = 0
+        for train in range(self.title.train_count):
+            total += self.trains(shed(company), train)
+        return total
+
+    # The map.
+
+    def layout(self, hex_: i64) -> Layout:
+        return self.board.layouts[self.laid[hex_]]
+
+    def is_unbuilt(self, hex_: i64) -> bool:
+        return self.laid[hex_] == self.board.printed[hex_]
+
+    def stop(self, stop: i64) -> Stop:
+        hex_ = self.board.stop_hex[stop]
+        return self.board.layouts[self.laid[hex_]].stops[stop - self.board.first_stop[hex_]]
+
+    def has_token_in(self, company: i64, hex_: i64) -> bool:
+        for stop in range(self.board.first_stop[hex_], self.board.first_stop[hex_ + 1]):
+            if has_bit(self.tokens[stop], company):
+                return True
+        return False
+
+    def may_pass_through(self, company: i64, stop: i64) -> bool:
+        details = self.stop(stop)
+        if details.kind != CITY:
+            return details.kind != OFFBOARD
+        tokens = self.tokens[stop]
+        return has_bit(tokens, company) or count_bits(tokens) < details.slots

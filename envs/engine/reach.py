@@ -1,0 +1,126 @@
+"""The track and stops that a company can trace from its tokens."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.board import ALL_EDGES, EDGES, NOWHERE, Board
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.tables import bit, clear, filled, has_bit
+
+# A trace may not cross an edge twice, so in general every trace must be followed. Two quick
+# floods bound the answer from below and above, and they nearly always agree.
+_BELOW: Final = 0  # keeps that rule, and leaves by each side once
+_ABOVE: Final = 1  # drops that rule
+_EXACT: Final = 2  # keeps that rule, and follows every trace
+
+
+class Reach:
+    def __init__(self, board: Board) -> None:
+        self.company: i64 = NOBODY
+        self.map_version: i64 = 0
+        self.touched: Final = filled(board.hex_count)  # by hex: edges that reached track touches
+        self.reached: Final = filled(len(board.stop_hex))
+        self.has_route = False
+        self._left: Final = filled(board.hex_count)  # by hex: edges already left by
+        self._crossed: Final = filled(board.hex_count)  # by hex: edges of the current trace
+        self._passing: Final = filled(len(board.stop_hex))  # stops of the current trace
+        self._mode: i64 = _BELOW
+        self._origin: i64 = 0
+        self._found: i64 = 0
+        self._enough: i64 = 0
+        self._turned_back = False
+
+    def survey(self, pos: Position, company: i64) -> None:
+        self.company = company
+        self.map_version = pos.map_version
+        self._enough = -1
+        self._turned_back = False
+        least = self._flood(pos, _BELOW)
+        if self._turned_back:
+            most = self._flood(pos, _ABOVE)
+            if most != least:
+                self._enough = most
+                self._flood(pos, _EXACT)
+        for stop in range(len(pos.tokens)):
+            if has_bit(pos.tokens[stop], company):
+                self.touched[pos.board.stop_hex[stop]] = ALL_EDGES
+
+    def _flood(self, pos: Position, mode: i64) -> i64:
+        """Trace from every token, and return how many things were found."""
+        clear(self.touched)
+        clear(self.reached)
+        clear(self._left)
+        self.has_route = False
+        self._mode = mode
+        self._found = 0
+        for stop in range(len(pos.tokens)):
+            if has_bit(pos.tokens[stop], self.company):
+                self._origin = stop
+                self._note(stop)
+                self._leave(pos, pos.board.stop_hex[stop], pos.stop(stop).exits)
+        return self._found
+
+    def _note(self, stop: i64) -> None:
+        if not self.reached[stop]:
+            self.reached[stop] = 1
+            self._found += 1
+        if stop != self._origin and not self.has_route:
+            self.has_route = True
+            self._found += 1
+
+    def _leave(self, pos: Position, hex_: i64, edges: i64) -> None:
+        if self._mode != _ABOVE and edges & self._crossed[hex_]:
+            self._turned_back = True
+            edges &= ~self._crossed[hex_]
+        for edge in range(EDGES):
+            if not has_bit(edges, edge) or self._found == self._enough:
+                continue
+            if self._mode != _EXACT and has_bit(self._left[hex_], edge):
+                continue
+            self._left[hex_] |= bit(edge)
+            side = pos.board.across[hex_ * 6 + edge]
+            if side == NOWHERE:
+                continue
+            beyond, entry = side // 6, side % 6
+            if not has_bit(self.touched[hex_], edge):
+                self.touched[hex_] |= bit(edge)
+                self.touched[beyond] |= bit(entry)
+                self._found += 1
+            self._crossed[hex_] ^= bit(edge)
+            self._crossed[beyond] ^= bit(entry)
+            self._enter(pos, beyond, entry)
+            self._crossed[hex_] ^= bit(edge)
+            self._crossed[beyond] ^= bit(entry)
+
+    def _enter(self, pos: Position, hex_: i64, edge: i64) -> None:
+        layout = pos.layout(hex_)
+        if layout.onward[edge]:
+            self._leave(pos, hex_, layout.onward[edge])
+        index = layout.stop_at[edge]
+        if index == NOWHERE:
+            return
+        stop = pos.board.first_stop[hex_] + index
+        self._note(stop)
+        # A trace that starts at one of the company's own cities finds all that lies beyond it.
+        if has_bit(pos.tokens[stop], self.company) or not pos.may_pass_through(self.company, stop):
+            return
+        if self._passing[stop] and self._mode != _ABOVE:
+            self._turned_back = True
+            return
+        self._passing[stop] += 1
+        self._leave(pos, hex_, layout.stops[index].exits & ~bit(edge))
+        self._passing[stop] -= 1
+
+
+def reach_of(pos: Position, company: i64) -> Reach:
+    """Return the company's reach. It holds until the map changes or another company's is asked."""
+    reach = pos.reach
+    if reach is None:
+        reach = pos.reach = Reach(pos.board)
+    if reach.company != company or reach.map_version != pos.map_version:
+        reach.survey(pos, company)
+    return reach

@@ -1,0 +1,286 @@
+"""The exact search for a company's best routes.
+
+It lists every route that the longest train could run, sorts them by revenue, and gives the trains
+routes in turn, by branch and bound. For each gate it keeps a bit set of the routes that use it, so
+one machine word rules out sixty overlapping routes at once.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.board import NOWHERE, Board
+from gym18xx.envs.engine.legs import Legs
+from gym18xx.envs.engine.position import Position, shed
+from gym18xx.envs.engine.tables import Stack, bit, filled, has_bit
+
+_WORD: Final = 60
+_FULL: Final = (1 << _WORD) - 1
+_MOST_TRAINS: Final = 8
+
+
+class RouteSearch:
+    """Scratch space for one search at a time. Get one from `borrow_search`."""
+
+    def __init__(self, board: Board) -> None:
+        self.board: Final = board
+        self.legs: Final = Legs(board)
+        self.trains: Final = Stack()  # each train's number of stops, longest first
+        self.best_total: i64 = 0
+        self.best: Final = filled(_MOST_TRAINS)  # by train: its route, or NOWHERE
+        self._company: i64 = 0
+        self._start: i64 = 0
+        self._visited: Final = filled(len(board.stop_hex))  # by group
+        self._barred: Final = filled(len(board.stop_hex))
+        self._in_use: Final = filled(board.hex_count * 3)  # by gate
+        # A route is an earlier route and one more leg.
+        self._parent: Final = Stack()
+        self._leg: Final = Stack()
+        self._revenue: Final = Stack()
+        self._stops: Final = Stack()
+        self._ranked: Final = Stack()  # routes, richest first
+        self._tally: Final = Stack()
+        self._words: i64 = 0
+        self._users: Final = Stack()  # by word and gate: the ranks that use the gate
+        self._too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
+        self._taken: Final = Stack()  # the gates of the routes chosen so far
+        self._chosen: Final = filled(_MOST_TRAINS)
+        self._hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
+
+    def use_trains_of(self, pos: Position, company: i64) -> None:
+        self.trains.count = 0
+        for train in range(pos.title.train_count - 1, -1, -1):
+            for _ in range(pos.trains(shed(company), train)):
+                self.trains.add(pos.title.trains[train].stops)
+
+    def solve(self, pos: Position, company: i64) -> i64:
+        """Return the most that `trains` can earn for the company."""
+        self.best_total = 0
+        for train in range(self.trains.count):
+            self.best[train] = NOWHERE
+        if self.trains.count == 0:
+            return 0
+        self._list_routes(pos, company)
+        if self.trains.count == 1:
+            for route in range(self._revenue.count):
+                if self._revenue.items[route] > self.best_total:
+                    self.best_total = self._revenue.items[route]
+                    self.best[0] = route
+        elif self._revenue.count:
+            self._rank_routes()
+            self._index_routes()
+            self._taken.count = 0
+            self._assign(0, 0, 0)
+        return self.best_total
+
+    def revenue_of(self, route: i64) -> i64:
+        return self._revenue.items[route]
+
+    def legs_of(self, route: i64) -> list[int]:
+        """Return a route's legs: outward from its token, then outward from it the other way."""
+        legs: list[int] = []
+        while route != NOWHERE:
+            legs.append(self._leg.items[route])
+            route = self._parent.items[route]
+        return legs[::-1]
+
+    def _list_routes(self, pos: Position, company: i64) -> None:
+        self._company = company
+        self.legs.reset()
+        self._parent.count = self._leg.count = self._revenue.count = self._stops.count = 0
+        for stop in range(len(pos.tokens)):
+            self._barred[stop] = 0
+        for stop in range(len(pos.tokens)):
+            if has_bit(pos.tokens[stop], company):
+                self._start = stop
+                group = self.board.stop_group[stop]
+                self._visited[group] = 1
+                value = pos.stop(stop).revenue[pos.phase.colour]
+                self._extend(pos, stop, 0, NOWHERE, value, 1, NOWHERE, True)
+                self._visited[group] = 0
+                # Every route through this token is listed now.
+                self._barred[stop] = 1
+
+    def _extend(
+        self,
+        pos: Position,
+        stop: i64,
+        skip: i64,
+        parent: i64,
+        revenue: i64,
+        stops: i64,
+        first_leg: i64,
+        first_arm: bool,
+    ) -> None:
+        """List the routes that go on from `stop`, by its legs numbered `skip` or higher."""
+        legs = self.legs
+        legs.find_from(pos, stop)
+        for leg in range(max(legs.first[stop], skip), legs.last[stop]):
+            target = legs.target.items[leg]
+            group = self.board.stop_group[target]
+            if self._visited[group] or self._barred[target] or not self._is_free(leg):
+                continue
+            route = self._leg.count
+            total = revenue + pos.stop(target).revenue[pos.phase.colour]
+            self._parent.add(parent)
+            self._leg.add(leg)
+            self._revenue.add(total)
+            self._stops.add(stops + 1)
+            if stops + 1 >= self.trains.items[0]:
+                continue
+            first = leg if first_leg == NOWHERE else first_leg
+            self._visited[group] = 1
+            self._mark(leg, 1)
+            if pos.may_pass_through(self._company, target):
+                self._extend(pos, target, 0, route, total, stops + 1, first, first_arm)
+            if first_arm:
+                # The second arm starts by a later leg than the first, so no route comes twice.
+                self._extend(pos, self._start, first + 1, route, total, stops + 1, first, False)
+            self._mark(leg, 0)
+            self._visited[group] = 0
+
+    def _is_free(self, leg: i64) -> bool:
+        legs = self.legs
+        for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
+            if self._in_use[legs.gates.items[index]]:
+                return False
+        return True
+
+    def _mark(self, leg: i64, used: i64) -> None:
+        legs = self.legs
+        for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
+            self._in_use[legs.gates.items[index]] = used
+
+    def _rank_routes(self) -> None:
+        """Sort by counting: revenues are small multiples of ten."""
+        count = self._revenue.count
+        revenues = self._revenue.items
+        top: i64 = 0
+        for route in range(count):
+            top = max(top, revenues[route] // 10)
+        self._tally.zeroed(top + 2)
+        self._ranked.zeroed(count)
+        starts = self._tally.items
+        for route in range(count):
+            starts[top - revenues[route] // 10 + 1] += 1
+        for level in range(top + 1):
+            starts[level + 1] += starts[level]
+        for route in range(count):
+            level = top - revenues[route] // 10
+            self._ranked.items[starts[level]] = route
+            starts[level] += 1
+
+    def _index_routes(self) -> None:
+        legs = self.legs
+        trains = self.trains.count
+        self._words = (self._ranked.count + _WORD - 1) // _WORD
+        self._users.zeroed(self._words * legs.gate_count)
+        self._too_long.zeroed(self._words * trains)
+        users = self._users.items
+        for train in range(trains + 1):
+            self._hope[train] = 0
+        for rank in range(self._ranked.count):
+            route = self._ranked.items[rank]
+            word, flag = rank // _WORD, bit(rank % _WORD)
+            for train in range(trains):
+                if self._stops.items[route] > self.trains.items[train]:
+                    self._too_long.items[word * trains + train] |= flag
+                elif self._hope[train] == 0:
+                    self._hope[train] = self._revenue.items[route]
+            while route != NOWHERE:
+                leg = self._leg.items[route]
+                for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
+                    users[word * legs.gate_count + legs.gates.items[index]] |= flag
+                route = self._parent.items[route]
+        for train in range(trains - 1, -1, -1):
+            self._hope[train] += self._hope[train + 1]
+
+    def _assign(self, train: i64, first_rank: i64, total: i64) -> None:
+        """Try this train on each route from `first_rank` on.
+
+        No shorter train runs while this one stands idle, since this one could take that route.
+        """
+        trains = self.trains.count
+        if total > self.best_total:
+            self.best_total = total
+            for other in range(trains):
+                self.best[other] = self._chosen[other] if other < train else NOWHERE
+        if train == trains:
+            return
+        # Equal trains take routes in order of rank, so none of them earns more than the first.
+        unlike = train + 1
+        while unlike < trains and self.trains.items[unlike] == self.trains.items[train]:
+            unlike += 1
+        for word in range(first_rank // _WORD, self._words):
+            if not self._may_improve(train, unlike, word * _WORD, total):
+                break
+            ruled_out = self._ruled_out(train, word)
+            if ruled_out == _FULL:
+                continue
+            end = min((word + 1) * _WORD, self._ranked.count)
+            for rank in range(max(word * _WORD, first_rank), end):
+                if has_bit(ruled_out, rank - word * _WORD):
+                    continue
+                if not self._may_improve(train, unlike, rank, total):
+                    break
+                route = self._ranked.items[rank]
+                taken = self._taken.count
+                if train + 1 < trains:
+                    self._take(route)
+                self._chosen[train] = route
+                following = rank + 1 if unlike > train + 1 else 0
+                self._assign(train + 1, following, total + self._revenue.items[route])
+                self._taken.count = taken
+
+    def _may_improve(self, train: i64, unlike: i64, rank: i64, total: i64) -> bool:
+        revenue = self._revenue.items[self._ranked.items[rank]]
+        return total + revenue * (unlike - train) + self._hope[unlike] > self.best_total
+
+    def _ruled_out(self, train: i64, word: i64) -> i64:
+        ranks = self._too_long.items[word * self.trains.count + train]
+        row = word * self.legs.gate_count
+        # The gates nearest the token were taken last, and they rule out the most.
+        index = self._taken.count - 1
+        while index >= 0 and ranks != _FULL:
+            ranks |= self._users.items[row + self._taken.items[index]]
+            index -= 1
+        return ranks
+
+    def _take(self, route: i64) -> None:
+        legs = self.legs
+        while route != NOWHERE:
+            leg = self._leg.items[route]
+            for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
+                self._taken.add(legs.gates.items[index])
+            route = self._parent.items[route]
+
+
+# Searches are large, so games share them. A list's pop and append are safe across threads.
+_IDLE: Final[dict[Board, list[RouteSearch]]] = {}
+
+
+def borrow_search(board: Board) -> RouteSearch:
+    try:
+        return _IDLE[board].pop()
+    except LookupError:
+        return RouteSearch(board)
+
+
+def return_search(search: RouteSearch) -> None:
+    _IDLE.setdefault(search.board, []).append(search)
+
+
+def best_revenue(pos: Position, company: i64) -> i64:
+    """Return the most that the company can earn, remembered until something that counts changes."""
+    key = pos.map_version * 8 + pos.phase.colour
+    for train in range(pos.title.train_count):
+        key = key * _MOST_TRAINS + pos.trains(shed(company), train)
+    if pos.run_keys[company] != key:
+        search = borrow_search(pos.board)
+        search.use_trains_of(pos, company)
+        pos.run_revenues[company] = search.solve(pos, company)
+        pos.run_keys[company] = key
+        return_search(search)
+    return pos.run_revenues[company]

@@ -1,0 +1,298 @@
+"""How rules are put together: rounds are lists of steps, and steps are lists of choices."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.moves import (
+    END_GAME,
+    PASS,
+    MoveList,
+    kind_of,
+    make,
+    price_of,
+    with_prices,
+)
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.snapshot import take_snapshot
+from gym18xx.envs.engine.state import NOBODY, Ruleset
+from gym18xx.envs.engine.title import SHARE, Title
+
+
+class Choice:
+    """One kind of move. `why_not` and `prices` alone decide what is legal.
+
+    `offer` only proposes candidates to them, so the list of moves and the errors cannot disagree.
+    """
+
+    def __init__(self, kind: i64, name: str, price_rule: str = "") -> None:
+        self.kind: Final = kind
+        self.name: Final = name  # the action type in a record
+        self.price_rule: Final = price_rule
+        self.priced: Final = price_rule != ""
+
+    def offer(self, pos: Position, out: MoveList) -> None:
+        self.propose(pos, out, make(self.kind))
+
+    def propose(self, pos: Position, out: MoveList, move: i64) -> None:
+        if self.why_not(pos, move) is not None:
+            return
+        if self.priced:
+            lowest, highest = self.prices(pos, move)
+            if lowest <= highest:
+                out.add(with_prices(move, lowest, highest))
+        else:
+            out.add(move)
+
+    def is_open(self, pos: Position) -> bool:
+        """Say whether the player must be asked for the sake of this choice."""
+        # Between decisions the position's own list is free to use.
+        pos.listed = False
+        pos.moves.count = 0
+        self.offer(pos, pos.moves)
+        return pos.moves.count > 0
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        return None
+
+    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
+        """Return the lowest and the highest price of a priced move."""
+        raise NotImplementedError
+
+    def consent_of(self, pos: Position, move: i64) -> i64:
+        """Return the other player who must accept the move, or NOBODY."""
+        return NOBODY
+
+    def play(self, pos: Position, move: i64) -> None:
+        raise NotImplementedError
+
+    def describe(self, title: Title, move: i64) -> str:
+        return self.name.replace("_", " ")
+
+
+class Pass(Choice):
+    def __init__(self) -> None:
+        super().__init__(PASS, "pass")
+
+    def play(self, pos: Position, move: i64) -> None:
+        pos.end_step()
+
+
+class Step:
+    """A point in a turn where a player may be asked."""
+
+    def __init__(self, name: str, choices: list[Choice]) -> None:
+        self.name: Final = name
+        self.choices = vec[Choice](choices)
+
+    def add(self, choice: Choice) -> None:
+        self.choices = append(self.choices, choice)
+
+    def choice_for(self, move: i64) -> Choice | None:
+        kind = kind_of(move)
+        for choice in self.choices:
+            if choice.kind == kind:
+                return choice
+        return None
+
+    def asks(self, pos: Position) -> bool:
+        return True
+
+    def skip(self, pos: Position) -> None:
+        """Do what the step does when nobody is asked."""
+
+    def company(self, pos: Position) -> i64:
+        """Return the company that is asked, or NOBODY when a player is."""
+        return pos.operator
+
+    def actor(self, pos: Position) -> i64:
+        company = self.company(pos)
+        return pos.seat if company == NOBODY else pos.president[company]
+
+
+class Round:
+    def __init__(self, steps: list[Step], interruptions: list[Step]) -> None:
+        self.steps: Final = steps
+        self.interruptions: Final = interruptions  # they come first whenever they ask
+
+    def begin(self, pos: Position) -> None:
+        raise NotImplementedError
+
+    def next_decision(self, pos: Position) -> Step | None:
+        """Play on to the next step that asks. Return None when the round is over."""
+        raise NotImplementedError
+
+    def end(self, pos: Position) -> Round | None:
+        """Close the round and return the next one, or finish the game and return None."""
+        raise NotImplementedError
+
+    def describe(self, pos: Position) -> str:
+        raise NotImplementedError
+
+    def step_that_asks(self, pos: Position) -> Step | None:
+        """Go on through the current turn. Return None when it is over."""
+        for step in self.interruptions:
+            if step.asks(pos):
+                return step
+        while pos.stage < len(self.steps):
+            step = self.steps[pos.stage]
+            if step.asks(pos):
+                return step
+            step.skip(pos)
+            pos.end_step()
+        return None
+
+
+class Extra:
+    """Rules of a title or a variant that hang on events, or that change sums of money."""
+
+    def on_stock_round(self, pos: Position) -> None:
+        pass
+
+    def on_operating_turn(self, pos: Position) -> None:
+        pass
+
+    def on_operating_round_end(self, pos: Position) -> None:
+        pass
+
+    def on_train_bought(self, pos: Position) -> None:
+        pass
+
+    def on_bankruptcy(self, pos: Position, seat: i64) -> None:
+        """Turn the bankrupt player's `assets` into cash."""
+
+    def credit(self, pos: Position) -> i64:
+        """Return what the operating company could still borrow in this turn."""
+        return 0
+
+    def assets(self, pos: Position, seat: i64) -> i64:
+        """Return the worth of what a player holds beside cash, shares and privates."""
+        return 0
+
+    def debt_per_share(self, pos: Position, company: i64) -> i64:
+        return 0
+
+    def add_to_snapshot(self, pos: Position, snapshot: dict[str, Any]) -> None:
+        pass
+
+
+class Rules(Ruleset):
+    """The rules of a game with hexes and a stock market. A title fills in the rounds."""
+
+    opening: Round
+    stock: Round
+    operating: Round
+
+    def __init__(self, title: Title, players: i64, variants: tuple[str, ...]) -> None:
+        super().__init__(title.id, players, variants)
+        self.title: Final = title
+        self.cert_limit: Final[i64] = title.cert_limit[players]
+        self.deals: Final = "deals" in variants
+        self.extras: Final[list[Extra]] = []
+        self.reserved: i64 = 0
+        self.choices: Final[dict[int, Choice]] = {END_GAME: Choice(END_GAME, "end_game")}
+
+    def reserve(self, size: i64) -> i64:
+        """Set aside room in each position's `notes`, and return where it starts."""
+        self.reserved += size
+        return self.reserved - size
+
+    def seal(self) -> Rules:
+        """Note the kinds of move, once the title and its variants have added theirs."""
+        for round_ in (self.opening, self.stock, self.operating):
+            for step in round_.steps + round_.interruptions:
+                for choice in step.choices:
+                    self.choices.setdefault(choice.kind, choice)
+        return self
+
+    def start(self, seed: int) -> Position:
+        pos = Position(self)
+        self.opening.begin(pos)
+        self.advance(pos)
+        return pos
+
+    def kind_name(self, move: i64) -> str:
+        return self.choices[kind_of(move)].name
+
+    def is_priced(self, move: i64) -> bool:
+        return self.choices[kind_of(move)].priced
+
+    def describe(self, move: i64) -> str:
+        return self.choices[kind_of(move)].describe(self.title, move)
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        if pos.finished:
+            return "the game is over"
+        if kind_of(move) == END_GAME:
+            return None
+        choice = pos.step.choice_for(move)
+        if choice is None:
+            return f"that is no move of the {pos.step.name} step"
+        reason = choice.why_not(pos, move)
+        if reason is None and choice.priced:
+            lowest, highest = choice.prices(pos, move)
+            if lowest > highest:
+                return f"{choice.price_rule}, which leaves no legal price"
+            if not lowest <= price_of(move) <= highest:
+                low, high = self.title.money(lowest), self.title.money(highest)
+                return f"{choice.price_rule}: here {low}" + ("" if low == high else f" to {high}")
+        return reason
+
+    def play(self, pos: Position, move: i64) -> None:
+        choice = pos.step.choice_for(move)
+        if choice is None:
+            assert kind_of(move) == END_GAME
+            pos.finish("stopped")
+        else:
+            choice.play(pos, move)
+            self.advance(pos)
+
+    def advance(self, pos: Position) -> None:
+        """Play all that needs no decision."""
+        while not pos.finished:
+            step = pos.round.next_decision(pos)
+            if step is not None:
+                pos.step = step
+                pos.to_act = step.actor(pos)
+                break
+            pos.last_trader = NOBODY
+            following = pos.round.end(pos)
+            if following is not None:
+                pos.round = following
+                following.begin(pos)
+        pos.listed = False
+
+    def buying_power(self, pos: Position) -> i64:
+        """Return the operating company's treasury, with what it could still borrow."""
+        total = pos.treasury(pos.operator)
+        for extra in self.extras:
+            total += extra.credit(pos)
+        return total
+
+    def share_value(self, pos: Position, company: i64) -> i64:
+        value = pos.price(company)
+        for extra in self.extras:
+            value -= extra.debt_per_share(pos, company)
+        return max(value, 0)
+
+    def net_worth(self, pos: Position, seat: i64) -> i64:
+        worth = pos.cash[seat]
+        for company in range(self.title.company_count):
+            percent = pos.held(seat, company)
+            if percent:
+                worth += percent // SHARE * self.share_value(pos, company)
+        for private in range(self.title.private_count):
+            if pos.private_owner[private] == seat:
+                worth += self.title.privates[private].price
+        for extra in self.extras:
+            worth += extra.assets(pos, seat)
+        return worth
+
+    def snapshot(self, pos: Position) -> dict[str, Any]:
+        snapshot = take_snapshot(pos)
+        for extra in self.extras:
+            extra.add_to_snapshot(pos, snapshot)
+        return snapshot

@@ -1,0 +1,97 @@
+"""The small interface through which environments, agents and trainers see any title."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.moves import MoveList
+
+NOBODY: Final = -1
+DEFAULT_MAX_MOVES: Final = 20_000
+
+
+class Ruleset:
+    """A title with its player count and variants. It is immutable, and its games share it."""
+
+    def __init__(self, title_id: str, players: i64, variants: tuple[str, ...]) -> None:
+        self.title_id: Final = title_id
+        self.players: Final = players
+        self.variants: Final = variants
+
+    def start(self, seed: int) -> State:
+        raise NotImplementedError
+
+    def kind_name(self, move: i64) -> str:
+        """Return the move's action type in a record."""
+        raise NotImplementedError
+
+    def is_priced(self, move: i64) -> bool:
+        raise NotImplementedError
+
+    def describe(self, move: i64) -> str:
+        """Put the move in words that can follow "may" or "cannot"."""
+        raise NotImplementedError
+
+
+class State:
+    """A game at one of its decisions, or at its end."""
+
+    def __init__(self, players: i64) -> None:
+        self.players: Final = players
+        self.to_act: i64 = 0
+        self.finished = False
+        self.end_reason: str | None = None
+        self.listed = False
+        self.moves = MoveList()
+
+    def legal(self) -> MoveList:
+        """Return the legal moves. The list is reused, so it holds only until the next move."""
+        if not self.listed:
+            self.moves.count = 0
+            if not self.finished:
+                self.list_moves(self.moves)
+            self.listed = True
+        return self.moves
+
+    def apply(self, move: i64) -> None:
+        """Play a move that is known to be legal, and all that follows without a decision."""
+        self.carry_out(move)
+        self.listed = False
+
+    def finish(self, reason: str) -> None:
+        self.finished = True
+        self.end_reason = reason
+        self.listed = False
+
+    def list_moves(self, out: MoveList) -> None:
+        raise NotImplementedError
+
+    def why_not(self, move: i64) -> str | None:
+        """Return the rule that the move would break, or None."""
+        raise NotImplementedError
+
+    def carry_out(self, move: i64) -> None:
+        raise NotImplementedError
+
+    def needs_consent(self, move: i64) -> bool:
+        """Say whether another player would have to accept this move."""
+        return False
+
+    def score(self, seat: i64) -> i64:
+        raise NotImplementedError
+
+    def copy(self) -> State:
+        raise NotImplementedError
+
+    def view(self, seat: i64) -> State:
+        """Return a copy with all that the seat cannot know drawn afresh."""
+        return self.copy()
+
+    def snapshot(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def whereabouts(self) -> str:
+        """Name the round and the decision, for messages."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The steps of stock and operating turns, one subject a module."""

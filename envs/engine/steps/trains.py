@@ -1,0 +1,276 @@
+"""Buying, trading in and discarding trains, and the phases that new trains start."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.moves import (
+    BUY_TRAIN,
+    DISCARD,
+    TRADE_IN,
+    MoveList,
+    detail_of,
+    make,
+    price_of,
+    subject_of,
+)
+from gym18xx.envs.engine.position import (
+    BANK,
+    CLOSED,
+    DEPOT,
+    DISCARDS,
+    Position,
+    account,
+    company_of_shed,
+    shed,
+)
+from gym18xx.envs.engine.reach import reach_of
+from gym18xx.envs.engine.rules import Choice, Pass, Step
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.deals import Deal
+from gym18xx.envs.engine.steps.emergency import Bankruptcy, Debt, EmergencySale, draw_on_president
+from gym18xx.envs.engine.tables import fill, has_bit
+from gym18xx.envs.engine.title import Title
+
+NOT_ON_SALE: Final = "the bank sells its trains in order, and that one is not on sale"
+NOT_OWNED: Final = "the company has no such train"
+
+
+def next_train(pos: Position) -> i64:
+    train: i64 = 0
+    while pos.trains(DEPOT, train) == 0:
+        train += 1
+    return train
+
+
+def depot_sells(pos: Position, train: i64) -> bool:
+    if pos.trains(DEPOT, train) == 0:
+        return False
+    return train == next_train(pos) or pos.phase_number >= pos.title.trains[train].on_sale_from
+
+
+def cheapest_train(pos: Position) -> i64:
+    """Return the bank's cheapest type, discards included. Prices rise with the type."""
+    train: i64 = 0
+    while pos.trains(DEPOT, train) + pos.trains(DISCARDS, train) == 0:
+        train += 1
+    return train
+
+
+def cheapest_price(pos: Position) -> i64:
+    return pos.title.trains[cheapest_train(pos)].price
+
+
+def has_room(pos: Position, company: i64) -> bool:
+    return pos.train_total(company) < pos.phase.train_limit
+
+
+def must_buy_train(pos: Position) -> bool:
+    return pos.train_total(pos.operator) == 0 and reach_of(pos, pos.operator).has_route
+
+
+def move_train(pos: Position, train: i64, giver: i64, taker: i64) -> None:
+    pos.add_trains(giver, train, -1)
+    pos.add_trains(taker, train, 1)
+
+
+def start_phase(pos: Position, number: i64) -> None:
+    phase = pos.title.phases[number]
+    pos.phase = phase
+    pos.phase_number = number
+    if phase.rusts != NOBODY:
+        for holder in range(DISCARDS, shed(pos.title.company_count)):
+            pos.add_trains(holder, phase.rusts, -pos.trains(holder, phase.rusts))
+    if phase.privates_closed:
+        fill(pos.private_owner, CLOSED)
+
+
+def _take_train(pos: Position, train: i64, seller: i64, price: i64) -> None:
+    payee = BANK if seller <= DISCARDS else account(company_of_shed(seller))
+    pos.pay(account(pos.operator), payee, price)
+    move_train(pos, train, seller, shed(pos.operator))
+    if pos.title.trains[train].phase > pos.phase_number:
+        start_phase(pos, pos.title.trains[train].phase)
+    for extra in pos.rules.extras:
+        extra.on_train_bought(pos)
+
+
+class ForcedPurchase(Debt):
+    def amount(self, pos: Position) -> i64:
+        return cheapest_price(pos) if must_buy_train(pos) else 0
+
+
+class BuyTrain(Deal):
+    def __init__(self) -> None:
+        super().__init__(
+            BUY_TRAIN,
+            "buy_train",
+            "the bank charges face value; a company takes from 1 up to the buyer's treasury, "
+            "or up to face value in a forced purchase, where all that was raised must be needed",
+        )
+
+    def offer(self, pos: Position, out: MoveList) -> None:
+        if not has_room(pos, pos.operator):
+            return
+        for seller in range(shed(pos.title.company_count)):
+            for train in range(pos.title.train_count):
+                if pos.trains(seller, train):
+                    self.propose(pos, out, make(BUY_TRAIN, train, seller))
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        train, seller = subject_of(move), detail_of(move)
+        if seller == shed(pos.operator):
+            return "a company cannot buy from itself"
+        if pos.trains(seller, train) == 0:
+            return "the seller has no such train"
+        if seller == DEPOT and not depot_sells(pos, train):
+            return NOT_ON_SALE
+        if not has_room(pos, pos.operator):
+            return "the company is at its train limit"
+        if seller > DISCARDS:
+            return self.why_not_ask(pos, move)
+        lacking = pos.title.trains[train].price - pos.treasury(pos.operator)
+        if lacking <= 0:
+            return None
+        if not must_buy_train(pos):
+            return "the treasury cannot pay, and a president helps only in a forced purchase"
+        if train != cheapest_train(pos) or (seller == DISCARDS and depot_sells(pos, train)):
+            return "a president may help to buy only the bank's cheapest train"
+        if lacking > pos.cash[pos.president[pos.operator]]:
+            return "the president must raise more money first"
+        return None
+
+    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
+        face = pos.title.trains[subject_of(move)].price
+        if detail_of(move) <= DISCARDS:
+            return face, face
+        treasury = pos.treasury(pos.operator)
+        if treasury >= face:
+            return 1, treasury
+        funds = treasury + pos.cash[pos.president[pos.operator]]
+        lowest: i64 = max(funds - pos.last_sale + 1, 1) if pos.last_sale else 1
+        return lowest, min(face, funds) if must_buy_train(pos) else treasury
+
+    def seller(self, pos: Position, move: i64) -> i64:
+        holder = detail_of(move)
+        return NOBODY if holder <= DISCARDS else pos.president[company_of_shed(holder)]
+
+    def complete(self, pos: Position, move: i64) -> None:
+        draw_on_president(pos, price_of(move))
+        _take_train(pos, subject_of(move), detail_of(move), price_of(move))
+
+    def describe(self, title: Title, move: i64) -> str:
+        seller = ["the bank", "the discards", *title.company_names][detail_of(move)]
+        train = title.train_names[subject_of(move)]
+        return f"buy a {train}-train from {seller} for {title.money(price_of(move))}"
+
+
+class TradeIn(Choice):
+    def __init__(self) -> None:
+        super().__init__(TRADE_IN, "buy_train", "a trade-in has a fixed price, all from the treasury")
+
+    def offer(self, pos: Position, out: MoveList) -> None:
+        for train in range(pos.title.train_count):
+            if pos.title.trains[train].trade_ins:
+                for old in range(train):
+                    self.propose(pos, out, make(TRADE_IN, train, old))
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        train, old = subject_of(move), detail_of(move)
+        if not has_bit(pos.title.trains[train].trade_ins, old):
+            return "the bank does not take that train in trade"
+        if pos.trains(shed(pos.operator), old) == 0:
+            return NOT_OWNED
+        return None if depot_sells(pos, train) else NOT_ON_SALE
+
+    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
+        price = pos.title.trains[subject_of(move)].trade_in_price
+        return price, min(price, pos.treasury(pos.operator))
+
+    def is_open(self, pos: Position) -> bool:
+        for train in range(pos.title.train_count):
+            details = pos.title.trains[train]
+            if details.trade_ins and details.trade_in_price <= pos.rules.buying_power(pos):
+                for old in range(train):
+                    if self.why_not(pos, make(TRADE_IN, train, old)) is None:
+                        return True
+        return False
+
+    def play(self, pos: Position, move: i64) -> None:
+        move_train(pos, detail_of(move), shed(pos.operator), DISCARDS)
+        _take_train(pos, subject_of(move), DEPOT, price_of(move))
+
+    def describe(self, title: Title, move: i64) -> str:
+        new, old = title.train_names[subject_of(move)], title.train_names[detail_of(move)]
+        return f"trade in a {old}-train for a {new}-train and pay {title.money(price_of(move))}"
+
+
+class StopBuying(Pass):
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        return "a company with a route must own a train" if must_buy_train(pos) else None
+
+
+class TrainStep(Step):
+    def __init__(self, purchase: BuyTrain) -> None:
+        debt, trade_in = ForcedPurchase(), TradeIn()
+        super().__init__(
+            "train", [StopBuying(), purchase, trade_in, EmergencySale(debt), Bankruptcy(debt)]
+        )
+        self.debt: Final = debt
+        self.trade_in: Final = trade_in
+
+    def asks(self, pos: Position) -> bool:
+        if must_buy_train(pos):
+            return True
+        if has_room(pos, pos.operator):
+            funds = pos.rules.buying_power(pos)
+            if funds >= cheapest_price(pos):
+                return True
+            # 18xx.games knows no consent, so it asks for any other company's train.
+            for other in range(pos.title.company_count):
+                if funds > 0 and other != pos.operator and pos.train_total(other) > 0:
+                    return True
+        return self.trade_in.is_open(pos)
+
+
+def first_over_limit(pos: Position) -> i64:
+    for company in range(pos.title.company_count):
+        if pos.train_total(company) > pos.phase.train_limit:
+            return company
+    return NOBODY
+
+
+class Discard(Choice):
+    def __init__(self) -> None:
+        super().__init__(DISCARD, "discard_train")
+
+    def offer(self, pos: Position, out: MoveList) -> None:
+        for train in range(pos.title.train_count):
+            self.propose(pos, out, make(DISCARD, train))
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        return None if pos.trains(shed(first_over_limit(pos)), subject_of(move)) else NOT_OWNED
+
+    def play(self, pos: Position, move: i64) -> None:
+        move_train(pos, subject_of(move), shed(first_over_limit(pos)), DISCARDS)
+
+    def describe(self, title: Title, move: i64) -> str:
+        return f"discard a {title.train_names[subject_of(move)]}-train"
+
+
+class DiscardStep(Step):
+    """The operating company's discards are decisions of its turn. Other companies' are not."""
+
+    def __init__(self, own: bool) -> None:
+        super().__init__("discard", [Discard()])
+        self.own: Final = own
+
+    def asks(self, pos: Position) -> bool:
+        # The limit falls only when a train is bought, so no other step need count.
+        if pos.step.choice_for(BUY_TRAIN) is None and not isinstance(pos.step, DiscardStep):
+            return False
+        company = first_over_limit(pos)
+        return company != NOBODY and (company == pos.operator) == self.own
+
+    def company(self, pos: Position) -> i64:
+        return first_over_limit(pos)

@@ -1,0 +1,63 @@
+"""Small helpers for flat tables and bit sets.
+
+Bit sets stay under 63 bits, where compiled and interpreted integers behave alike.
+"""
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+
+def filled(size: i64, value: i64 = 0) -> vec[i64]:
+    return vec[i64]([value] * size)
+
+
+def fill(table: vec[i64], value: i64) -> None:
+    for index in range(len(table)):
+        table[index] = value
+
+
+def clear(table: vec[i64]) -> None:
+    fill(table, 0)
+
+
+def bit(index: i64) -> i64:
+    return i64(1) << index
+
+
+def has_bit(bits: i64, index: i64) -> bool:
+    return bits >> index & 1 != 0
+
+
+def count_bits(bits: i64) -> i64:
+    count: i64 = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+class Stack:
+    """A list of integers that keeps its storage when `count` is lowered."""
+
+    def __init__(self) -> None:
+        self.items = vec[i64]()
+        self.count: i64 = 0
+
+    def add(self, value: i64) -> None:
+        if self.count < len(self.items):
+            self.items[self.count] = value
+        else:
+            self.items = append(self.items, value)
+        self.count += 1
+
+    def zeroed(self, count: i64) -> None:
+        """Become a list of `count` zeros."""
+        if count > len(self.items):
+            self.items = filled(count)
+        else:
+            for index in range(count):
+                self.items[index] = 0
+        self.count = count
+
+    def to_list(self) -> list[int]:
+        return [self.items[index] for index in range(self.count)]

@@ -1,0 +1,181 @@
+"""A game to play move by move, with no learning library in sight."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError, quote
+from gym18xx.envs.engine.match import Match, start_match
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.refusal import check_move
+from gym18xx.envs.engine.runs import Run, best_run
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES, NOBODY
+from gym18xx.envs.move import Move
+from gym18xx.envs.records.files import StrPath, write_json
+from gym18xx.envs.records.header import new_header
+from gym18xx.envs.records.scribe import Origin, Playback, Scribe, Source, write_record
+from gym18xx.envs.render.text import render_text
+from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
+
+
+class Game:
+    """One game of a title. It stops wherever 18xx.games would ask for an action."""
+
+    def __init__(
+        self,
+        title: str = "1830",
+        players: int = 4,
+        variants: Iterable[str] | None = (),
+        seed: int | None = None,
+        max_moves: int = DEFAULT_MAX_MOVES,
+    ) -> None:
+        rules = find_rules(title, players, variants)
+        self._match = start_match(
+            rules,
+            whole_number("seed", 0 if seed is None else seed, 0, LARGEST),
+            whole_number("max_moves", max_moves, 1, LARGEST),
+        )
+        self._origin: Origin | None = None
+
+    @property
+    def title(self) -> str:
+        return self._match.rules.title_id
+
+    @property
+    def players(self) -> int:
+        return self._match.rules.players
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        return self._match.rules.variants
+
+    @property
+    def to_act(self) -> int:
+        """The seat that decides next. Once the game is over, the seat that decided last."""
+        return self._match.state.to_act
+
+    @property
+    def finished(self) -> bool:
+        return self._match.state.finished
+
+    @property
+    def end_reason(self) -> str | None:
+        """None, "bank", "bankrupt", "move_cap", "turn_limit", or "stopped" by a record."""
+        return self._match.state.end_reason
+
+    @property
+    def moves_played(self) -> int:
+        return self._match.history.count
+
+    def legal_moves(self) -> list[Move]:
+        """List every legal move. A priced move stands once, at its lowest price."""
+        rules = self._match.rules
+        return [Move(rules, listed) for listed in self._match.state.legal().to_list()]
+
+    def play(self, move: Move) -> None:
+        """Play a move, or raise `IllegalMoveError` and leave the game unchanged."""
+        self._match.apply(checked_code(self, move))
+
+    def scores(self) -> list[int]:
+        """Return each seat's net worth now."""
+        return [self._match.state.score(seat) for seat in range(self.players)]
+
+    def best_routes(self) -> Run:
+        """Return the best routes of the company on turn. Outside operating rounds there are none."""
+        pos = self._match.state
+        if not isinstance(pos, Position) or pos.operator == NOBODY:
+            return Run(())
+        return best_run(pos, pos.operator)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Return the public position as plain data."""
+        return self._match.state.snapshot()
+
+    def clone(self) -> "Game":
+        return game_of(self._match.copy(), self._origin)
+
+    def view(self, seat: int) -> "Game":
+        """Return a clone with all that the seat cannot know drawn afresh."""
+        state = self._match.state.view(whole_number("seat", seat, 0, self.players - 1))
+        return game_of(self._match.with_state(state), self._origin)
+
+    def to_record(self) -> dict[str, Any]:
+        """Return the game as a record, ready for `json.dump`."""
+        return write_record(self._match, self._origin or Origin(new_header(self.players), [], 0))
+
+    def save(self, path: StrPath) -> None:
+        """Write the record to a file, atomically."""
+        write_json(path, self.to_record())
+
+    def __str__(self) -> str:
+        header = self._origin.header if self._origin else new_header(self.players)
+        return render_text(self._match, [player.name for player in header.players])
+
+    def __repr__(self) -> str:
+        where = self._match.state.whereabouts()
+        return f"<Game: {self.title}, {self.players} players, move {self.moves_played}, {where}>"
+
+    def __copy__(self) -> "Game":
+        return self.clone()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        match = self._match
+        setup = (self.title, self.players, self.variants, match.seed, match.max_moves)
+        return _restore, (setup, match.history.to_list(), self._origin)
+
+
+def _restore(setup: tuple[Any, ...], history: list[int], origin: Origin | None) -> Game:
+    game = Game(*setup)
+    game._origin = origin
+    for move in history:
+        game._match.apply(move)
+    return game
+
+
+def game_of(match: Match, origin: Origin | None = None) -> Game:
+    """Wrap a match without copying it."""
+    game = Game.__new__(Game)
+    game._match = match
+    game._origin = origin
+    return game
+
+
+def match_of(game: Game) -> Match:
+    return game._match
+
+
+def checked_code(game: Game, move: Move) -> int:
+    """Return a move's packed form, if the game allows the move now."""
+    if not isinstance(move, Move):
+        raise IllegalMoveError(f"{quote(move)} is not a move. Take one from legal_moves().")
+    if move._rules.title_id != game.title:
+        raise IllegalMoveError(f"'{move}' is a move of {move._rules.title_id}, not {game.title}.")
+    if game._match.state.why_not(move._code) is not None:
+        check_move(game._match, move._code, str(move))
+    return move._code
+
+
+def _game_at(scribe: Scribe) -> Game:
+    return game_of(scribe.match.copy(), scribe.origin())
+
+
+def load_record(source: Source, upto: int | None = None) -> Game:
+    """Return the game after `upto` standing actions of a record (a path or a dict), or after all."""
+    playback = Playback(source)
+    if upto is not None:
+        count = len(playback.entries)
+        try:
+            upto = whole_number(f"The record has {count} standing actions, so upto", upto, 0, count)
+        except InputError as error:
+            raise RecordError(str(error)) from None
+    for _ in islice(playback.steps(), upto):
+        pass
+    return _game_at(playback.scribe)
+
+
+def replay(source: Source) -> Iterator[Game]:
+    """Yield a separate game after each standing action of a record."""
+    return map(_game_at, Playback(source).steps())

@@ -1,0 +1,70 @@
+"""Reading users' files as people really save them, and writing files atomically."""
+
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from gym18xx.envs.engine.errors import InputError, quote
+
+StrPath = str | os.PathLike[str]
+
+
+def read_bytes(path: StrPath, most_bytes: int) -> bytes:
+    name = quote(os.fspath(path), 300)
+    try:
+        with open(path, "rb") as file:
+            data = file.read(most_bytes + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {name}: {reason}. Give the path of a file.") from None
+    if len(data) > most_bytes:
+        raise InputError(f"{name} is larger than the limit of {most_bytes:,} bytes.")
+    return data
+
+
+def read_text(path: StrPath, most_bytes: int) -> str:
+    """Read UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or Windows-1252."""
+    data = read_bytes(path, most_bytes)
+    encoding = json.detect_encoding(data)
+    for attempt in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
+        try:
+            text = data.decode(attempt)
+        except UnicodeDecodeError:
+            continue
+        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{quote(os.fspath(path), 300)} is not text. Save it as UTF-8.")
+
+
+def read_json(path: StrPath, most_bytes: int) -> Any:
+    name = quote(os.fspath(path), 300)
+    text = read_text(path, most_bytes)
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to read.") from None
+    except ValueError as error:
+        cause = str(error) if text.strip() else "it is empty"
+        raise InputError(f"{name} is not JSON: {cause}. Export or save it again.") from None
+
+
+def write_atomically(path: StrPath, data: bytes) -> None:
+    """Leave either the old file or the whole new one, whatever happens."""
+    target = Path(path)
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with open(draft, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"Cannot write {quote(str(target), 300)}: {error.strerror}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_json(path: StrPath, value: object) -> None:
+    write_atomically(path, (json.dumps(value, indent=1) + "\n").encode())

@@ -1,0 +1,103 @@
+"""What a record says before its actions: the title, the rules and the players."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gym18xx.envs.engine.errors import RecordError, one_of, quote
+from gym18xx.envs.engine.match import Match, start_match
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.records.fields import as_list, as_number, as_object, as_text, required
+from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title
+
+FORMAT = 1
+OURS = "gym18xx"  # the key for all that 18xx.games has no place for
+DEALS = "deals"  # always in force on the site, so never among its optional rules
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    id: int | str | None
+
+    @property
+    def key(self) -> int | str:
+        """How actions name the player."""
+        return self.name if self.id is None else self.id
+
+
+@dataclass(frozen=True)
+class Header:
+    id: int | str
+    players: tuple[Player, ...]
+
+
+def new_header(players: int) -> Header:
+    return Header(OURS, tuple(Player(f"player_{seat}", seat + 1) for seat in range(players)))
+
+
+def our_part(record: dict[str, Any]) -> dict[str, Any]:
+    if record.get(OURS) is None:
+        return {}
+    ours = as_object(record[OURS], f"'{OURS}'")
+    version = as_number(required(ours, "format"), "'format'", LARGEST, 1)
+    if version > FORMAT:
+        raise RecordError(f"the record has format {version}, newer than {FORMAT}; update gym18xx")
+    return ours
+
+
+def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
+    title = find_title(required(record, "title"))
+    players = [_player(entry) for entry in as_list(required(record, "players"), "'players'", 100)]
+    keys = [str(player.key) for player in players]
+    if len(set(keys)) < len(keys):
+        raise RecordError(f"each player needs an id or a name of their own, not {quote(keys)}")
+
+    ours = our_part(record)
+    settings = as_object(record.get("settings") or {}, "'settings'")
+    variants = list(as_list(settings.get("optional_rules") or [], "'optional_rules'", 100))
+    for rule in variants:
+        if as_text(rule, "an optional rule").lower() not in title.variants:
+            known = one_of(name for name in title.variants if name != DEALS)
+            raise RecordError(f"unknown optional rule {quote(rule)}; {title.id} has: {known}")
+    if not ours or ours.get(DEALS):
+        variants.append(DEALS)
+    rules = find_rules(title.id, len(players), variants)
+    seed = as_number(ours.get("seed", 0), "'seed'", LARGEST)
+    max_moves = as_number(ours.get("max_moves", DEFAULT_MAX_MOVES), "'max_moves'", LARGEST, 1)
+    game_id = record.get("id")
+    header = Header(game_id if isinstance(game_id, int | str) else OURS, tuple(players))
+    return header, start_match(rules, seed, max_moves)
+
+
+def _player(entry: object) -> Player:
+    player = as_object(entry, "a player")
+    name, given_id = player.get("name"), player.get("id")
+    if given_id is not None and not isinstance(given_id, str):
+        given_id = as_number(given_id, "a player's 'id'", LARGEST, -LARGEST)
+    if name is None and given_id is None:
+        raise RecordError(f"a player needs a 'name' or an 'id', and {quote(player)} has neither")
+    if not isinstance(name, str | None):
+        raise RecordError(f"a player's 'name' must be text, not {quote(name)}")
+    return Player(str(given_id) if name is None else name, given_id)
+
+
+def write_header(header: Header, match: Match) -> dict[str, Any]:
+    state, variants = match.state, match.rules.variants
+    result = {str(player.key): state.score(seat) for seat, player in enumerate(header.players)}
+    return {
+        "id": header.id,
+        "title": match.rules.title_id,
+        "players": [
+            {"name": player.name} | ({} if player.id is None else {"id": player.id})
+            for player in header.players
+        ],
+        "settings": {"optional_rules": [name for name in variants if name != DEALS]},
+        "status": "finished" if state.finished else "active",
+        "result": result if state.finished else {},
+        OURS: {
+            "format": FORMAT,
+            DEALS: DEALS in variants,
+            "seed": match.seed,
+            "max_moves": match.max_moves,
+        },
+    }

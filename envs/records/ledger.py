@@ -1,0 +1,103 @@
+"""The identities of certificates, trains and tiles, which records name and the rules ignore."""
+
+from itertools import count
+
+from gym18xx.envs.engine.errors import RecordError, one_of
+from gym18xx.envs.engine.position import DEPOT, POOL, UNSOLD, Position
+from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
+
+PRESIDENT = 0  # the number of a president's certificate
+CERTIFICATES = 9
+
+
+def percent_of(numbers: list[int]) -> int:
+    return sum(PRESIDENT_PERCENT if number == PRESIDENT else SHARE for number in numbers)
+
+
+class Ledger:
+    def __init__(self, pos: Position) -> None:
+        self.pos = pos
+        # By company and holder, in order of arrival.
+        self.certificates = [
+            [list(range(CERTIFICATES)) if holder == UNSOLD else [] for holder in range(UNSOLD + 1)]
+            for _ in pos.title.company_names
+        ]
+        self.train_holders: list[list[int]] = [[] for _ in pos.title.train_names]  # by copy
+        self.tile_copy: dict[int, int] = {}  # by hex
+
+    # Certificates.
+
+    def holder_of(self, company: int, number: int) -> int:
+        for holder, numbers in enumerate(self.certificates[company]):
+            if number in numbers:
+                return holder
+        name = self.pos.title.company_names[company]
+        raise RecordError(f"there is no share '{name}_{number}'; they run from 0 to 8")
+
+    def ordinary(self, company: int, holder: int) -> list[int]:
+        return [number for number in self.certificates[company][holder] if number != PRESIDENT]
+
+    def hand_over(self, company: int, numbers: list[int], taker: int) -> None:
+        for number in numbers:
+            self.certificates[company][self.holder_of(company, number)].remove(number)
+            self.certificates[company][taker].append(number)
+
+    def follow_shares(self, company: int) -> None:
+        """Move the certificates that no action names: swaps, change and free shares."""
+        pos, lists = self.pos, self.certificates[company]
+        president, keeper = pos.president[company], self.holder_of(company, PRESIDENT)
+        if pos.is_started(company) and keeper != president:
+            if keeper != UNSOLD:
+                self.hand_over(company, self.ordinary(company, president)[:2], keeper)
+            self.hand_over(company, [PRESIDENT], president)
+        for seat in range(pos.players):
+            if percent_of(lists[seat]) < pos.held(seat, company):
+                source = POOL if percent_of(lists[POOL]) > pos.held(POOL, company) else UNSOLD
+                self.hand_over(company, self.ordinary(company, source)[:1], seat)
+
+    # Trains.
+
+    def train_holder(self, train: int, copy: int) -> int:
+        holders = self.train_holders[train]
+        if copy < len(holders):
+            return holders[copy]
+        name = self.pos.title.train_names[train]
+        if copy >= self.pos.title.trains[train].count:
+            raise RecordError(f"there is no train '{name}-{copy}'")
+        if copy > len(holders):
+            raise RecordError(f"train '{name}-{copy}' comes after '{name}-{len(holders)}'")
+        return DEPOT
+
+    def copies_of(self, train: int, holder: int) -> list[int]:
+        holders = self.train_holders[train]
+        if holder == DEPOT:
+            return [len(holders)]
+        return [copy for copy, owner in enumerate(holders) if owner == holder]
+
+    def move_train(self, train: int, copy: int, taker: int) -> None:
+        self.train_holders[train][copy : copy + 1] = [taker]
+
+    # Tiles.
+
+    def _copies_in_use(self, tile: int) -> set[int]:
+        return {copy for hex_, copy in self.tile_copy.items() if self.pos.layout(hex_).tile == tile}
+
+    def free_copy(self, tile: int) -> int:
+        used = self._copies_in_use(tile)
+        return next(copy for copy in count() if copy not in used)
+
+    def check_copy(self, tile: int, copy: int) -> None:
+        details = self.pos.board.tiles[tile]
+        free = sorted(set(range(details.count)) - self._copies_in_use(tile))
+        if copy not in free:
+            raise RecordError(
+                f"tile '{details.name}-{copy}' is not in the supply; "
+                f"the free copies are: {one_of(f'{details.name}-{n}' for n in free)}"
+            )
+
+    def city_id(self, stop: int) -> str:
+        board = self.pos.board
+        hex_ = board.stop_hex[stop]
+        tile = board.tiles[self.pos.layout(hex_).tile].name
+        copy = f"-{self.tile_copy[hex_]}" if hex_ in self.tile_copy else ""
+        return f"{tile}{copy}-{stop - board.first_stop[hex_]}"

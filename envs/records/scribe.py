@@ -1,0 +1,185 @@
+"""Replays a record's actions, and writes a game's moves as actions."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError, one_of, quote
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.moves import ACCEPT, END_GAME, REFUSE, kind_of, make
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.refusal import check_move
+from gym18xx.envs.records.fields import Action, as_list, as_number, as_object, index_of, required
+from gym18xx.envs.records.files import StrPath, read_json
+from gym18xx.envs.records.header import OURS, Header, our_part, read_header, write_header
+from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Reading
+from gym18xx.envs.records.standing import MOST_ACTIONS, Entry, make_entry, standing_actions
+from gym18xx.envs.records.t1830 import Notation1830
+
+MOST_BYTES = 32_000_000
+NOTATIONS = {"1830": Notation1830}
+OFFER_STATUSES = ("refused", "pending")
+
+Source = StrPath | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a loaded game keeps of its record, so that it is saved with the same names."""
+
+    header: Header
+    actions: list[Action]  # the first `count` of them are this game's
+    count: int
+
+
+class Scribe:
+    """Follows one game move by move, with the ledger that its record needs."""
+
+    def __init__(self, header: Header, match: Match) -> None:
+        assert isinstance(match.state, Position)
+        self.header = header
+        self.match = match
+        self.notation = NOTATIONS[match.rules.title_id](match.state)
+        self.actions: list[Action] = []
+        self.offers: list[Action] = []
+        title = match.state.title
+        self.names = {
+            PLAYER: [str(player.key) for player in header.players],
+            COMPANY: title.company_names,
+            PRIVATE: title.private_names,
+        }
+
+    def origin(self) -> Origin:
+        return Origin(self.header, self.actions, len(self.actions))
+
+    def enter(self, entry: Entry, status: str = "accepted") -> None:
+        """Check and play an action. A deal among the standing actions has its seller's consent."""
+        try:
+            reading, action = self._read(entry)
+        except InputError as error:
+            raise entry.fault(error) from None
+        is_deal = self.match.state.needs_consent(reading.move)
+        if status != "accepted" and not is_deal:
+            raise entry.fault("it needs nobody's consent, so it cannot be among the offers")
+        self.match.apply(reading.move)
+        if is_deal and status != "pending":
+            if self.match.state.finished:
+                raise entry.fault("the game reaches its move cap before the seller answers")
+            self.match.apply(make(ACCEPT if status == "accepted" else REFUSE))
+        if status != "accepted":
+            self.offers.append({"after": len(self.actions), "status": status, "action": action})
+            return
+        if reading.follow is not None:
+            reading.follow()
+        self.actions.append({**action, "id": len(self.actions) + 1})
+
+    def spell(self, move: int) -> Action:
+        """Write a legal move as an action."""
+        writer = self.notation.writers.get(kind_of(move))
+        return self._action(move, writer(move) if writer else {})
+
+    def _action(self, move: int, arguments: Action) -> Action:
+        entity = self.notation.entity_of(move)
+        name = self._name(entity)
+        kind = self.match.rules.kind_name(move)
+        return {"type": kind, "entity": name, "entity_type": entity.type, **arguments}
+
+    def _name(self, entity: Entity) -> int | str:
+        if entity.type == PLAYER:
+            return self.header.players[entity.number].key
+        return self.names[entity.type][entity.number]
+
+    def _read(self, entry: Entry) -> tuple[Reading, Action]:
+        notation = self.notation
+        if self.match.state.finished:
+            raise RecordError("the game is over, so no action can follow")
+        if entry.type not in notation.readers:
+            known = one_of(notation.readers)
+            raise RecordError(f"this game has no such action type; it has: {known}")
+        reading = notation.readers[entry.type](entry.action)
+        if kind_of(reading.move) != END_GAME:
+            entity = self._entity(entry.action)
+            if entity.type == PRIVATE:
+                reading.move = notation.made_by_private(reading.move, entity.number)
+            expected = notation.entity_of(reading.move)
+            if entity != expected:
+                raise RecordError(
+                    f"its entity is {quote(self._name(entity))}, but {quote(self._name(expected))} "
+                    f"is on turn in {self.match.state.whereabouts()}"
+                )
+        try:
+            check_move(self.match, reading.move)
+        except IllegalMoveError as error:
+            given = {k: v for k, v in reading.arguments.items() if k != "routes"}
+            raise RecordError(f"{error}" + (f" The action has {given}." if given else "")) from None
+        return reading, self._action(reading.move, reading.arguments)
+
+    def _entity(self, action: Action) -> Entity:
+        types = list(self.names)
+        type_ = types[index_of(required(action, "entity_type"), "entity_type", types)]
+        given = required(action, "entity")
+        if isinstance(given, int | float):
+            given = quote(given).removesuffix(".0")
+        return Entity(type_, index_of(given, "entity", self.names[type_]))
+
+
+class Playback:
+    """A record that is ready to replay."""
+
+    def __init__(self, source: Source) -> None:
+        try:
+            record = _open(source)
+            self.scribe = Scribe(*read_header(record))
+            actions = as_list(required(record, "actions"), "'actions'", MOST_ACTIONS)
+            self.entries = standing_actions(actions)
+            self.offers = _offers(our_part(record), len(self.entries))
+        except InputError as error:
+            raise RecordError(f"Bad record: {str(error).removesuffix('.')}.") from None
+
+    def steps(self) -> Iterator[Scribe]:
+        """Play one standing action at a time. Offers after the last one are played at the end."""
+        for count, entry in enumerate(self.entries):
+            self._enter_offers(count)
+            self.scribe.enter(entry)
+            yield self.scribe
+        self._enter_offers(len(self.entries))
+
+    def _enter_offers(self, count: int) -> None:
+        for entry, status in self.offers.get(count, []):
+            self.scribe.enter(entry, status)
+
+
+def _open(source: Source) -> dict[str, Any]:
+    if isinstance(source, str | os.PathLike):
+        return as_object(read_json(source, MOST_BYTES), "a record")
+    return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
+
+
+def _offers(ours: dict[str, Any], standing: int) -> dict[int, list[tuple[Entry, str]]]:
+    offers: dict[int, list[tuple[Entry, str]]] = {}
+    for number, given in enumerate(as_list(ours.get("offers", []), "'offers'", MOST_ACTIONS), 1):
+        offer = as_object(given, "an offer")
+        after = as_number(required(offer, "after"), "an offer's 'after'", standing)
+        status = OFFER_STATUSES[index_of(offer.get("status"), "offer status", OFFER_STATUSES)]
+        # A client that appends actions after a pending offer has settled it.
+        if status != "pending" or after == standing:
+            entry = make_entry(offer.get("action"), f"of offer {number}")
+            offers.setdefault(after, []).append((entry, status))
+    return offers
+
+
+def write_record(match: Match, origin: Origin) -> dict[str, Any]:
+    scribe = Scribe(origin.header, match.restarted())
+    history = match.history.to_list()
+    while (played := scribe.match.history.count) < len(history):
+        status = "accepted"
+        if scribe.match.state.needs_consent(history[played]):
+            answer = history[played + 1 : played + 2]
+            status = "pending" if not answer else "refused" if answer[0] == REFUSE else status
+        recorded = status == "accepted" and len(scribe.actions) < origin.count
+        action = origin.actions[len(scribe.actions)] if recorded else scribe.spell(history[played])
+        scribe.enter(make_entry(action, str(len(scribe.actions) + 1)), status)
+    record = write_header(origin.header, match)
+    record[OURS]["offers"] = scribe.offers
+    return record | {"actions": scribe.actions}

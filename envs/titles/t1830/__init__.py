@@ -1,0 +1,1 @@
+"""1830, by Francis Tresham, with John Puddifoot's Bonds."""
