@@ -147,6 +147,15 @@ def match_of(game: Game) -> Match:
     return game._match
 
 
+def match_to_decide(game: Game) -> Match:
+    """Return the match of a game that an agent is asked about."""
+    if not isinstance(game, Game):
+        raise InputError(f"choose() takes a Game, such as env.unwrapped.game, not {quote(game)}.")
+    if game.finished:
+        raise IllegalMoveError("The game is over, so there is no move to choose.")
+    return game._match
+
+
 def checked_code(game: Game, move: Move) -> int:
     """Return a move's packed form, if the game allows the move now."""
     if not isinstance(move, Move):

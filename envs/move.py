@@ -3,6 +3,7 @@
 from typing import Any
 
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError
+from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import MAX_PRICE, at_price, price_of, top_price_of
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.titles.catalog import find_rules, whole_number
@@ -63,6 +64,11 @@ class Move:
         rules = self._rules
         setup = (rules.title_id, rules.players, rules.variants)
         return _restore, (setup, self._listed, price_of(self._code))
+
+
+def listed_move(match: Match, code: int) -> Move:
+    """Return a legal move with the range of prices that it is listed with."""
+    return Move(match.rules, match.state.legal().find(code), price_of(code))
 
 
 def _restore(setup: tuple[str, int, tuple[str, ...]], listed: int, price: int) -> Move:

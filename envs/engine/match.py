@@ -14,7 +14,7 @@ class Match:
     def __init__(self, rules: Ruleset, seed: int, max_moves: i64, state: State) -> None:
         self.rules: Final = rules
         self.seed: Final = seed
-        self.max_moves: Final = max_moves
+        self.max_moves = max_moves
         self.state = state
         self.history = MoveList()
 

@@ -124,3 +124,7 @@ def reach_of(pos: Position, company: i64) -> Reach:
     if reach.company != company or reach.map_version != pos.map_version:
         reach.survey(pos, company)
     return reach
+
+
+def has_route(pos: Position, company: i64) -> bool:
+    return has_bit(pos.credited_route, company) or reach_of(pos, company).has_route

@@ -11,7 +11,9 @@ SHOWN = 6
 def describe_listed(rules: Ruleset, move: int) -> str:
     """Describe a move from a list of legal moves, with its range of prices."""
     words = rules.describe(move)
-    return f"{words} (up to {top_price_of(move):,})" if top_price_of(move) > price_of(move) else words
+    return (
+        f"{words} (up to {top_price_of(move):,})" if top_price_of(move) > price_of(move) else words
+    )
 
 
 def check_move(match: Match, move: int, words: str = "") -> None:

@@ -3,8 +3,16 @@
 Bit sets stay under 63 bits, where compiled and interpreted integers behave alike.
 """
 
+from inspect import isfunction
+
 from librt.vecs import append, vec
 from mypy_extensions import i64
+
+Table = vec[i64]
+
+
+def is_compiled() -> bool:
+    return not isfunction(filled)
 
 
 def filled(size: i64, value: i64 = 0) -> vec[i64]:

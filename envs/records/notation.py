@@ -11,6 +11,7 @@ from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotat
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
 from gym18xx.envs.engine.runs import Claim, best_run, price_claims
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.tables import count_bits
 from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.records.fields import (
     Action,
@@ -184,7 +185,9 @@ class Notation:
         rivals = [self.pos.held(s, company) for s in range(self.pos.players) if s != holder]
         if PRESIDENT in numbers and self.pos.held(holder, company) - percent >= max(rivals):
             raise RecordError(f"{shares} has the president's certificate, but nobody takes over")
-        return self._share_reading(make(moves.SELL_SHARES, company, percent), numbers, percent, POOL)
+        return self._share_reading(
+            make(moves.SELL_SHARES, company, percent), numbers, percent, POOL
+        )
 
     def _write_sale(self, move: int) -> Action:
         company, percent = subject_of(move), detail_of(move)
@@ -201,7 +204,9 @@ class Notation:
         rotation = as_number(required(action, "rotation"), "'rotation'", 5)
         self.ledger.check_copy(tile, copy)
         move = make(moves.LAY_TILE, hex_, tile, rotation)
-        return Reading(move, self._lay(move, copy), lambda: self.ledger.tile_copy.update({hex_: copy}))
+        return Reading(
+            move, self._lay(move, copy), lambda: self.ledger.tile_copy.update({hex_: copy})
+        )
 
     def _lay(self, move: int, copy: int) -> Action:
         return {
@@ -221,7 +226,7 @@ class Notation:
     def _token(self, stop: int) -> Action:
         return {
             "city": self.ledger.city_id(stop),
-            "slot": self.pos.tokens[stop].bit_count(),
+            "slot": count_bits(self.pos.tokens[stop]),
             "tokener": self.title.company_names[self.pos.operator],
         }
 
@@ -230,7 +235,8 @@ class Notation:
     def _read_run(self, action: Action) -> Reading:
         if self.pos.why_not(make(moves.RUN)) is not None:
             return Reading(make(moves.RUN))
-        claims, written = [], []
+        claims: list[Claim] = []
+        written: list[Action] = []
         for entry in as_list(required(action, "routes"), "'routes'", MOST_STOPS):
             route = as_object(entry, "a route")
             train, copy = self._own_train(route, "train")
@@ -247,7 +253,9 @@ class Notation:
         stretches = as_list(required(route, "connections"), "'connections'", MOST_STOPS)
         hexes = [as_list(stretch, "a connection", MOST_STOPS) for stretch in stretches]
         if not hexes or min(map(len, hexes)) < 2:
-            raise RecordError(f"'connections' must list hexes from stop to stop, not {quote(hexes)}")
+            raise RecordError(
+                f"'connections' must list hexes from stop to stop, not {quote(hexes)}"
+            )
         return [[index_of(name, "hex", self.hex_names) for name in names] for names in hexes]
 
     def _claimed_revenue(self, route: Action) -> int | None:

@@ -170,7 +170,9 @@ def _track(pos: Position) -> str:
         if pos.is_unbuilt(index):
             continue
         layout = pos.layout(index)
-        pieces = [_stop(pos, s) for s in range(board.first_stop[index], board.first_stop[index + 1])]
+        pieces = [
+            _stop(pos, s) for s in range(board.first_stop[index], board.first_stop[index + 1])
+        ]
         pieces += [
             f"{COMPASS[one]}-{COMPASS[other]}"
             for one in range(EDGES)

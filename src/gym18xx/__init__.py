@@ -1,3 +1,50 @@
+"""Reinforcement-learning environments and AI opponents for 18xx railway games."""
+
+import warnings
+
+import gymnasium
+import pettingzoo
+
+from gym18xx.agents.loading import load_agent
+from gym18xx.envs.aec import RailwayEnv
+from gym18xx.envs.batch import BatchEnv
+from gym18xx.envs.encoding.registry import ENCODINGS
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
+from gym18xx.envs.engine.tables import is_compiled
 from gym18xx.envs.game import Game, load_record, replay
 from gym18xx.envs.move import Move
+
+__all__ = [
+    "BatchEnv",
+    "Game",
+    "IllegalMoveError",
+    "InputError",
+    "Move",
+    "RecordError",
+    "env",
+    "load_agent",
+    "load_record",
+    "raw_env",
+    "replay",
+]
+
+env = raw_env = RailwayEnv
+
+
+def _register() -> None:
+    for title, versions in ENCODINGS.items():
+        for version in versions:
+            name, arguments = f"gym18xx/{title}-v{version}", {"title": title, "version": version}
+            pettingzoo.register("aec", name, "gym18xx:env", kwargs=arguments)
+            gymnasium.register(name, "gym18xx.agents.opponents:OpponentsEnv", kwargs=arguments)
+
+
+_register()
+
+if not is_compiled():
+    warnings.warn(
+        "gym18xx's engine is not compiled, so it runs many times slower. Install a C compiler "
+        "and Python's headers, then install gym18xx again (in a checkout, run `make`).",
+        RuntimeWarning,
+        stacklevel=2,
+    )

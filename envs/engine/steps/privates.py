@@ -91,7 +91,9 @@ class CompanyBuysPrivate(BuyPrivate):
         return account(pos.operator)
 
     def why_not_now(self, pos: Position) -> str | None:
-        return None if pos.phase.privates_on_sale else "companies may not buy privates in this phase"
+        return (
+            None if pos.phase.privates_on_sale else "companies may not buy privates in this phase"
+        )
 
     def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
         private = subject_of(move)

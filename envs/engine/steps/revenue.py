@@ -14,7 +14,7 @@ from gym18xx.envs.engine.moves import (
     subject_of,
 )
 from gym18xx.envs.engine.position import BANK, POOL, Position, account
-from gym18xx.envs.engine.reach import reach_of
+from gym18xx.envs.engine.reach import has_route
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.rules import Choice, Step
 from gym18xx.envs.engine.shares import move_marker
@@ -41,17 +41,19 @@ class RunStep(Step):
         super().__init__("run", [RunTrains()])
 
     def asks(self, pos: Position) -> bool:
-        return pos.train_total(pos.operator) > 0 and reach_of(pos, pos.operator).has_route
+        return pos.train_total(pos.operator) > 0 and has_route(pos, pos.operator)
 
 
 def withhold(pos: Position) -> None:
     company = pos.operator
+    pos.last_revenue[company] = pos.revenue
     pos.pay(BANK, account(company), pos.revenue)
     move_marker(pos, company, pos.title.market.left[pos.cell[company]])
 
 
 def pay_out(pos: Position) -> None:
     company = pos.operator
+    pos.last_revenue[company] = pos.revenue
     for seat in range(pos.players):
         pos.pay(BANK, seat, pos.revenue * pos.held(seat, company) // 100)
     pos.pay(BANK, account(company), pos.revenue * pos.held(POOL, company) // 100)

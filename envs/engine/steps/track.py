@@ -7,10 +7,10 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.board import Layout
 from gym18xx.envs.engine.moves import LAY_TILE, MoveList, detail_of, make, rotation_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position, account, is_player
-from gym18xx.envs.engine.reach import reach_of
+from gym18xx.envs.engine.reach import has_route, reach_of
 from gym18xx.envs.engine.rules import Choice
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.engine.tables import bit
 from gym18xx.envs.engine.title import Title
 
 NOT_CONNECTED: Final = "the new tile must touch track that the company reaches, or hold its token"
@@ -61,16 +61,25 @@ def lay_tile(pos: Position, hex_: i64, new: Layout) -> None:
     first = pos.board.first_stop[hex_]
     tokens = pos.tokens[first : first + len(old.stops)]
     for index in range(len(tokens)):
-        pos.tokens[first + new.successor(index, old)] = tokens[index] if old.exits else 0
+        pos.tokens[first + new.successor(index, old)] = tokens[index]
     for company in range(pos.title.company_count):
         index = pos.home_stop[company] - first
         if 0 <= index < len(tokens):
             pos.home_stop[company] = first + new.successor(index, old)
-        for index in range(len(tokens)):
-            if has_bit(tokens[index], company) and not old.exits:
-                # Without track the cities were alike, so the token's city is chosen now.
-                pos.tokens_used[company] -= 1
-                pos.homeless = company
+        if not old.exits and pos.has_token_in(company, hex_):
+            _lift_home_token(pos, company, hex_)
+
+
+def _lift_home_token(pos: Position, company: i64, hex_: i64) -> None:
+    """Without track the hex's cities were alike, so the token's city is chosen now."""
+    # 18xx.games looks for the layer's route before it lifts the token, and never forgets one.
+    if company == pos.operator and has_route(pos, company):
+        pos.credited_route |= bit(company)
+    for stop in range(pos.board.first_stop[hex_], pos.board.first_stop[hex_ + 1]):
+        pos.tokens[stop] &= ~bit(company)
+    pos.tokens_used[company] -= 1
+    pos.map_version += 1
+    pos.homeless = company
 
 
 class Lay(Choice):

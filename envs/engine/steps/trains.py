@@ -24,7 +24,7 @@ from gym18xx.envs.engine.position import (
     company_of_shed,
     shed,
 )
-from gym18xx.envs.engine.reach import reach_of
+from gym18xx.envs.engine.reach import has_route
 from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Deal
@@ -66,7 +66,7 @@ def has_room(pos: Position, company: i64) -> bool:
 
 
 def must_buy_train(pos: Position) -> bool:
-    return pos.train_total(pos.operator) == 0 and reach_of(pos, pos.operator).has_route
+    return pos.train_total(pos.operator) == 0 and has_route(pos, pos.operator)
 
 
 def move_train(pos: Position, train: i64, giver: i64, taker: i64) -> None:
@@ -167,7 +167,9 @@ class BuyTrain(Deal):
 
 class TradeIn(Choice):
     def __init__(self) -> None:
-        super().__init__(TRADE_IN, "buy_train", "a trade-in has a fixed price, all from the treasury")
+        super().__init__(
+            TRADE_IN, "buy_train", "a trade-in has a fixed price, all from the treasury"
+        )
 
     def offer(self, pos: Position, out: MoveList) -> None:
         for train in range(pos.title.train_count):

@@ -45,6 +45,7 @@ VARIANTS: Final = {
 class Rules1830(Rules):
     def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
         super().__init__(TITLE, players, variants)
+        self.multiple_from_unsold: Final = "multiple_brown_from_ipo" in variants
         self.bids: Final = Bids(self)
         self.cs_lay: Final = PrivateLay(self, CS_LAY, "CS")
         self.dh_lay: Final = DHLay(self, DH_LAY, "DH")
@@ -60,7 +61,7 @@ class Rules1830(Rules):
 
     def _stock_round(self, exchange: MHExchange) -> StockRound:
         sale, private = SellShares(), PlayerBuysPrivate()
-        purchase = BuyShare("multiple_brown_from_ipo" in self.variants)
+        purchase = BuyShare(self.multiple_from_unsold)
         turn, forced_sale = StockTurn([sale, purchase, Par(), private]), ForcedSale(sale)
         if self.bonds is not None:
             turn.add_trade(BuyBond(self.bonds))

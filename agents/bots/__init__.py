@@ -1,0 +1,1 @@
+"""The scripted players, which are compiled with the engine."""

@@ -1,0 +1,42 @@
+"""The Gymnasium id's entry point, which seats named agents opposite the learner."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from gym18xx.agents.loading import agent_maker
+from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.records.files import StrPath
+from gym18xx.envs.settings import check_settings
+from gym18xx.envs.single_seat import SingleSeatEnv
+
+
+class OpponentsEnv(SingleSeatEnv):
+    """`opponents` is one agent for all other seats, or one for each, from the learner's left."""
+
+    def __init__(
+        self,
+        title: str = "1830",
+        players: int = 4,
+        variants: Iterable[str] | None = (),
+        render_mode: str | None = None,
+        *,
+        opponents: StrPath | Sequence[StrPath] = "heuristic-v1",
+        seat: int | None = None,
+        version: int = 0,
+        reward: str = "win",
+        shaping: float = 0.0,
+        max_moves: int = DEFAULT_MAX_MOVES,
+        illegal: str = "raise",
+    ) -> None:
+        settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
+        others = settings.players - 1
+        if isinstance(opponents, str | os.PathLike):
+            makers = [agent_maker(opponents)] * others
+        elif isinstance(opponents, Sequence) and len(opponents) == others:
+            makers = [agent_maker(opponent) for opponent in opponents]
+        else:
+            raise InputError(
+                f"opponents must be one agent or a list of {others}, not {quote(opponents)}."
+            )
+        super().__init__(settings, makers, seat, render_mode, illegal)

@@ -1,0 +1,121 @@
+"""The PettingZoo environment, in which every seat is played from outside."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from gym18xx.envs.engine.bot import mix
+from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.settings import check_settings, observation_box
+from gym18xx.envs.sitting import RENDER_MODES, OneGame, opening_game
+from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
+
+Observation = dict[str, NDArray[Any]]
+
+
+class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
+    """It needs no wrapper: it checks its own input, and a wrapper would cost a third of its speed."""
+
+    def __init__(
+        self,
+        title: str = "1830",
+        players: int = 4,
+        variants: Iterable[str] | None = (),
+        render_mode: str | None = None,
+        *,
+        version: int = 0,
+        reward: str = "win",
+        shaping: float = 0.0,
+        max_moves: int = DEFAULT_MAX_MOVES,
+        illegal: str = "raise",
+        max_cycles: int | None = None,
+    ) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        if max_cycles is not None:  # PettingZoo's `make` counts in laps of the table
+            laps = whole_number("max_cycles", max_cycles, 1)
+            max_moves = laps * find_rules(title, players, variants).players
+        settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
+        self._set_up(settings, render_mode, illegal)
+        self.metadata = {
+            "name": f"gym18xx/{settings.title}-v{settings.version}",
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(settings.players)]
+        self.agents: list[str] = []
+        self._seat = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._seed = 0
+        actions = settings.encoding.action_count
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Dict(
+                {
+                    "observation": observation_box(settings.encoding),
+                    "action_mask": spaces.Box(0, 1, (actions,), np.int8),
+                }
+            )
+            for agent in self.possible_agents
+        }
+        self.state_space = observation_box(settings.encoding)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a game. `options` may name a position: {"record": path or dict, "upto": count}."""
+        seed = mix(self._seed) if seed is None else whole_number("seed", seed, 0) % (LARGEST + 1)
+        self._sitting.begin(opening_game(self.settings, seed, options))
+        self._seed = seed
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None  # type: ignore[assignment]
+        self._report()
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise InputError("No game is in progress. Call reset() first.")
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        self._sitting.step(action)
+        self._cumulative_rewards[agent] = 0.0
+        self._report()
+
+    def _report(self) -> None:
+        state = self._sitting.chooser.match.state
+        rewards = self._sitting.table.collect()
+        if rewards is not None:
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self._accumulate_rewards()
+        self.agent_selection = self.possible_agents[state.to_act]
+        if state.finished:
+            self.terminations = dict.fromkeys(self.agents, True)
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> Observation:
+        observation, mask = self._sitting.observe(self._seat[agent])
+        return {"observation": observation, "action_mask": mask}
+
+    def state(self) -> NDArray[np.float32]:
+        """Return the position from the first seat's side. Nothing in it is hidden from a seat."""
+        return self._sitting.observe(0)[0]
+
+    def render(self) -> str | None:
+        return self._render()
+
+    def close(self) -> None:
+        """There is nothing to release."""

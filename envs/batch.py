@@ -1,0 +1,141 @@
+"""Many games stepped at once, with arrays in and out."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium import spaces
+from librt.vecs import vec
+from mypy_extensions import i64
+from numpy.typing import ArrayLike, NDArray
+
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.game import Game, game_of, match_of
+from gym18xx.envs.hall import Hall
+from gym18xx.envs.settings import (
+    Described,
+    Settings,
+    check_settings,
+    illegal_action,
+    observation_box,
+    raw_arrays,
+    scales_of,
+    view_of,
+)
+from gym18xx.envs.titles.catalog import LARGEST, whole_number
+
+MOST_GAMES = 65_536
+
+
+class BatchStep(NamedTuple):
+    """Arrays over the games. They stay valid through the next `step`, and are then reused."""
+
+    observation: NDArray[np.float32]  # of the seat to act
+    action_mask: NDArray[np.int8]
+    seat: NDArray[np.int64]
+    rewards: NDArray[np.float32]  # [games, players]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    scores: NDArray[np.int64]  # [games, players], filled where a game has just ended
+
+
+class BatchEnv(Described):
+    """Every seat is played from outside. A game that ends restarts by itself in the same step."""
+
+    def __init__(
+        self,
+        title: str = "1830",
+        games: int = 256,
+        players: int = 4,
+        variants: Iterable[str] | None = (),
+        seed: int | None = 0,
+        *,
+        version: int = 0,
+        reward: str = "win",
+        shaping: float = 0.0,
+        max_moves: int = DEFAULT_MAX_MOVES,
+    ) -> None:
+        settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
+        encoding = settings.encoding
+        self.settings = settings
+        self.games = whole_number("games", games, 1, MOST_GAMES)
+        self.observation_space = observation_box(encoding)
+        self.action_space = spaces.Discrete(encoding.action_count)
+        self._seed = whole_number("seed", 0 if seed is None else seed, 0, LARGEST)
+        self._started = False
+        self._hall = hall = self._make_hall(settings)
+        self._values, self._masks = raw_arrays(hall.buffers, self.games)
+        self._scales = scales_of(encoding)
+        self._seats = view_of(hall.seats, np.int64, 1)[0]
+        self._ended = view_of(hall.ended, np.int64, 1)[0]
+        self._rewards = view_of(hall.rewards, np.float64, self.games)
+        self._scores = view_of(hall.scores, np.int64, self.games)
+        self._observations = [np.empty(self._values.shape, np.float32) for _ in range(2)]
+
+    def _make_hall(self, settings: Settings) -> Hall:
+        rules, encoding = settings.rules, settings.encoding
+        return Hall(rules, encoding, settings.rewards, self.games, settings.max_moves)
+
+    @property
+    def moves_played(self) -> int:
+        """Board-game moves in all games since the last reset, the automatic ones included."""
+        return self._hall.moves_played()
+
+    def game(self, index: int) -> Game:
+        """Return a copy of one of the games."""
+        table = self._hall.tables[whole_number("index", index, 0, self.games - 1)]
+        return game_of(table.chooser.match.copy())
+
+    def reset(self, seed: int | None = None) -> BatchStep:
+        if seed is not None:
+            self._seed = whole_number("seed", seed, 0, LARGEST)
+        self._hall.reset(self._seed)
+        self._started = True
+        return self._arrays()
+
+    def step(self, actions: ArrayLike) -> BatchStep:
+        """Take one action in each game. If any is illegal, no game changes."""
+        if not self._started:
+            raise InputError("No games are in progress. Call reset() first.")
+        array = np.asarray(actions)
+        if array.shape != (self.games,) or array.dtype.kind not in "iu":
+            raise IllegalMoveError(
+                f"step() takes {self.games} integers, one for each game, "
+                f"not an array of {array.dtype} with shape {array.shape}."
+            )
+        numbers = vec[i64](np.ascontiguousarray(array, np.int64))
+        row = self._hall.first_illegal(numbers)
+        if row >= 0:
+            raise illegal_action(self._hall.tables[row].chooser, array[row], f" in game {row}")
+        self._hall.step(numbers)
+        return self._arrays()
+
+    def _arrays(self) -> BatchStep:
+        self._observations.reverse()
+        return BatchStep(
+            np.multiply(self._values, self._scales, out=self._observations[0]),
+            self._masks.copy(),
+            self._seats.copy(),
+            self._rewards.astype(np.float32),
+            self._ended != 0,
+            np.zeros(self.games, np.bool_),
+            self._scores.copy(),
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        hall = self._hall
+        tables = [
+            (game_of(table.chooser.match), table.chooser.draft.actions.to_list(), table.standing)
+            for table in hall.tables
+        ]
+        counters = (hall.seed, hall.games_started, hall.moves_finished)
+        return {"setup": (self.settings, self._seed, self._started, counters), "tables": tables}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        settings, seed, started, counters = state["setup"]
+        BatchEnv.__init__(self, games=len(state["tables"]), seed=seed, **vars(settings))
+        hall, self._started = self._hall, started
+        hall.seed, hall.games_started, hall.moves_finished = counters
+        for table, (game, actions, standing) in zip(hall.tables, state["tables"], strict=True):
+            table.resume(match_of(game).copy(), actions, standing)

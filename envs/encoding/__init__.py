@@ -1,0 +1,1 @@
+"""Positions to observations, and moves to actions and back."""

@@ -1,0 +1,93 @@
+"""The blocks of the observation that show a hex map."""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from gym18xx.envs.encoding.base import Encoding, Pen
+from gym18xx.envs.engine.board import EDGES, NOWHERE, Layout
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.reach import reach_of
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.tokens import free_slots
+from gym18xx.envs.engine.steps.track import terrain_cost
+from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.engine.title import Title
+
+_PAIRS: Final = [(one, other) for one in range(6) for other in range(one + 1, 6)]
+_PAIR_COUNT: Final = 15
+
+# What `Pen.drawn` remembers, before each hex's layout.
+_MAP_VERSION: Final = 0
+_OPERATOR: Final = 1
+_LAYOUTS: Final = 2
+
+
+def _joined_pairs(layout: Layout) -> int:
+    """Return a bit for each pair of edges that track joins, directly or through a stop."""
+    bits = 0
+    for index, (one, other) in enumerate(_PAIRS):
+        same_stop = layout.stop_at[one] == layout.stop_at[other] != NOWHERE
+        if same_stop or has_bit(layout.onward[one], other):
+            bits |= 1 << index
+    return bits
+
+
+class MapBlocks:
+    def __init__(self, encoding: Encoding, title: Title, cities: list[int]) -> None:
+        board = title.board
+        self.cities: Final = vec[i64](cities)
+        self.pairs: Final = vec[i64]([_joined_pairs(layout) for layout in board.layouts])
+        self.supply: Final = encoding.add_block("tiles", list(board.tile_named), [("left", 4)])
+        self.city_block: Final = encoding.add_block(
+            "cities",
+            [board.stop_name(stop) for stop in cities],
+            [("revenue", 50), ("free slots", 1), ("reached", 1), ("own token", 1)]
+            + [(f"exit {edge}", 1) for edge in range(6)]
+            + [(f"token {name}", 1) for name in title.company_names],
+        )
+        self.hex_block: Final = encoding.add_block(
+            "hexes",
+            [hex_.name for hex_ in board.hexes],
+            [("touched", 1), ("colour", 3), ("cost", 100)]
+            + [(f"joins {one}-{other}", 1) for one, other in _PAIRS],
+        )
+
+    def observe(self, pos: Position, pen: Pen) -> None:
+        """Write only what has changed. A pen whose `drawn` is empty gets everything."""
+        drawn = pen.drawn
+        if drawn.count == 0:
+            for _ in range(_LAYOUTS + pos.board.hex_count):
+                drawn.add(NOWHERE)
+        if drawn.items[_MAP_VERSION] == pos.map_version and drawn.items[_OPERATOR] == pos.operator:
+            return
+        drawn.items[_MAP_VERSION] = pos.map_version
+        drawn.items[_OPERATOR] = pos.operator
+        pen.seek(self.supply.start)
+        for left in pos.supply:
+            pen.put(left)
+        self._cities(pos, pen)
+        self._hexes(pos, pen)
+
+    def _cities(self, pos: Position, pen: Pen) -> None:
+        reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)
+        for stop in self.cities:
+            details = pos.stop(stop)
+            pen.put(details.revenue[pos.phase.colour])
+            pen.put(free_slots(pos, stop))
+            pen.flag(reach is not None and reach.reached[stop] != 0)
+            pen.flag(reach is not None and has_bit(pos.tokens[stop], pos.operator))
+            pen.bits(details.exits, EDGES)
+            pen.bits(pos.tokens[stop], pos.title.company_count)
+
+    def _hexes(self, pos: Position, pen: Pen) -> None:
+        reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)
+        for hex_ in range(pos.board.hex_count):
+            pen.seek(self.hex_block.start + hex_ * self.hex_block.width)
+            pen.flag(reach is not None and reach.touched[hex_] != 0)
+            if pen.drawn.items[_LAYOUTS + hex_] != pos.laid[hex_]:
+                pen.drawn.items[_LAYOUTS + hex_] = pos.laid[hex_]
+                pen.put(min(pos.layout(hex_).colour, 4))
+                pen.put(terrain_cost(pos, hex_))
+                pen.bits(self.pairs[pos.laid[hex_]], _PAIR_COUNT)

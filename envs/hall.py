@@ -1,0 +1,135 @@
+"""Many tables stepped in one compiled loop."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from gym18xx.envs.encoding.base import Encoding
+from gym18xx.envs.engine.bot import Bot, mix
+from gym18xx.envs.engine.match import Match, start_match
+from gym18xx.envs.engine.state import Ruleset
+from gym18xx.envs.engine.tables import filled
+from gym18xx.envs.rewards import Rewards
+from gym18xx.envs.table import Buffers, Table
+
+
+class Hall:
+    """A game that ends leaves its result here, and a new one starts at its table."""
+
+    def __init__(
+        self, rules: Ruleset, encoding: Encoding, rewards: Rewards, games: i64, max_moves: i64
+    ) -> None:
+        self.rules: Final = rules
+        self.max_moves: Final = max_moves
+        self.buffers: Final = Buffers(encoding, games)
+        first = start_match(rules, 0, max_moves)
+        self.tables: Final = vec[Table](
+            [Table(encoding, rewards, first, self.buffers, row) for row in range(games)]
+        )
+        self.seats: Final = filled(games)
+        self.ended: Final = filled(games)
+        self.rewards: Final = vec[float]([0.0] * (games * rules.players))
+        self.scores: Final = filled(games * rules.players)
+        self.seed: int = 0
+        self.games_started: int = 0
+        self.moves_finished: i64 = 0  # in the games that have ended
+
+    def moves_played(self) -> int:
+        return self.moves_finished + sum([t.chooser.match.history.count for t in self.tables])
+
+    def reset(self, seed: int) -> None:
+        self.seed = seed
+        self.games_started = 0
+        self.moves_finished = 0
+        for row in range(len(self.tables)):
+            self._clear(row)
+            self.start(row)
+            self._show(row)
+
+    def first_illegal(self, actions: vec[i64]) -> i64:
+        for row in range(len(actions)):
+            if not self.tables[row].chooser.allows(actions[row]):
+                return row
+        return -1
+
+    def step(self, actions: vec[i64]) -> None:
+        players = self.rules.players
+        for row in range(len(actions)):
+            table = self.tables[row]
+            self._clear(row)
+            table.step(actions[row])
+            self.play_on(row)
+            rewards = table.collect()
+            if rewards is not None:
+                for seat in range(players):
+                    self.rewards[row * players + seat] = rewards[seat]
+            match = table.chooser.match
+            if match.state.finished:
+                self.ended[row] = 1
+                self.moves_finished += match.history.count
+                for seat in range(players):
+                    self.scores[row * players + seat] = match.state.score(seat)
+                self.start(row)
+            self._show(row)
+
+    def new_match(self) -> Match:
+        self.games_started += 1
+        return start_match(self.rules, mix(self.seed, self.games_started), self.max_moves)
+
+    def start(self, row: i64) -> None:
+        self.tables[row].sit_down(self.new_match())
+
+    def play_on(self, row: i64) -> None:
+        """Play what needs no action from outside."""
+
+    def _clear(self, row: i64) -> None:
+        players = self.rules.players
+        self.ended[row] = 0
+        for place in range(row * players, (row + 1) * players):
+            self.rewards[place] = 0.0
+            self.scores[place] = 0
+
+    def _show(self, row: i64) -> None:
+        table = self.tables[row]
+        self.seats[row] = table.chooser.match.state.to_act
+        table.observe(self.seats[row])
+
+
+class BotHall(Hall):
+    """One seat of each game is played from outside, and bots drawn from `pool` play the others."""
+
+    def __init__(
+        self,
+        rules: Ruleset,
+        encoding: Encoding,
+        rewards: Rewards,
+        games: i64,
+        max_moves: i64,
+        pool: list[list[Bot]],
+    ) -> None:
+        super().__init__(rules, encoding, rewards, games, max_moves)
+        self.pool: Final = pool
+        self._bots: Final[list[list[Bot | None]]] = [[] for _ in range(games)]
+
+    def start(self, row: i64) -> None:
+        table = self.tables[row]
+        # Under a very low move cap a game could end before the seat's first choice.
+        for _ in range(self.rules.players * 8):
+            match = self.new_match()
+            own_seat = self.games_started % self.rules.players
+            bots = self.pool[match.seed % len(self.pool)]
+            self._bots[row] = [
+                None if seat == own_seat else bots[seat % len(bots)]
+                for seat in range(self.rules.players)
+            ]
+            table.sit_down(match)
+            self.play_on(row)
+            if not match.state.finished:
+                return
+        raise AssertionError("no game lasts until the learner's first choice")
+
+    def play_on(self, row: i64) -> None:
+        self.tables[row].play_bots(self._bots[row])

@@ -1,0 +1,97 @@
+"""The Gymnasium environment: one seat is played from outside, and agents play the others."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.game import Game
+from gym18xx.envs.move import Move
+from gym18xx.envs.settings import Settings, observation_box
+from gym18xx.envs.sitting import RENDER_MODES, OneGame, opening_game
+from gym18xx.envs.titles.catalog import LARGEST, whole_number
+
+Observation = NDArray[np.float32]
+
+
+class Agent(Protocol):
+    def choose(self, game: Game) -> Move: ...
+
+
+class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
+    """`opponents` make the other seats' agents from a seed, anew for each game."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        settings: Settings,
+        opponents: Sequence[Callable[[int], Agent]],
+        seat: int | None,
+        render_mode: str | None,
+        illegal: str,
+    ) -> None:
+        self._set_up(settings, render_mode, illegal)
+        self._opponents = opponents
+        self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, len(opponents))
+        self._agents: dict[int, Agent] = {}
+        self._ended_unseen = False
+        self.seat = self._fixed_seat or 0
+        self.observation_space = observation_box(settings.encoding)
+        self.action_space = spaces.Discrete(settings.encoding.action_count)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        players = self.settings.players
+        game_seed, *seeds = (int(n) for n in self.np_random.integers(LARGEST, size=players))
+        self._sitting.begin(opening_game(self.settings, game_seed, options))
+        self.seat = game_seed % players if self._fixed_seat is None else self._fixed_seat
+        self._agents = {
+            (self.seat + 1 + index) % players: make(seeds[index])
+            for index, make in enumerate(self._opponents)
+        }
+        self._play_opponents()
+        return self._sitting.observe(self.seat)[0], self._info()
+
+    def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._agents:
+            raise InputError("No game is in progress. Call reset() first.")
+        # The opponents can end a game from a record before this seat's first choice.
+        if not self._ended_unseen:
+            self._sitting.step(action)
+        self._play_opponents()
+        self._ended_unseen = False
+        rewards = self._sitting.table.collect()
+        reward = 0.0 if rewards is None else rewards[self.seat]
+        return self._sitting.observe(self.seat)[0], reward, self.game.finished, False, self._info()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return the actions open to the seat, as MaskablePPO expects."""
+        mask = np.zeros(self._sitting.chooser.encoding.action_count, np.bool_)
+        mask[[0] if self._ended_unseen else self._sitting.chooser.options.to_list()] = True
+        return mask
+
+    def _play_opponents(self) -> None:
+        game = self.game
+        while not game.finished and game.to_act != self.seat:
+            while not game.finished and (seat := game.to_act) != self.seat:
+                game.play(self._agents[seat].choose(game.view(seat)))
+            self._sitting.table.catch_up()
+        self._ended_unseen = game.finished
+        if self.render_mode == "human":
+            self.render()
+
+    def _info(self) -> dict[str, Any]:
+        info: dict[str, Any] = {"seat": self.seat}
+        if self.game.finished:
+            info["scores"] = self.game.scores()
+        return info
+
+    def render(self) -> Any:
+        return self._render()

@@ -1,0 +1,97 @@
+"""One game as every environment plays it: actions in; observation, mask and rewards out."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i16, i64, u8
+
+from gym18xx.envs.encoding.base import Encoding, Pen
+from gym18xx.envs.encoding.chooser import Chooser
+from gym18xx.envs.engine.bot import Bot
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.tables import Stack
+from gym18xx.envs.rewards import Rewards
+
+
+class Buffers:
+    """The raw observations and masks of several games, side by side."""
+
+    def __init__(self, encoding: Encoding, games: i64) -> None:
+        self.values: Final = vec[i16]([i16(0)] * (games * encoding.observation_size))
+        self.masks: Final = vec[u8]([u8(0)] * (games * encoding.action_count))
+
+
+class Table:
+    def __init__(
+        self, encoding: Encoding, rewards: Rewards, match: Match, buffers: Buffers, row: i64
+    ) -> None:
+        self.encoding: Final = encoding
+        self.rewards: Final = rewards
+        self.chooser: Final = Chooser(encoding, match)
+        self.standing = rewards.standing(match.state)
+        self._pen: Final = Pen(buffers.values, row * encoding.observation_size)
+        self._masks: Final = buffers.masks
+        self._mask_start: Final = row * encoding.action_count
+        self._shown: Final = Stack()
+
+    def sit_down(self, match: Match) -> None:
+        """Start on another match, and play on to its first real choice."""
+        self.chooser.match = match
+        self._pen.drawn.count = 0
+        self.standing = self.rewards.standing(match.state)
+        self.catch_up()
+
+    def resume(self, match: Match, actions: list[int], standing: list[float]) -> None:
+        """Take up a copied match, with the actions of its half-made move."""
+        self.chooser.match = match
+        self.chooser.begin_move()
+        for action in actions:
+            self.chooser.take(action)
+        self._pen.drawn.count = 0
+        self.standing = standing
+
+    def step(self, action: i64) -> None:
+        self.chooser.take(action)
+        self.chooser.settle()
+
+    def is_in_step(self) -> bool:
+        return self.chooser.moves_seen == self.chooser.match.history.count
+
+    def catch_up(self) -> None:
+        """Follow moves that were played on the match directly, and play on to a real choice."""
+        self.chooser.begin_move()
+        self.chooser.settle()
+
+    def play_bots(self, bots: list[Bot | None]) -> None:
+        """Let the bots play until a seat without one has a real choice, or the game ends."""
+        match = self.chooser.match
+        while not match.state.finished and bots[match.state.to_act] is not None:
+            while not match.state.finished:
+                bot = bots[match.state.to_act]
+                if bot is None:
+                    break
+                match.apply(bot.decide(match.state))
+            self.catch_up()
+
+    def collect(self) -> list[float] | None:
+        """Return each seat's reward since the last call, or None where all are plainly 0."""
+        state = self.chooser.match.state
+        if not state.finished and self.rewards.shaping == 0.0:
+            return None
+        before = self.standing
+        self.standing = self.rewards.standing(state)
+        return [now - before[seat] for seat, now in enumerate(self.standing)]
+
+    def observe(self, seat: i64) -> None:
+        """Write the seat's observation and the mask of whoever is to act."""
+        chooser = self.chooser
+        self.encoding.observe(chooser.match.state, seat, chooser.draft, self._pen)
+        for index in range(self._shown.count):
+            self._masks[self._shown.items[index]] = u8(0)
+        self._shown.count = 0
+        for index in range(chooser.options.count):
+            place = self._mask_start + chooser.options.items[index]
+            self._masks[place] = u8(1)
+            self._shown.add(place)
