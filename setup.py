@@ -20,7 +20,7 @@ COMPILED = [
     "agents/bots/**/*.py",
 ]
 # These are off the hot path, and lean on Python features that do not compile well.
-INTERPRETED = {"__init__", "errors", "loader", "refusal", "registry", "runs"}
+INTERPRETED = {"__init__", "entry", "errors", "loader", "refusal", "registry", "runs"}
 # The compiled modules import no installed library, so no library's types can break a build.
 MYPY_FLAGS = [
     "--config-file=",

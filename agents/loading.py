@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gym18xx.agents.bots.registry import BOT_NAMES
+from gym18xx.agents.bots.registry import bot_names
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.records.files import StrPath
@@ -32,13 +32,13 @@ def agent_maker(agent: StrPath) -> AgentMaker:
     if not isinstance(agent, str | os.PathLike):
         raise InputError(f"An agent is given by its name or its path, not {quote(agent)}.")
     if isinstance(agent, str):
-        if agent.strip().lower() in BOT_NAMES:
+        if agent.strip().lower() in bot_names():
             return partial(ScriptedAgent, agent.strip().lower())
         if _CLASS.fullmatch(agent) and not os.path.exists(agent):
             return UserClass(_find_class(agent))
     if not os.path.exists(agent):
         raise InputError(
-            f"Unknown agent {quote(os.fspath(agent), 300)}. Give one of {one_of(BOT_NAMES)}; "
+            f"Unknown agent {quote(os.fspath(agent), 300)}. Give one of {one_of(bot_names())}; "
             "the path of a trained agent; or module:Class."
         )
     # Only a trained agent needs torch.

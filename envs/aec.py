@@ -19,7 +19,7 @@ Observation = dict[str, NDArray[Any]]
 
 
 class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
-    """It needs no wrapper: it checks its own input, and a wrapper would cost a third of its speed."""
+    """It checks its own input, so it needs no wrapper to slow it down."""
 
     def __init__(
         self,

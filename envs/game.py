@@ -81,7 +81,7 @@ class Game:
         return [self._match.state.score(seat) for seat in range(self.players)]
 
     def best_routes(self) -> Run:
-        """Return the best routes of the company on turn. Outside operating rounds there are none."""
+        """Return the best routes of the company on turn. With no company on turn, none."""
         pos = self._match.state
         if not isinstance(pos, Position) or pos.operator == NOBODY:
             return Run(())
@@ -172,7 +172,7 @@ def _game_at(scribe: Scribe) -> Game:
 
 
 def load_record(source: Source, upto: int | None = None) -> Game:
-    """Return the game after `upto` standing actions of a record (a path or a dict), or after all."""
+    """Return the game after `upto` standing actions of a record (a path or dict), or all."""
     playback = Playback(source)
     if upto is not None:
         count = len(playback.entries)

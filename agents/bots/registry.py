@@ -1,23 +1,28 @@
 """The scripted bots of each title, by name."""
 
 from collections.abc import Callable
+from functools import cache
 
 from gym18xx.agents.bots.uniform import RandomBot
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.errors import InputError, one_of
+from gym18xx.envs.titles.catalog import TITLES, title_module
 
 BotMaker = Callable[[int], Bot]
 
-# A numbered name is frozen. "heuristic" stands for the newest of them.
-BOTS: dict[str, dict[str, BotMaker]] = {
-    "1830": {
-        "random": RandomBot,
-    },
-}
-BOT_NAMES = tuple(dict.fromkeys(name for bots in BOTS.values() for name in bots))
+
+@cache
+def bots_of(title: str) -> dict[str, BotMaker]:
+    """A numbered name is frozen, and "heuristic" stands for the newest of them."""
+    return {"random": RandomBot, **title_module("gym18xx.agents.bots", title).BOTS}
+
+
+def bot_names() -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for title in TITLES for name in bots_of(title)))
 
 
 def make_bot(name: str, title: str, seed: int) -> Bot:
-    if name not in BOTS[title]:
-        raise InputError(f"'{name}' does not play {title}. These do: {one_of(BOTS[title])}.")
-    return BOTS[title][name](seed)
+    bots = bots_of(title)
+    if name not in bots:
+        raise InputError(f"'{name}' does not play {title}. These do: {one_of(bots)}.")
+    return bots[name](seed)

@@ -13,7 +13,7 @@ from gym18xx.envs.engine.tables import Stack, filled
 
 
 class Chooser:
-    """`options` are the actions open now. `take` moves on by one, and `settle` by all forced ones."""
+    """`options` are the open actions. `take` moves on by one, and `settle` by all forced ones."""
 
     def __init__(self, encoding: Encoding, match: Match) -> None:
         self.encoding: Final = encoding

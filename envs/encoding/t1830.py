@@ -345,3 +345,6 @@ class Encoding1830(Encoding):
             pen.flag(action == first)
         for tile in range(pos.board.supply_count):
             pen.flag(self.actions.first_tile + tile == second)
+
+
+VERSIONS: Final = {0: Encoding1830}

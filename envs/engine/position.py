@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import CITY, NOWHERE, OFFBOARD, Layout, Stop
 from gym18xx.envs.engine.market import PLAIN
 from gym18xx.envs.engine.moves import NO_MOVE, MoveList
 from gym18xx.envs.engine.state import NOBODY, State
-from gym18xx.envs.engine.tables import Table, clear, count_bits, filled, has_bit
+from gym18xx.envs.engine.tables import clear, count_bits, filled, has_bit
 from gym18xx.envs.engine.title import Phase
 
 if TYPE_CHECKING:
@@ -68,17 +69,17 @@ class Position(State):
         self.board: Final = board
 
         # Money and shares.
-        self.cash: Final[Table] = old.cash[:] if old else filled(account(companies))
+        self.cash: Final[vec[i64]] = old.cash[:] if old else filled(account(companies))
         self.bank_broken: bool = old.bank_broken if old else False
         self.bankrupt: i64 = old.bankrupt if old else NOBODY
-        self.private_owner: Final[Table] = (
+        self.private_owner: Final[vec[i64]] = (
             old.private_owner[:] if old else filled(title.private_count, BANK)
         )
-        self.holdings: Final[Table] = old.holdings[:] if old else filled(companies * _HOLDERS)
-        self.president: Final[Table] = old.president[:] if old else filled(companies, NOBODY)
-        self.par: Final[Table] = old.par[:] if old else filled(companies)
-        self.cell: Final[Table] = old.cell[:] if old else filled(companies, NOWHERE)
-        self.arrival: Final[Table] = (
+        self.holdings: Final[vec[i64]] = old.holdings[:] if old else filled(companies * _HOLDERS)
+        self.president: Final[vec[i64]] = old.president[:] if old else filled(companies, NOBODY)
+        self.par: Final[vec[i64]] = old.par[:] if old else filled(companies)
+        self.cell: Final[vec[i64]] = old.cell[:] if old else filled(companies, NOWHERE)
+        self.arrival: Final[vec[i64]] = (
             old.arrival[:] if old else filled(companies)
         )  # lower lies on top
         self.arrivals: i64 = old.arrivals if old else 0
@@ -87,16 +88,16 @@ class Position(State):
         # Trains and the map.
         self.phase: Phase = old.phase if old else title.phases[0]
         self.phase_number: i64 = old.phase_number if old else 0
-        self.fleet: Final[Table] = (
+        self.fleet: Final[vec[i64]] = (
             old.fleet[:] if old else filled(shed(companies) * title.train_count)
         )
-        self.laid: Final[Table] = old.laid[:] if old else board.printed[:]  # by hex: its layout
-        self.supply: Final[Table] = old.supply[:] if old else filled(board.supply_count)
-        self.tokens: Final[Table] = (
+        self.laid: Final[vec[i64]] = old.laid[:] if old else board.printed[:]  # by hex: its layout
+        self.supply: Final[vec[i64]] = old.supply[:] if old else filled(board.supply_count)
+        self.tokens: Final[vec[i64]] = (
             old.tokens[:] if old else filled(len(board.stop_hex))
         )  # company bits
-        self.tokens_used: Final[Table] = old.tokens_used[:] if old else filled(companies)
-        self.home_stop: Final[Table] = old.home_stop[:] if old else filled(companies)
+        self.tokens_used: Final[vec[i64]] = old.tokens_used[:] if old else filled(companies)
+        self.home_stop: Final[vec[i64]] = old.home_stop[:] if old else filled(companies)
         self.credited_route: i64 = old.credited_route if old else 0  # see `_lift_home_token`
         self.map_version: i64 = old.map_version if old else 0  # rises with each tile and token
 
@@ -107,7 +108,9 @@ class Position(State):
         self.turn: i64 = old.turn if old else 1
         self.priority: i64 = old.priority if old else 0
         self.offer: i64 = old.offer if old else NO_MOVE  # a deal that awaits consent
-        self.refused: Final[Table] = old.refused[:] if old else filled(shed(companies))  # see Deal
+        self.refused: Final[vec[i64]] = (
+            old.refused[:] if old else filled(shed(companies))
+        )  # see Deal
 
         # A player's turn.
         self.seat: i64 = old.seat if old else 0
@@ -116,29 +119,31 @@ class Position(State):
         self.acted: bool = old.acted if old else False
         self.bought: bool = old.bought if old else False
         self.may_buy_more: i64 = old.may_buy_more if old else ANY_COMPANY
-        self.sold: Final[Table] = old.sold[:] if old else filled(SEATS)  # company bits, this round
+        self.sold: Final[vec[i64]] = (
+            old.sold[:] if old else filled(SEATS)
+        )  # company bits, this round
 
         # A company's turn.
         self.operating_round: i64 = old.operating_round if old else 0
         self.operating_rounds: i64 = old.operating_rounds if old else 0
-        self.waiting: Final[Table] = (
+        self.waiting: Final[vec[i64]] = (
             old.waiting[:] if old else filled(companies)
         )  # the next is last
         self.waiting_count: i64 = old.waiting_count if old else 0
         self.operator: i64 = old.operator if old else NOBODY
         self.homeless: i64 = old.homeless if old else NOBODY  # its home token awaits a city
         self.tokened: bool = old.tokened if old else False
-        self.last_revenue: Final[Table] = old.last_revenue[:] if old else filled(companies)
+        self.last_revenue: Final[vec[i64]] = old.last_revenue[:] if old else filled(companies)
         self.revenue: i64 = old.revenue if old else 0
         self.last_sale: i64 = old.last_sale if old else 0  # price of the latest emergency sale
 
         # State that a title or a variant keeps, at the places that `Rules.reserve` gave it.
-        self.notes: Final[Table] = old.notes[:] if old else filled(rules.reserved)
+        self.notes: Final[vec[i64]] = old.notes[:] if old else filled(rules.reserved)
 
         # Caches.
         self.reach: Reach | None = None
-        self.run_keys: Final[Table] = old.run_keys[:] if old else filled(companies, -1)
-        self.run_revenues: Final[Table] = old.run_revenues[:] if old else filled(companies)
+        self.run_keys: Final[vec[i64]] = old.run_keys[:] if old else filled(companies, -1)
+        self.run_revenues: Final[vec[i64]] = old.run_revenues[:] if old else filled(companies)
 
         if old:
             self.to_act = old.to_act

@@ -8,8 +8,6 @@ from inspect import isfunction
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-Table = vec[i64]
-
 
 def is_compiled() -> bool:
     return not isfunction(filled)

@@ -37,9 +37,9 @@ def as_text(value: object, what: str) -> str:
 def as_number(value: object, what: str, highest: int, lowest: int = 0) -> int:
     """Read a whole number, also when a tool has saved it as 5.0 or "5"."""
     number = value
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 40:
-        number = int(value)
-    elif isinstance(value, float) and value.is_integer():
+    if (isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 40) or (
+        isinstance(value, float) and value.is_integer()
+    ):
         number = int(value)
     if isinstance(number, bool) or not isinstance(number, int) or not lowest <= number <= highest:
         raise RecordError(

@@ -11,7 +11,6 @@ from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title
 
 FORMAT = 1
 OURS = "gym18xx"  # the key for all that 18xx.games has no place for
-DEALS = "deals"  # always in force on the site, so never among its optional rules
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,9 @@ def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
     variants = list(as_list(settings.get("optional_rules") or [], "'optional_rules'", 100))
     for rule in variants:
         if as_text(rule, "an optional rule").lower() not in title.variants:
-            known = one_of(name for name in title.variants if name != DEALS)
+            known = one_of(name for name in title.variants if name not in title.implied)
             raise RecordError(f"unknown optional rule {quote(rule)}; {title.id} has: {known}")
-    if not ours or ours.get(DEALS):
-        variants.append(DEALS)
+    variants += [name for name in title.implied if not ours or ours.get(name)]
     rules = find_rules(title.id, len(players), variants)
     seed = as_number(ours.get("seed", 0), "'seed'", LARGEST)
     max_moves = as_number(ours.get("max_moves", DEFAULT_MAX_MOVES), "'max_moves'", LARGEST, 1)
@@ -83,6 +81,7 @@ def _player(entry: object) -> Player:
 
 def write_header(header: Header, match: Match) -> dict[str, Any]:
     state, variants = match.state, match.rules.variants
+    implied = find_title(match.rules.title_id).implied
     result = {str(player.key): state.score(seat) for seat, player in enumerate(header.players)}
     return {
         "id": header.id,
@@ -91,12 +90,12 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
             {"name": player.name} | ({} if player.id is None else {"id": player.id})
             for player in header.players
         ],
-        "settings": {"optional_rules": [name for name in variants if name != DEALS]},
+        "settings": {"optional_rules": [name for name in variants if name not in implied]},
         "status": "finished" if state.finished else "active",
         "result": result if state.finished else {},
         OURS: {
             "format": FORMAT,
-            DEALS: DEALS in variants,
+            **{name: name in variants for name in implied},
             "seed": match.seed,
             "max_moves": match.max_moves,
         },

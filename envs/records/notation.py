@@ -1,34 +1,14 @@
-"""How each shared kind of move is written as an action, and read back."""
+"""What a title supplies so that its moves can be written as actions, and read back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from gym18xx.envs.engine import moves
-from gym18xx.envs.engine.board import CITY
-from gym18xx.envs.engine.errors import RecordError, one_of, quote
-from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotation_of, subject_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
-from gym18xx.envs.engine.runs import Claim, best_run, price_claims
-from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.tables import count_bits
-from gym18xx.envs.engine.title import SHARE
-from gym18xx.envs.records.fields import (
-    Action,
-    as_list,
-    as_number,
-    as_object,
-    as_text,
-    index_of,
-    named,
-    piece,
-    required,
-)
-from gym18xx.envs.records.ledger import CERTIFICATES, PRESIDENT, Ledger, percent_of
+from gym18xx.envs.engine.moves import make
+from gym18xx.envs.engine.state import State
+from gym18xx.envs.records.fields import Action
 
 PLAYER, COMPANY, PRIVATE = "player", "corporation", "company"
-DIVIDENDS = ("withhold", "payout")
-MOST_STOPS = 100
 
 
 @dataclass(frozen=True)
@@ -49,308 +29,21 @@ class Reading:
 
 
 class Notation:
-    """The actions of one game. A title with kinds of its own extends it."""
+    """The actions of one game. It reads them against `state`, which it never changes."""
 
-    def __init__(self, pos: Position) -> None:
-        self.pos = pos
-        self.title = pos.title
-        self.ledger = Ledger(pos)
-        self.hex_names = [hex_.name for hex_ in pos.board.hexes]
-        self.tile_names = list(pos.board.tile_named)
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.entity_names: dict[str, list[str]] = {}  # by entity type, players apart
         self.readers: dict[str, Callable[[Action], Reading]] = {
             "pass": lambda _: Reading(make(moves.PASS)),
-            "bankrupt": lambda _: Reading(make(moves.BANKRUPT)),
             "end_game": lambda _: Reading(make(moves.END_GAME)),
-            "bid": lambda action: self._read_private(action, moves.BID),
-            "buy_company": lambda action: self._read_private(action, moves.BUY_PRIVATE),
-            "par": self._read_par,
-            "buy_shares": self._read_purchase,
-            "sell_shares": self._read_sale,
-            "lay_tile": self._read_lay,
-            "place_token": self._read_token,
-            "run_routes": self._read_run,
-            "dividend": self._read_dividend,
-            "buy_train": self._read_train,
-            "discard_train": self._read_discard,
         }
-        self.writers: dict[int, Callable[[int], Action]] = {
-            moves.BID: self._write_private,
-            moves.BUY_PRIVATE: self._write_private,
-            moves.PAR: self._write_par,
-            moves.BUY_SHARE: self.write_purchase,
-            moves.SELL_SHARES: self._write_sale,
-            moves.LAY_TILE: self.write_lay,
-            moves.PLACE_TOKEN: lambda move: self._token(subject_of(move)),
-            moves.RUN: self._write_run,
-            moves.DIVIDEND: lambda move: {"kind": DIVIDENDS[subject_of(move)]},
-            moves.BUY_TRAIN: self._write_train,
-            moves.TRADE_IN: self._write_train,
-            moves.DISCARD: lambda move: {"train": self._train_id(subject_of(move), self._shed())},
-        }
+        self.writers: dict[int, Callable[[int], Action]] = {}  # by kind: a move's arguments
 
     def entity_of(self, move: int) -> Entity:
         """Return who would make this move now."""
-        company = self.pos.step.company(self.pos)
-        if company == NOBODY or moves.kind_of(move) == moves.SELL_SHARES:
-            return Entity(PLAYER, self.pos.to_act)
-        return Entity(COMPANY, company)
+        return Entity(PLAYER, self.state.to_act)
 
     def made_by_private(self, move: int, private: int) -> int:
         """Return what a move means when a private makes it."""
         return move
-
-    # Privates and shares.
-
-    def _read_private(self, action: Action, kind: int) -> Reading:
-        private = named(action, "company", self.title.private_names)
-        move = at_price(make(kind, private), self._price(action))
-        return Reading(move, self._write_private(move), self._follow_all_shares)
-
-    def _write_private(self, move: int) -> Action:
-        return {"company": self.title.private_names[subject_of(move)], "price": price_of(move)}
-
-    def _price(self, action: Action) -> int:
-        return as_number(required(action, "price"), "'price'", moves.MAX_PRICE)
-
-    def _follow_all_shares(self) -> None:
-        for company in range(self.title.company_count):
-            self.ledger.follow_shares(company)
-
-    def _par_cells(self) -> list[str]:
-        market = self.title.market
-        return [f"{market.price[c]},{market.row[c]},{market.column[c]}" for c in market.par_cells]
-
-    def _read_par(self, action: Action) -> Reading:
-        company = named(action, "corporation", self.title.company_names)
-        move = make(moves.PAR, company, named(action, "share_price", self._par_cells()))
-        return Reading(move, self._write_par(move), self._follow_all_shares)
-
-    def _write_par(self, move: int) -> Action:
-        return {
-            "corporation": self.title.company_names[subject_of(move)],
-            "share_price": self._par_cells()[detail_of(move)],
-        }
-
-    def _read_shares(self, action: Action) -> tuple[int, list[int], int]:
-        """Return the company, the certificates and their holder."""
-        given = as_list(required(action, "shares"), "'shares'", CERTIFICATES)
-        shares = [piece(share, "share", "_", self.title.company_names) for share in given]
-        places = {(company, self.ledger.holder_of(company, n)) for company, n in shares}
-        if len(places) != 1 or len(set(shares)) < len(shares):
-            raise RecordError(
-                f"'shares' must be different certificates of one company and holder, "
-                f"not {quote(given)}"
-            )
-        company, holder = places.pop()
-        return company, [number for _, number in shares], holder
-
-    def _shares(self, company: int, numbers: list[int], percent: int) -> Action:
-        name = self.title.company_names[company]
-        return {"shares": [f"{name}_{number}" for number in numbers], "percent": percent}
-
-    def _share_reading(self, move: int, numbers: list[int], percent: int, taker: int) -> Reading:
-        def follow() -> None:
-            self.ledger.hand_over(subject_of(move), numbers, taker)
-            self.ledger.follow_shares(subject_of(move))
-
-        return Reading(move, self._shares(subject_of(move), numbers, percent), follow)
-
-    def buyer_of(self, action: Action) -> int:
-        return self.pos.to_act
-
-    def _read_purchase(self, action: Action) -> Reading:
-        company, numbers, holder = self._read_shares(action)
-        if holder not in (POOL, UNSOLD) or len(numbers) > 1 or numbers == [PRESIDENT]:
-            raise RecordError(
-                f"{quote(action['shares'])} is not one ordinary share that is unsold or in the pool"
-            )
-        if action.get("percent") is not None:
-            as_number(action["percent"], "'percent'", SHARE, SHARE)
-        move = make(moves.BUY_SHARE, company, holder)
-        return self._share_reading(move, numbers, SHARE, self.buyer_of(action))
-
-    def write_purchase(self, move: int) -> Action:
-        company = subject_of(move)
-        return self._shares(company, self.ledger.ordinary(company, detail_of(move))[:1], SHARE)
-
-    def _read_sale(self, action: Action) -> Reading:
-        company, numbers, holder = self._read_shares(action)
-        shares, whole = quote(action["shares"]), percent_of(numbers)
-        if holder != self.pos.to_act:
-            raise RecordError(f"the player on turn does not hold {shares}")
-        given = action.get("percent")
-        percent = whole if given is None else as_number(given, "'percent'", 100)
-        if percent != whole and (PRESIDENT not in numbers or percent != whole - SHARE):
-            raise RecordError(f"'percent' is {percent}, but {shares} make {whole}")
-        rivals = [self.pos.held(s, company) for s in range(self.pos.players) if s != holder]
-        if PRESIDENT in numbers and self.pos.held(holder, company) - percent >= max(rivals):
-            raise RecordError(f"{shares} has the president's certificate, but nobody takes over")
-        return self._share_reading(
-            make(moves.SELL_SHARES, company, percent), numbers, percent, POOL
-        )
-
-    def _write_sale(self, move: int) -> Action:
-        company, percent = subject_of(move), detail_of(move)
-        numbers = self.ledger.ordinary(company, self.pos.to_act)[: percent // SHARE]
-        if percent_of(numbers) < percent:
-            numbers.append(PRESIDENT)
-        return self._shares(company, numbers, percent)
-
-    # The map.
-
-    def _read_lay(self, action: Action) -> Reading:
-        hex_ = named(action, "hex", self.hex_names)
-        tile, copy = piece(required(action, "tile"), "tile", "-", self.tile_names)
-        rotation = as_number(required(action, "rotation"), "'rotation'", 5)
-        self.ledger.check_copy(tile, copy)
-        move = make(moves.LAY_TILE, hex_, tile, rotation)
-        return Reading(
-            move, self._lay(move, copy), lambda: self.ledger.tile_copy.update({hex_: copy})
-        )
-
-    def _lay(self, move: int, copy: int) -> Action:
-        return {
-            "hex": self.hex_names[subject_of(move)],
-            "tile": f"{self.tile_names[detail_of(move)]}-{copy}",
-            "rotation": rotation_of(move),
-        }
-
-    def write_lay(self, move: int) -> Action:
-        return self._lay(move, self.ledger.free_copy(detail_of(move)))
-
-    def _read_token(self, action: Action) -> Reading:
-        stops = [stop for stop in range(len(self.pos.tokens)) if self.pos.stop(stop).kind == CITY]
-        stop = stops[named(action, "city", [self.ledger.city_id(stop) for stop in stops])]
-        return Reading(make(moves.PLACE_TOKEN, stop), self._token(stop))
-
-    def _token(self, stop: int) -> Action:
-        return {
-            "city": self.ledger.city_id(stop),
-            "slot": count_bits(self.pos.tokens[stop]),
-            "tokener": self.title.company_names[self.pos.operator],
-        }
-
-    # Revenue.
-
-    def _read_run(self, action: Action) -> Reading:
-        if self.pos.why_not(make(moves.RUN)) is not None:
-            return Reading(make(moves.RUN))
-        claims: list[Claim] = []
-        written: list[Action] = []
-        for entry in as_list(required(action, "routes"), "'routes'", MOST_STOPS):
-            route = as_object(entry, "a route")
-            train, copy = self._own_train(route, "train")
-            name = f"{self.title.train_names[train]}-{copy}"
-            if any(other["train"] == name for other in written):
-                raise RecordError(f"train '{name}' has two routes")
-            claim = Claim(train, self._connections(route), self._claimed_revenue(route))
-            claims.append(claim)
-            written.append(self._claim_as_written(name, claim, route))
-        revenue = price_claims(self.pos, self.pos.operator, claims)
-        return Reading(at_price(make(moves.RUN, moves.AS_RECORDED), revenue), {"routes": written})
-
-    def _connections(self, route: Action) -> list[list[int]]:
-        stretches = as_list(required(route, "connections"), "'connections'", MOST_STOPS)
-        hexes = [as_list(stretch, "a connection", MOST_STOPS) for stretch in stretches]
-        if not hexes or min(map(len, hexes)) < 2:
-            raise RecordError(
-                f"'connections' must list hexes from stop to stop, not {quote(hexes)}"
-            )
-        return [[index_of(name, "hex", self.hex_names) for name in names] for names in hexes]
-
-    def _claimed_revenue(self, route: Action) -> int | None:
-        revenue = route.get("revenue")
-        return None if revenue is None else as_number(revenue, "'revenue'", moves.MAX_PRICE)
-
-    def _claim_as_written(self, train: str, claim: Claim, route: Action) -> Action:
-        connections = [[self.hex_names[hex_] for hex_ in hexes] for hexes in claim.connections]
-        written: Action = {"train": train, "connections": connections}
-        if claim.revenue is not None:
-            written["revenue"] = claim.revenue
-        for key in ("hexes", "nodes"):
-            if isinstance(route.get(key), list):
-                written[key] = [name for name in route[key] if isinstance(name, str)]
-        if isinstance(route.get("revenue_str"), str):
-            written["revenue_str"] = route["revenue_str"]
-        return written
-
-    def _write_run(self, move: int) -> Action:
-        unused = {
-            name: self.ledger.copies_of(train, self._shed())
-            for train, name in enumerate(self.title.train_names)
-        }
-        routes: list[dict[str, Any]] = [
-            {
-                "train": f"{route.train}-{unused[route.train].pop(0)}",
-                "connections": [list(hexes) for hexes in route.connections],
-                "revenue": route.revenue,
-                "hexes": [hex_ for hex_, _ in route.stops],
-                "nodes": [f"{hex_}-{number}" for hex_, number in route.stops],
-                "revenue_str": "-".join(hex_ for hex_, _ in route.stops),
-            }
-            for route in best_run(self.pos, self.pos.operator).routes
-        ]
-        return {"routes": routes}
-
-    def _read_dividend(self, action: Action) -> Reading:
-        kind = named(action, "kind", DIVIDENDS)
-        return Reading(make(moves.DIVIDEND, kind), {"kind": DIVIDENDS[kind]})
-
-    # Trains.
-
-    def _shed(self) -> int:
-        company = self.pos.step.company(self.pos)
-        if company == NOBODY:
-            raise RecordError(f"no company is on turn in {self.pos.whereabouts()}")
-        return shed(company)
-
-    def _train_id(self, train: int, holder: int) -> str:
-        return f"{self.title.train_names[train]}-{self.ledger.copies_of(train, holder)[0]}"
-
-    def _own_train(self, data: Action, key: str) -> tuple[int, int]:
-        train, copy = piece(required(data, key), "train", "-", self.title.train_names)
-        owned = [
-            f"{name}-{number}"
-            for kind, name in enumerate(self.title.train_names)
-            if self.pos.trains(self._shed(), kind)
-            for number in self.ledger.copies_of(kind, self._shed())
-        ]
-        if f"{self.title.train_names[train]}-{copy}" not in owned:
-            given = quote(as_text(data[key], key))
-            raise RecordError(f"the company has no train {given}; it has: {one_of(owned)}")
-        return train, copy
-
-    def _read_train(self, action: Action) -> Reading:
-        names, buyer, price = self.title.train_names, self._shed(), self._price(action)
-        train, copy = piece(required(action, "train"), "train", "-", names)
-        seller = self.ledger.train_holder(train, copy)
-        move = make(moves.BUY_TRAIN, train, seller)
-        arguments = {"train": f"{names[train]}-{copy}", "price": price, "variant": names[train]}
-        transfers = [(train, copy, buyer)]
-        if action.get("exchange") is not None:
-            if seller != DEPOT:
-                raise RecordError(f"train '{arguments['train']}' is not the bank's to trade")
-            old, old_copy = self._own_train(action, "exchange")
-            move = make(moves.TRADE_IN, train, old)
-            arguments["exchange"] = f"{names[old]}-{old_copy}"
-            transfers.append((old, old_copy, DISCARDS))
-
-        def follow() -> None:
-            for transfer in transfers:
-                self.ledger.move_train(*transfer)
-
-        return Reading(at_price(move, price), arguments, follow)
-
-    def _write_train(self, move: int) -> Action:
-        traded = moves.kind_of(move) == moves.TRADE_IN
-        train = self._train_id(subject_of(move), DEPOT if traded else detail_of(move))
-        exchange = {"exchange": self._train_id(detail_of(move), self._shed())} if traded else {}
-        return {"train": train, "price": price_of(move), **exchange}
-
-    def _read_discard(self, action: Action) -> Reading:
-        train, copy = self._own_train(action, "train")
-        return Reading(
-            make(moves.DISCARD, train),
-            {"train": f"{self.title.train_names[train]}-{copy}"},
-            lambda: self.ledger.move_train(train, copy, DISCARDS),
-        )

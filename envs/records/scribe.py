@@ -8,17 +8,15 @@ from typing import Any
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError, one_of, quote
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import ACCEPT, END_GAME, REFUSE, kind_of, make
-from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.refusal import check_move
 from gym18xx.envs.records.fields import Action, as_list, as_number, as_object, index_of, required
 from gym18xx.envs.records.files import StrPath, read_json
 from gym18xx.envs.records.header import OURS, Header, our_part, read_header, write_header
-from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Reading
+from gym18xx.envs.records.notation import PLAYER, PRIVATE, Entity, Notation, Reading
 from gym18xx.envs.records.standing import MOST_ACTIONS, Entry, make_entry, standing_actions
-from gym18xx.envs.records.t1830 import Notation1830
+from gym18xx.envs.titles.catalog import title_module
 
 MOST_BYTES = 32_000_000
-NOTATIONS = {"1830": Notation1830}
 OFFER_STATUSES = ("refused", "pending")
 
 Source = StrPath | Mapping[str, Any]
@@ -37,18 +35,14 @@ class Scribe:
     """Follows one game move by move, with the ledger that its record needs."""
 
     def __init__(self, header: Header, match: Match) -> None:
-        assert isinstance(match.state, Position)
         self.header = header
         self.match = match
-        self.notation = NOTATIONS[match.rules.title_id](match.state)
+        module = title_module("gym18xx.envs.records", match.rules.title_id)
+        self.notation: Notation = module.NOTATION(match.state)
         self.actions: list[Action] = []
         self.offers: list[Action] = []
-        title = match.state.title
-        self.names = {
-            PLAYER: [str(player.key) for player in header.players],
-            COMPANY: title.company_names,
-            PRIVATE: title.private_names,
-        }
+        self.names = {PLAYER: [str(player.key) for player in header.players]}
+        self.names |= self.notation.entity_names
 
     def origin(self) -> Origin:
         return Origin(self.header, self.actions, len(self.actions))

@@ -6,7 +6,8 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.moves import detail_of, kind_of, make, rotation_of, subject_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.records.fields import Action, named
-from gym18xx.envs.records.notation import PLAYER, PRIVATE, Entity, Notation, Reading
+from gym18xx.envs.records.notation import PLAYER, PRIVATE, Entity, Reading
+from gym18xx.envs.records.railway import RailwayNotation
 from gym18xx.envs.titles.t1830 import bonds
 from gym18xx.envs.titles.t1830.bonds import CLASS_NAMES
 from gym18xx.envs.titles.t1830.powers import CS_LAY, DH_LAY, MH_EXCHANGE, DHTokenStep
@@ -19,7 +20,7 @@ POWERS = (
 )
 
 
-class Notation1830(Notation):
+class Notation1830(RailwayNotation):
     def __init__(self, pos: Position) -> None:
         super().__init__(pos)
         self.private = {name: index for index, name in enumerate(pos.title.private_names)}
@@ -64,3 +65,6 @@ class Notation1830(Notation):
         if kind_of(move) in (bonds.BUY_BOND, bonds.SELL_BOND):
             arguments["corporation"] = self.title.company_names[detail_of(move)]
         return arguments
+
+
+NOTATION = Notation1830

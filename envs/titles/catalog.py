@@ -1,36 +1,33 @@
 """The titles that can be played, and the check of a game's settings."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
 from typing import SupportsIndex
 
+from gym18xx.envs import titles
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import Ruleset
-from gym18xx.envs.titles.t1830 import rules as t1830
+from gym18xx.envs.titles.entry import Entry
 
 LARGEST = 2**63 - 1  # for seeds and counts
 
 
-@dataclass(frozen=True)
-class Entry:
-    id: str
-    name: str
-    players: tuple[int, ...]
-    variants: Mapping[str, str]  # id to description
-    build: Callable[[int, tuple[str, ...]], Ruleset]
+def _find_titles() -> dict[str, Entry]:
+    folders = [module.name for module in iter_modules(titles.__path__) if module.ispkg]
+    entries = [import_module(f"{titles.__name__}.{folder}.entry").ENTRY for folder in folders]
+    return {entry.id: entry for entry in sorted(entries, key=lambda entry: entry.id)}
 
 
-TITLES = {
-    "1830": Entry(
-        "1830",
-        "1830: Railways & Robber Barons",
-        tuple(t1830.TITLE.starting_cash),
-        t1830.VARIANTS,
-        t1830.Rules1830,
-    ),
-}
+TITLES = _find_titles()
+
+
+def title_module(package: str, title_id: str) -> ModuleType:
+    """Return a title's part of a layer. It is named like the title's folder: "t1830", "mergers"."""
+    return import_module(f"{package}.{title_id if title_id.isidentifier() else 't' + title_id}")
 
 
 def whole_number(name: str, value: object, lowest: int, highest: int | None = None) -> int:

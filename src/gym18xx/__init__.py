@@ -8,11 +8,12 @@ import pettingzoo
 from gym18xx.agents.loading import load_agent
 from gym18xx.envs.aec import RailwayEnv
 from gym18xx.envs.batch import BatchEnv
-from gym18xx.envs.encoding.registry import ENCODINGS
+from gym18xx.envs.encoding.registry import versions_of
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
 from gym18xx.envs.engine.tables import is_compiled
 from gym18xx.envs.game import Game, load_record, replay
 from gym18xx.envs.move import Move
+from gym18xx.envs.titles.catalog import TITLES
 
 __all__ = [
     "BatchEnv",
@@ -32,8 +33,8 @@ env = raw_env = RailwayEnv
 
 
 def _register() -> None:
-    for title, versions in ENCODINGS.items():
-        for version in versions:
+    for title in TITLES:
+        for version in versions_of(title):
             name, arguments = f"gym18xx/{title}-v{version}", {"title": title, "version": version}
             pettingzoo.register("aec", name, "gym18xx:env", kwargs=arguments)
             gymnasium.register(name, "gym18xx.agents.opponents:OpponentsEnv", kwargs=arguments)

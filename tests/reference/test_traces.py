@@ -4,13 +4,13 @@ import gzip
 import json
 
 import pytest
-from shared_files import shared_files
 
 import gym18xx
 from gym18xx.envs.engine import moves as m
 from gym18xx.envs.engine.position import POOL
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.t1830.powers import CS_LAY, DH_LAY, MH_EXCHANGE
+from shared_files import shared_files
 
 pytestmark = pytest.mark.reference
 POWERS = {CS_LAY: "CS", DH_LAY: "DH", MH_EXCHANGE: "MH"}

@@ -44,12 +44,15 @@ def free_slots(pos: Position, stop: i64) -> i64:
     """Count the slots that are empty and not kept for a home token."""
     free = pos.stop(stop).slots - count_bits(pos.tokens[stop])
     for company in range(pos.title.company_count):
-        if pos.tokens_used[company] == 0:
-            if pos.home_stop[company] == stop:
-                free -= 1
-            elif pos.home_stop[company] == NOWHERE:
-                if pos.title.companies[company].home == pos.board.stop_hex[stop]:
-                    return 0
+        if pos.tokens_used[company] > 0:
+            continue
+        if pos.home_stop[company] == stop:
+            free -= 1
+        elif (
+            pos.home_stop[company] == NOWHERE
+            and pos.title.companies[company].home == pos.board.stop_hex[stop]
+        ):
+            return 0
     return free
 
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import BID, PAR, MoveList, detail_of, make, price_of, subject_of
+from gym18xx.envs.engine.moves import BID, MoveList, detail_of, make, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, SEATS, UNSOLD, Position
 from gym18xx.envs.engine.rounds import pay_privates
 from gym18xx.envs.engine.rules import Choice, Pass, Round, Rules, Step

@@ -1,0 +1,163 @@
+"""The text that games with hexes and a stock market share."""
+
+from collections.abc import Sequence
+from textwrap import fill
+from typing import Any
+
+from gym18xx.envs.engine.board import CITY, EDGES, STOP_KINDS
+from gym18xx.envs.engine.market import PLAIN
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of
+from gym18xx.envs.engine.position import BANK, DEPOT, DISCARDS, POOL, UNSOLD, Position
+from gym18xx.envs.engine.runs import best_run
+from gym18xx.envs.engine.shares import certificates
+from gym18xx.envs.engine.snapshot import shown_priority, train_names
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.title import UNLIMITED
+from gym18xx.envs.render.tables import table
+
+WIDTH = 100
+ZONES = ("", "yellow", "orange", "brown")
+COMPASS = ("SW", "W", "NW", "NE", "E", "SE")
+
+
+def render_position(match: Match, names: Sequence[str], opening: str) -> str:
+    """`opening` is the title's own table of what is still to be sold."""
+    pos = match.state
+    assert isinstance(pos, Position)
+    snapshot = pos.snapshot()
+    parts = [
+        _status(match, pos, names),
+        _players(pos, snapshot, names),
+        opening,
+        _companies(pos, snapshot, names),
+        _track(pos),
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _status(match: Match, pos: Position, names: Sequence[str]) -> str:
+    title, rules = pos.title, match.rules
+    variants = f" with {', '.join(rules.variants)}" if rules.variants else ""
+    bank = title.money(pos.cash[BANK]) + (", broken" if pos.bank_broken else "")
+    lines = [
+        f"{title.id}{variants}: {pos.whereabouts()}. Phase {pos.phase.name}. Bank {bank}.",
+        f"Trains for sale: {_depot(pos)}. Limit {pos.phase.train_limit}.",
+    ]
+    if match.history.count:
+        last = match.history.items[match.history.count - 1]
+        lines.append(f"Move {match.history.count} was: {rules.describe(last)}.")
+    if pos.finished:
+        scores = [pos.score(seat) for seat in range(pos.players)]
+        winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
+        lines.append(f"Ended by: {pos.end_reason}. Won by {' and '.join(winners)}.")
+        return "\n".join(lines)
+    company = pos.step.company(pos)
+    acting_for = "" if company == NOBODY else f" for {title.company_names[company]}"
+    if pos.offer != NO_MOVE:
+        offer = rules.describe(at_price(pos.offer, price_of(pos.offer)))
+        buyer = names[pos.seat] if company == NOBODY else title.company_names[company]
+        lines.append(f"{names[pos.to_act]} must answer: {buyer} offers to {offer}.")
+    else:
+        lines.append(f"{names[pos.to_act]} to act{acting_for}.")
+    if pos.operator != NOBODY:
+        waiting = [title.company_names[pos.waiting[i]] for i in range(pos.waiting_count)]
+        routes = "; ".join(map(str, best_run(pos, pos.operator).routes))
+        lines.append(fill(f"Best routes: {routes or 'none'}.", WIDTH, subsequent_indent="  "))
+        lines.append(
+            f"Round {pos.operating_round} of {pos.operating_rounds}. "
+            f"Still to operate: {', '.join(reversed(waiting)) or 'nobody'}."
+        )
+    return "\n".join(lines)
+
+
+def _depot(pos: Position) -> str:
+    offers = []
+    for index, train in enumerate(pos.title.trains):
+        left = pos.trains(DEPOT, index)
+        if left:
+            count = "" if train.count == UNLIMITED else f" x{left}"
+            offers.append(f"{train.name} ({pos.title.money(train.price)}){count}")
+    discards = train_names(pos, DISCARDS)
+    return ", ".join(offers) + (f"; discarded: {' '.join(discards)}" if discards else "")
+
+
+def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
+    title = pos.title
+    rows: list[list[object]] = [["Player", "Cash", "Worth", "Certs", "Shares", "Privates", "Bonds"]]
+    for seat, player in enumerate(snapshot["players"]):
+        shares = [
+            f"{name} {pos.held(seat, c)}%{'*' if pos.president[c] == seat else ''}"
+            for c, name in enumerate(title.company_names)
+            if pos.held(seat, c)
+        ]
+        bonds = [f"{name} {''.join(held)}" for name, held in player.get("bonds", {}).items()]
+        rows.append(
+            [
+                names[seat] + (" (priority)" if seat == shown_priority(pos) else ""),
+                title.money(player["cash"]),
+                title.money(pos.score(seat)),
+                f"{certificates(pos, seat)}/{pos.rules.cert_limit}",
+                ", ".join(shares),
+                " ".join(player["privates"]),
+                ", ".join(bonds),
+            ]
+        )
+    return table(rows)
+
+
+def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
+    title = pos.title
+    heads = "Company President Price Par Treasury Unsold Pool Trains Tokens Privates Bonds"
+    rows: list[list[object]] = [list(heads.split())]
+    for name, entry in snapshot["companies"].items():
+        company = title.company_names.index(name)
+        zone = "" if pos.zone(company) == PLAIN else f" {ZONES[pos.zone(company)]}"
+        tokens = f"{pos.tokens_used[company]}/{len(title.companies[company].token_costs)}"
+        rows.append(
+            [
+                name,
+                names[entry["president"]],
+                title.money(entry["price"]) + zone,
+                title.money(pos.par[company]),
+                title.money(entry["cash"]) if pos.has_floated(company) else "not floated",
+                f"{pos.held(UNSOLD, company)}%",
+                f"{pos.held(POOL, company)}%",
+                " ".join(entry["trains"]),
+                " ".join([tokens, *entry["tokens"]]),
+                " ".join(entry["privates"]),
+                "".join(entry.get("bonds", [])),
+            ]
+        )
+    return table(rows)
+
+
+def _track(pos: Position) -> str:
+    board = pos.board
+    rows: list[list[object]] = [["Hex", "Tile", "Track"]]
+    for index, hex_ in enumerate(board.hexes):
+        if pos.is_unbuilt(index):
+            continue
+        layout = pos.layout(index)
+        pieces = [
+            _stop(pos, s) for s in range(board.first_stop[index], board.first_stop[index + 1])
+        ]
+        pieces += [
+            f"{COMPASS[one]}-{COMPASS[other]}"
+            for one in range(EDGES)
+            for other in range(one)
+            if layout.onward[one] >> other & 1
+        ]
+        tile = f"{board.tiles[layout.tile].name}/{layout.rotation}"
+        rows.append([f"{hex_.name} {hex_.place}".strip(), tile, ", ".join(pieces)])
+    return table(rows)
+
+
+def _stop(pos: Position, number: int) -> str:
+    stop = pos.stop(number)
+    exits = " ".join(name for edge, name in enumerate(COMPASS) if stop.exits >> edge & 1)
+    text = f"{STOP_KINDS[stop.kind]} {stop.revenue[pos.phase.colour]} ({exits})"
+    if stop.kind != CITY:
+        return text
+    tokens = [name for c, name in enumerate(pos.title.company_names) if pos.tokens[number] >> c & 1]
+    return f"{text} [{' '.join(tokens + ['-'] * (stop.slots - len(tokens)))}]"

@@ -1,0 +1,16 @@
+"""What a title's folder declares about itself, as `ENTRY` in its `entry.py`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from gym18xx.envs.engine.state import Ruleset
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    name: str
+    players: tuple[int, ...]
+    variants: Mapping[str, str]  # id to description
+    build: Callable[[int, tuple[str, ...]], Ruleset]  # it raises InputError for a clash
+    implied: tuple[str, ...] = ()  # variants that are always in force on 18xx.games
