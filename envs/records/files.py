@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import uuid
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,7 @@ def read_bytes(path: StrPath, most_bytes: int) -> bytes:
         with open(path, "rb") as file:
             data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {name}: {reason}. Give the path of a file.") from None
+        raise InputError(f"Cannot read {name}: {_cause(error)}. Give the path of a file.") from None
     if len(data) > most_bytes:
         raise InputError(f"{name} is larger than the limit of {most_bytes:,} bytes.")
     return data
@@ -39,6 +39,8 @@ def read_text(path: StrPath, most_bytes: int) -> str:
 
 def read_json(path: StrPath, most_bytes: int) -> Any:
     name = quote(os.fspath(path), 300)
+    if isinstance(path, str) and path.lstrip().startswith("{") and not os.path.exists(path):
+        raise InputError(f"{quote(path)} is JSON text. Give a path, or what json.loads returns.")
     text = read_text(path, most_bytes)
     try:
         return json.loads(text)
@@ -51,19 +53,32 @@ def read_json(path: StrPath, most_bytes: int) -> Any:
 
 def write_atomically(path: StrPath, data: bytes) -> None:
     """Leave either the old file or the whole new one, whatever happens."""
-    target = Path(path)
+    try:
+        _replace(Path(os.path.realpath(path)), data)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot write {quote(os.fspath(path), 300)}: {_cause(error)}.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    # Renaming would also replace a device or a pipe.
+    if target.exists() and not target.is_file():
+        raise ValueError("it is a folder or a device, so give the path of a file")
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with open(draft, "wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)
-    except OSError as error:
-        raise InputError(f"Cannot write {quote(str(target), 300)}: {error.strerror}.") from None
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _cause(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error
 
 
 def write_json(path: StrPath, value: object) -> None:

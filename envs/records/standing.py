@@ -51,7 +51,9 @@ def standing_actions(actions: list[Any]) -> list[Entry]:
             places[standing:] = [place]
             standing += 1
             redo.clear()
-        place_of[entry.number] = place
+        # An action without an id goes by its place, unless another has that number for its id.
+        if _id(given) or entry.number not in place_of:
+            place_of[entry.number] = place
     return _with_followers([entries[place] for place in places[:standing]])
 
 
