@@ -7,15 +7,17 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
+from pettingzoo.utils.env import AECIterable
 
 from gym18xx.envs.engine.bot import mix
-from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import check_settings, observation_box
 from gym18xx.envs.sitting import RENDER_MODES, OneGame, opening_game
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
 
 Observation = dict[str, NDArray[Any]]
+NO_GAME = "No game is in progress. Call reset() first."
 
 
 class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
@@ -38,7 +40,8 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         super().__init__()  # type: ignore[no-untyped-call]
         if max_cycles is not None:  # PettingZoo's `make` counts in laps of the table
             laps = whole_number("max_cycles", max_cycles, 1)
-            max_moves = laps * find_rules(title, players, variants).players
+            rules = find_rules(title, players, variants)
+            variants, max_moves = rules.variants, laps * rules.players
         settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
         self._set_up(settings, render_mode, illegal)
         self.metadata = {
@@ -64,10 +67,29 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         self.state_space = observation_box(settings.encoding)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
+
+    def _known(self, agent: str) -> str:
+        if agent not in self._seat:
+            raise InputError(f"Unknown agent {quote(agent)}. The agents are: {one_of(self._seat)}.")
+        return agent
+
+    def _check_reset(self) -> None:
+        if not hasattr(self, "agent_selection"):
+            raise InputError(NO_GAME)
+
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable[str, Observation, Any]:
+        self._check_reset()
+        return super().agent_iter(max_iter)
+
+    def last(
+        self, observe: bool = True
+    ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        self._check_reset()
+        return super().last(observe)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a game. `options` may name a position: {"record": path or dict, "upto": count}."""
@@ -85,7 +107,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
 
     def step(self, action: Any) -> None:
         if not self.agents:
-            raise InputError("No game is in progress. Call reset() first.")
+            raise InputError(NO_GAME)
         agent = self.agent_selection
         if self.terminations[agent]:
             self._was_dead_step(action)
@@ -107,7 +129,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
             self.render()
 
     def observe(self, agent: str) -> Observation:
-        observation, mask = self._sitting.observe(self._seat[agent])
+        observation, mask = self._sitting.observe(self._seat[self._known(agent)])
         return {"observation": observation, "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:

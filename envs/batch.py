@@ -98,7 +98,10 @@ class BatchEnv(Described):
         """Take one action in each game. If any is illegal, no game changes."""
         if not self._started:
             raise InputError("No games are in progress. Call reset() first.")
-        array = np.asarray(actions)
+        try:
+            array = np.asarray(actions)
+        except ValueError:  # ragged
+            array = np.asarray(actions, dtype=object)
         if array.shape != (self.games,) or array.dtype.kind not in "iu":
             raise IllegalMoveError(
                 f"step() takes {self.games} integers, one for each game, "

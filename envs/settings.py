@@ -15,6 +15,7 @@ from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.errors import IllegalMoveError, quote
 from gym18xx.envs.engine.state import Ruleset
+from gym18xx.envs.move import Move
 from gym18xx.envs.rewards import Rewards
 from gym18xx.envs.table import Buffers
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
@@ -60,6 +61,12 @@ class Settings:
         return Rewards(self.reward, self.shaping)
 
 
+def _plain(value: object) -> object:
+    """Turn one of NumPy's numbers, such as a sweep hands out, into Python's."""
+    is_scalar = isinstance(value, np.generic | np.ndarray) and value.ndim == 0
+    return np.asarray(value).item() if is_scalar else value
+
+
 def check_settings(
     title: str,
     players: int,
@@ -70,12 +77,12 @@ def check_settings(
     max_moves: int,
 ) -> Settings:
     rules = find_rules(title, players, variants)
-    rewards = Rewards(reward, shaping)
+    rewards = Rewards(reward, _plain(shaping))
     return Settings(
         rules.title_id,
         rules.players,
         rules.variants,
-        find_encoding(rules.title_id, version).version,
+        find_encoding(rules.title_id, _plain(version)).version,
         rewards.kind,
         rewards.shaping,
         whole_number("max_moves", max_moves, 1, LARGEST),
@@ -137,12 +144,15 @@ def action_number(chooser: Chooser, action: object) -> int | None:
 
 def illegal_action(chooser: Chooser, action: object, game: str = "") -> IllegalMoveError:
     encoding, state = chooser.encoding, chooser.match.state
-    if not isinstance(action, int | np.integer) or isinstance(action, bool):
+    action = _plain(action)
+    if isinstance(action, Move):
+        cause = f"{quote(action)} is a move, and actions_for(move) gives its actions"
+    elif not isinstance(action, int) or isinstance(action, bool):
         cause = f"{quote(action)} is not an integer"
     elif 0 <= action < encoding.action_count:
         cause = f"{action} ({encoding.action_names[action]}) is masked out"
     else:
-        cause = f"{quote(int(action))} is outside 0 to {encoding.action_count - 1}"
+        cause = f"{quote(action)} is outside 0 to {encoding.action_count - 1}"
     legal = sorted(chooser.options.to_list())
     names = [f"{number} ({name_action(chooser, number)})" for number in legal[:SHOWN_ACTIONS]]
     more = f", and {len(legal) - SHOWN_ACTIONS} more" if len(legal) > SHOWN_ACTIONS else ""
