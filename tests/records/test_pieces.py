@@ -24,15 +24,20 @@ def sell(player, *shares, percent=None):
     return act("sell_shares", player, shares=list(shares), percent=percent or 10 * len(shares))
 
 
-def first_game_with(words):
-    """Return a random game just after the first move that has these words."""
-    for seed in range(200):
-        game = gym18xx.Game("1830", 3)
-        for move in random_moves(game, seed):
-            if words in str(move):
-                game.play(move)
-                return game
-    pytest.fail("no random game has such a move")
+def purchases_of_discards():
+    """Yield the trains that random games buy from the discards, each with the copies there."""
+    for seed in range(300):
+        game = gym18xx.Game("1830", 2)
+        if not sum("from the discards" in str(move) for move in random_moves(game, seed)):
+            continue
+        discards = []
+        for action in game.to_record()["actions"]:
+            train = action.get("train")
+            if action["type"] == "discard_train" or "exchange" in action:
+                discards.append(action.get("exchange", train))
+            elif train in discards:
+                yield train, [other for other in discards if other[0] == train[0]]
+                discards.remove(train)
 
 
 def test_pitfall_24_players_sit_as_listed_whatever_their_ids():
@@ -87,11 +92,11 @@ def test_pitfall_24_the_seller_of_half_a_presidency_gets_the_pools_first_share()
         load_record(record(*dump, sell(CY, "B&O_8")))
 
 
-def test_pitfall_24_a_train_is_followed_through_the_discards():
-    written = first_game_with("from the discards").to_record()
-    *earlier, purchase = written["actions"]
-    given_up = [action["train"] for action in earlier if action["type"] == "discard_train"]
-    assert purchase["train"] in given_up + [action.get("exchange") for action in earlier]
+def test_pitfall_24_of_equal_discards_the_earliest_is_bought_as_18xx_games_demands():
+    bought, offered = next(
+        (train, copies) for train, copies in purchases_of_discards() if copies[0] != min(copies)
+    )
+    assert bought == offered[0]
 
 
 def test_pitfall_24_a_company_runs_only_the_copies_that_it_owns():

@@ -120,3 +120,12 @@ def test_priority_goes_left_of_the_last_player_who_chose_buy():
     table = auction(4).play(bid("BO", 225), *AT_FACE_VALUE[:5], start("B&O", 100))
     assert table["B&O"]["president"] == A
     assert (table.where, table.to_act) == ("stock round 1, stock", C)
+
+
+def test_an_auction_that_pays_the_privates_until_the_bank_breaks_ends_the_game():
+    # Random bidders fall into this: all their income goes on raising their own bids.
+    table = auction(2).play(*AT_FACE_VALUE[:4])
+    while table["bank"] >= 0:
+        assert not table.game.finished
+        table.play(PASS, PASS)
+    assert table.game.end_reason == "bank"
