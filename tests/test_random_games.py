@@ -6,6 +6,7 @@ GYM18XX_GAMES is the number of games in all. It is rounded up to one of each kin
 import math
 import os
 import random
+import zlib
 
 import pytest
 
@@ -22,6 +23,12 @@ SEEDS = math.ceil(GAMES / (2 * len(EVERY_SETTING)))
 pytestmark = pytest.mark.parametrize(("title", "players", "variants"), EVERY_SETTING)
 
 
+def seeds(*setting):
+    """Give each setting its own seeds, or its variants would all open with the same auctions."""
+    first = zlib.crc32(repr(setting).encode())
+    return range(first, first + SEEDS)
+
+
 def check_money(state, total, seed):
     cash = list(state.cash)
     assert sum(cash) == total, f"seed {seed}"
@@ -30,7 +37,7 @@ def check_money(state, total, seed):
 
 
 def test_the_random_agent_finishes_its_games(title, players, variants):
-    for seed in range(SEEDS):
+    for seed in seeds(title, players, variants):
         game = gym18xx.Game(title, players, variants, seed)
         agent, state = gym18xx.load_agent("random", seed), match_of(game).state
         total = sum(state.cash)
@@ -45,7 +52,7 @@ def test_random_masked_actions_finish_their_games(title, players, variants):
     encoding = find_encoding(title)
     accepted = 0
     accept = encoding.action_names.index("accept") if "deals" in variants else None
-    for seed in range(SEEDS):
+    for seed in seeds(title, players, variants):
         match = match_of(gym18xx.Game(title, players, variants, seed))
         chooser, draw = Chooser(encoding, match), random.Random(seed).random
         state, options = match.state, chooser.options

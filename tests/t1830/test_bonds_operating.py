@@ -81,13 +81,14 @@ def test_a_company_issues_one_class_a_turn_and_none_that_is_outstanding():
 
 def test_a_turn_is_track_token_run_dividend_interest_redemption_trains_with_an_issue_at_each():
     company = Company("B&O", cash=0, trains="3", bonds="AB")
-    table = turn(company, phase="3", tiles={"J14": "57/0"}, privates={"SV": A})
+    seller = Company("PRR", par=67, trains="2")
+    table = turn(company, seller, phase="3", tiles={"J14": "57/0"})
     steps = []
     for move in (PASS, PASS, RUN, PAY_OUT, PAY_INTEREST, PASS, PASS):
         assert issuable(table) == "C"
         steps.append(table.step)
         table.play(move)
-    assert steps == ["track", "token", "run", "dividend", "interest", "redemption", "privates"]
+    assert steps == ["track", "token", "run", "dividend", "interest", "redemption", "train"]
 
 
 def test_ruling_an_issue_is_offered_while_dhs_token_eries_city_or_a_discard_is_chosen():
