@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.engine.bot import Bot, mix
+from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.engine.tables import filled
@@ -120,7 +121,7 @@ class BotHall(Hall):
         for _ in range(self.rules.players * 8):
             match = self.new_match()
             own_seat = self.games_started % self.rules.players
-            bots = self.pool[match.seed % len(self.pool)]
+            bots = self.pool[self.games_started // self.rules.players % len(self.pool)]
             self._bots[row] = [
                 None if seat == own_seat else bots[seat % len(bots)]
                 for seat in range(self.rules.players)
@@ -129,7 +130,7 @@ class BotHall(Hall):
             self.play_on(row)
             if not match.state.finished:
                 return
-        raise AssertionError("no game lasts until the learner's first choice")
+        raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
 
     def play_on(self, row: i64) -> None:
         self.tables[row].play_bots(self._bots[row])

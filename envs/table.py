@@ -25,11 +25,17 @@ class Buffers:
 
 class Table:
     def __init__(
-        self, encoding: Encoding, rewards: Rewards, match: Match, buffers: Buffers, row: i64
+        self,
+        encoding: Encoding,
+        rewards: Rewards,
+        match: Match,
+        buffers: Buffers,
+        row: i64,
+        deals: bool = True,
     ) -> None:
         self.encoding: Final = encoding
         self.rewards: Final = rewards
-        self.chooser: Final = Chooser(encoding, match)
+        self.chooser: Final = Chooser(encoding, match, deals)
         self.standing = rewards.standing(match.state)
         self._pen: Final = Pen(buffers.values, row * encoding.observation_size)
         self._masks: Final = buffers.masks

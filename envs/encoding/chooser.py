@@ -15,8 +15,9 @@ from gym18xx.envs.engine.tables import Stack, filled
 class Chooser:
     """`options` are the open actions. `take` moves on by one, and `settle` by all forced ones."""
 
-    def __init__(self, encoding: Encoding, match: Match) -> None:
+    def __init__(self, encoding: Encoding, match: Match, deals: bool = True) -> None:
         self.encoding: Final = encoding
+        self.deals: Final = deals  # whether moves that need consent are offered
         self.match = match
         self.draft: Final = Draft()
         self.options: Final = Stack()
@@ -39,12 +40,13 @@ class Chooser:
         legal = self.match.state.legal()
         self._candidates.count = 0
         for index in range(legal.count):
-            self._candidates.add(legal.items[index])
+            if self.deals or not self.match.state.needs_consent(legal.items[index]):
+                self._candidates.add(legal.items[index])
         self._offer_candidates()
 
     def take(self, action: i64) -> None:
         """Take an allowed action, and play the move if that completes it."""
-        move = self._advance(action)
+        move = self.advance(action)
         if move != NO_MOVE:
             self.match.apply(move)
             self.begin_move()
@@ -73,9 +75,9 @@ class Chooser:
 
     def actions_for(self, move: i64) -> list[int] | None:
         """Return the actions still needed for a legal move, leaving out the forced ones."""
-        twin = Chooser(self.encoding, self.match)
+        twin = Chooser(self.encoding, self.match, self.deals)
         for index in range(self.draft.actions.count):
-            twin._advance(self.draft.actions.items[index])
+            twin.advance(self.draft.actions.items[index])
         actions: list[int] = []
         while True:
             action = twin.action_towards(move)
@@ -83,13 +85,13 @@ class Chooser:
                 return None
             if twin.options.count > 1:
                 actions.append(action)
-            if twin._advance(action) != NO_MOVE:
+            if twin.advance(action) != NO_MOVE:
                 return actions
 
     def price_on(self, rung: i64) -> i64:
         return self._rung_prices[rung]
 
-    def _advance(self, action: i64) -> i64:
+    def advance(self, action: i64) -> i64:
         """Add an action to the draft. Return the move once it is whole, else NO_MOVE."""
         draft, encoding = self.draft, self.encoding
         draft.actions.add(action)

@@ -1,5 +1,14 @@
 """The scripted players of 1830."""
 
-from gym18xx.agents.bots.uniform import RandomBot
+from functools import partial
 
-BOTS = {"random": RandomBot}
+from gym18xx.agents.bots.t1830.greedy import Greedy1830
+from gym18xx.agents.bots.t1830.heuristic import Heuristic1830
+from gym18xx.envs.engine.loader import read_data
+
+WEIGHTS_V1 = read_data(__name__, "heuristic-v1.toml")
+BOTS = {
+    "greedy": Greedy1830,
+    "heuristic": partial(Heuristic1830, WEIGHTS_V1),
+    "heuristic-v1": partial(Heuristic1830, WEIGHTS_V1),
+}

@@ -1,0 +1,251 @@
+"""The heuristic as a president, on the map: tiles and tokens."""
+
+from typing import Any, Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from gym18xx.agents.bots.t1830.atlas import FAR, atlas_of
+from gym18xx.agents.bots.t1830.earnings import (
+    FIRST_PERMANENT,
+    fleet_of,
+    floats,
+    one,
+    revenue_with,
+)
+from gym18xx.agents.bots.t1830.outlook import Outlook
+from gym18xx.agents.bots.t1830.picker import Picker
+from gym18xx.envs.engine.board import BROWN, EDGES, NOWHERE, WHITE, YELLOW, Layout
+from gym18xx.envs.engine.bot import Dice
+from gym18xx.envs.engine.moves import LAY_TILE, NO_MOVE, PLACE_TOKEN, kind_of, subject_of
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.reach import Reach
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.tokens import place_token, token_cost, tokens_left
+from gym18xx.envs.engine.steps.track import laid_by, lay_tile, terrain_cost
+from gym18xx.envs.engine.steps.trains import cheapest_price, next_train
+from gym18xx.envs.engine.tables import bit, filled, has_bit
+from gym18xx.envs.titles.t1830.powers import CS_LAY, DH_LAY
+from gym18xx.envs.titles.t1830.rules import TITLE
+
+FINALISTS: Final[i64] = 5  # lays that get a search with the whole fleet
+
+
+class Finalist:
+    def __init__(self) -> None:
+        self.move: i64 = NO_MOVE
+        self.score = 0.0
+        self.hope = 0.0  # the part of the score that is a guess at the fleet's gain
+
+
+class Builder:
+    """Scores are in revenue for each round."""
+
+    def __init__(self, weights: dict[str, Any], outlook: Outlook, dice: Dice) -> None:
+        self.today: Final = float(weights["today"])
+        self.tomorrow: Final = floats([0, *weights["tomorrow"]])
+        self.pulls: Final = floats([0, *weights["pulls"]])
+        self.awkward: Final = float(weights["awkward"])
+        self.others: Final = float(weights["others"])
+        self.thrift: Final = float(weights["thrift"])
+        self.poverty: Final = float(weights["poverty"])
+        self.token_bars: Final = floats([0, *weights["token_bars"]])
+        self.last_token: Final = float(weights["last_token"])
+        self.token_site: Final = float(weights["token_site"])
+        self.doubt: Final = float(weights["doubt"])
+        self.decay: Final = vec[float]([0.0] * (FAR + 1))
+        left = 1.0
+        for distance in range(FAR):
+            self.decay[distance] = left
+            left *= float(weights["decay"])
+        self.outlook: Final = outlook
+        self.dice: Final = dice
+        self.atlas: Final = atlas_of(TITLE.board)
+        self._reach: Final = Reach(TITLE.board)
+        self._nearness: Final = vec[float]([0.0] * len(self.atlas.targets))
+        self._visitors: Final = filled(len(TITLE.board.stop_hex))  # by stop: company bits
+        self._finalists: Final = [Finalist() for _ in range(FINALISTS)]
+
+    def lay(self, pos: Position, only_free: bool) -> i64:
+        """Return the best lay, or NO_MOVE. The free one is that of CS."""
+        company, legal = pos.operator, pos.legal()
+        self.outlook.take(pos)
+        self._find_visitors(pos)
+        fleet, long_train = self._fleet(pos), self._long_train(pos)
+        long_before, pull_before = revenue_with(pos, company, long_train), self._pull(pos)
+        for finalist in self._finalists:
+            finalist.score, finalist.move = -1e18, NO_MOVE
+        for index in range(legal.count):
+            move = legal.items[index]
+            kind = kind_of(move)
+            is_wanted = kind == CS_LAY if only_free else kind == LAY_TILE or kind == DH_LAY
+            if not is_wanted or self.atlas.is_repeat[laid_by(pos, move).number]:
+                continue
+            trial = self._with_lay(pos, move)
+            score = self._pull(trial) - pull_before + self._side_effects(pos, move)
+            if self._may_add_a_route(pos, subject_of(move), laid_by(pos, move)):
+                more = float(revenue_with(trial, company, long_train) - long_before)
+                score += more * self.tomorrow[pos.phase.colour]
+                self._shortlist(move, score, self.today * max(more, 10.0))
+            else:
+                self._shortlist(move, score, 0.0)
+        best, before = Picker(0.0), revenue_with(pos, company, fleet)
+        for finalist in self._finalists:
+            if finalist.move != NO_MOVE:
+                more = float(
+                    revenue_with(self._with_lay(pos, finalist.move), company, fleet) - before
+                )
+                best.offer(finalist.move, finalist.score - finalist.hope + self.today * more)
+        return best.move
+
+    def _shortlist(self, move: i64, score: float, hope: float) -> None:
+        score += hope + self.doubt * self.dice.noise()
+        weakest = self._finalists[0]
+        for finalist in self._finalists:
+            if finalist.score < weakest.score:
+                weakest = finalist
+        if score > weakest.score:
+            weakest.score, weakest.move, weakest.hope = score, move, hope
+
+    def _with_lay(self, pos: Position, move: i64) -> Position:
+        trial, hex_ = pos.copy(), subject_of(move)
+        lay_tile(trial, hex_, laid_by(pos, move))
+        if kind_of(move) == DH_LAY and tokens_left(pos, pos.operator):
+            place_token(trial, pos.operator, pos.board.first_stop[hex_])
+        if trial.homeless == pos.operator:
+            for stop in range(pos.board.first_stop[hex_], pos.board.first_stop[hex_ + 1]):
+                place_token(trial, pos.operator, stop)
+        return trial
+
+    def _may_add_a_route(self, pos: Position, hex_: i64, new: Layout) -> bool:
+        if len(new.stops):
+            return True
+        joined: i64 = 0
+        for edge in range(EDGES):
+            side = pos.board.across[hex_ * EDGES + edge]
+            if side != NOWHERE and has_bit(pos.layout(side // EDGES).exits, side % EDGES):
+                joined |= bit(edge)
+        old = pos.layout(hex_)
+        for edge in range(EDGES):
+            if has_bit(joined, edge) and new.onward[edge] & ~old.onward[edge] & joined:
+                return True
+        return False
+
+    def _side_effects(self, pos: Position, move: i64) -> float:
+        """Price a lay's cost, and what its richer stops give the other companies."""
+        hex_, new = subject_of(move), laid_by(pos, move)
+        score = -self._expense(pos, terrain_cost(pos, hex_))
+        if kind_of(move) == DH_LAY:
+            score -= self.token_bars[pos.phase.colour]
+        for index in range(len(new.stops)):
+            stop = pos.board.first_stop[hex_] + index
+            more = new.stops[index].revenue[BROWN] - pos.stop(stop).revenue[BROWN]
+            for other in range(pos.title.company_count):
+                if has_bit(self._visitors[stop], other):
+                    trains = pos.train_total(other) if has_bit(pos.tokens[stop], other) else 0
+                    score += self._interest_in(pos, other) * float(more) * max(float(trains), 0.5)
+        return score
+
+    def _expense(self, pos: Position, cost: i64) -> float:
+        company, price = pos.operator, cheapest_price(pos)
+        treasury = pos.treasury(company)
+        is_safe = fleet_of(pos, company) >= one(FIRST_PERMANENT)
+        if is_safe:
+            return 0.3 * self.thrift * float(cost)
+        is_needed = treasury - cost < price and (treasury >= price or pos.train_total(company) == 0)
+        return (self.thrift + (self.poverty if is_needed else 0.0)) * float(cost)
+
+    def _interest_in(self, pos: Position, other: i64) -> float:
+        """Return what a dollar of another company's revenue is worth, in the operator's."""
+        own = max(self.outlook.stake(pos, pos.operator), 2.0)
+        return self.others * self.outlook.stake(pos, other) / own
+
+    def _find_visitors(self, pos: Position) -> None:
+        visitors, reached = self._visitors, self._reach.reached
+        for stop in range(len(visitors)):
+            visitors[stop] = 0
+        for other in range(pos.title.company_count):
+            if other != pos.operator and pos.tokens_used[other]:
+                self._reach.survey(pos, other)
+                for stop in range(len(visitors)):
+                    visitors[stop] |= reached[stop] << other
+
+    def _fleet(self, pos: Position) -> i64:
+        """Return the company's trains, with those that it is likely to buy in this turn."""
+        company, train = pos.operator, next_train(pos)
+        fleet, count = fleet_of(pos, company), pos.train_total(company)
+        cash, price = pos.treasury(company), pos.title.trains[train].price
+        while count == 0 or (count < min(pos.phase.train_limit - 1, 3) and cash >= price):
+            fleet += one(train)
+            count += 1
+            cash -= price
+        return fleet
+
+    def _long_train(self, pos: Position) -> i64:
+        return one(FIRST_PERMANENT - 1 if pos.phase.colour == YELLOW else FIRST_PERMANENT)
+
+    def _pull(self, pos: Position) -> float:
+        """Score the stops that the company reaches, and those that its track heads for."""
+        atlas, reach, nearness = self.atlas, self._reach, self._nearness
+        reach.survey(pos, pos.operator)
+        count = len(nearness)
+        for target in range(count):
+            stop = atlas.targets[target]
+            last = pos.board.first_stop[pos.board.stop_hex[stop] + 1] - 1
+            nearness[target] = 1.0 if reach.reached[stop] or reach.reached[last] else 0.0
+        for hex_ in range(pos.board.hex_count):
+            if reach.touched[hex_] == 0:
+                continue
+            layout = pos.layout(hex_)
+            ends = reach.touched[hex_] & ~layout.exits
+            if ends == 0 or len(layout.upgrades) == 0 or pos.has_token_in(pos.operator, hex_):
+                continue
+            ease = 1.0 if layout.colour == WHITE else self.awkward
+            for edge in range(EDGES):
+                if has_bit(ends, edge):
+                    row = (hex_ * EDGES + edge) * count
+                    for target in range(count):
+                        near = ease * self.decay[atlas.distance[row + target]]
+                        nearness[target] = max(nearness[target], near)
+        total = 0.0
+        for target in range(count):
+            value = float(atlas.final_value[atlas.targets[target]])
+            total += nearness[target] * value * value / 50.0
+        return total * self.pulls[pos.phase.colour] * min(float(self.outlook.rounds - 1) / 6.0, 1.0)
+
+    def token(self, pos: Position, is_free: bool) -> i64:
+        """Return the best token, or NO_MOVE if none is worth its price and its place."""
+        company = pos.operator if pos.homeless == NOBODY else pos.homeless
+        self.outlook.take(pos)
+        self._find_visitors(pos)
+        fleet, long_train = self._fleet(pos), self._long_train(pos)
+        bar = -1e18
+        if not is_free:
+            bar = self._expense(pos, token_cost(pos, company)) + self._earning(pos, company, fleet)
+            if self.outlook.rounds > 2:
+                bar += self.token_bars[pos.phase.colour]
+                bar += self.last_token if tokens_left(pos, company) == 1 else 0.0
+        legal, best = pos.legal(), Picker(bar)
+        for index in range(legal.count):
+            move = legal.items[index]
+            if kind_of(move) != PLACE_TOKEN:
+                continue
+            trial, stop = pos.copy(), subject_of(move)
+            place_token(trial, company, stop)
+            score = self._earning(trial, company, fleet) + self.doubt * self.dice.noise()
+            score += self.token_site * float(self.atlas.final_value[stop] - 30)
+            for other in range(pos.title.company_count):
+                if has_bit(self._visitors[stop], other) and not trial.may_pass_through(other, stop):
+                    lost = revenue_with(pos, other, long_train) - revenue_with(
+                        trial, other, long_train
+                    )
+                    score -= self._interest_in(pos, other) * float(lost)
+            is_ours = company == pos.operator or self.outlook.stake(pos, company) > 0.0
+            best.offer(move, score if is_ours else -score)
+        return best.move
+
+    def _earning(self, pos: Position, company: i64, fleet: i64) -> float:
+        later = float(revenue_with(pos, company, self._long_train(pos)))
+        score = self.today * float(revenue_with(pos, company, fleet))
+        score += self.tomorrow[pos.phase.colour] * later
+        return score + (self._pull(pos) if company == pos.operator else 0.0)

@@ -1,0 +1,32 @@
+"""The command line. Bad input exits with 2 and a message, and no traceback."""
+
+import io
+import os
+import sys
+
+import typer
+
+from gym18xx.cli import games, runs
+from gym18xx.envs.engine.errors import InputError
+
+app = typer.Typer(
+    help="Environments and AI opponents for 18xx railway games.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (games.titles, runs.train, runs.arena, games.replay, runs.bench):
+    app.command()(command)
+
+
+def main() -> None:
+    # Set before any worker starts or pygame loads, so that standard output holds only results.
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="gym18xx")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

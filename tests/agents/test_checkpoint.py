@@ -1,0 +1,124 @@
+import hashlib
+import json
+import pickle
+
+import pytest
+import safetensors.torch
+import torch
+
+import gym18xx
+from gym18xx.agents.checkpoint import CARD, WEIGHTS, Policy, load_checkpoint, save_checkpoint
+from gym18xx.agents.network import Network
+from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.envs.game import checked_code, match_of
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    return Network(find_encoding("1830"), 8, 1)
+
+
+@pytest.fixture
+def folder(tmp_path, network):
+    save_checkpoint(tmp_path / "agent", Policy(network, 1.0), {})
+    return tmp_path / "agent"
+
+
+def edit_card(folder, **values):
+    card = json.loads((folder / CARD).read_text())
+    (folder / CARD).write_text(json.dumps(card | values))
+
+
+def replace_weights(folder, data):
+    (folder / WEIGHTS).write_bytes(data)
+    edit_card(folder, sha256=hashlib.sha256(data).hexdigest())
+
+
+@pytest.mark.parametrize("part", [".", "..", CARD, WEIGHTS])
+def test_a_checkpoint_loads_from_its_folder_its_run_or_either_file(folder, network, part):
+    loaded = load_checkpoint(folder / part).network.state_dict()
+    assert all(torch.equal(tensor, loaded[name]) for name, tensor in network.state_dict().items())
+
+
+def test_the_card_is_stamped(folder):
+    card = json.loads((folder / CARD).read_text())
+    assert (card["format"], card["title"], card["encoding_version"]) == (1, "1830", 0)
+
+
+@pytest.mark.parametrize("players", [2, 6])
+def test_a_trained_agent_plays_any_player_count_and_proposes_no_deal(folder, players):
+    game, agent = (
+        gym18xx.Game("1830", players, ["deals"], max_moves=400),
+        gym18xx.load_agent(folder),
+    )
+    chances = 0
+    while not game.finished:
+        state, move = match_of(game).state, agent.choose(game)
+        chances += any(state.needs_consent(code) for code in state.legal().to_list())
+        assert not state.needs_consent(checked_code(game, move))
+        game.play(move)
+    assert chances > 0
+
+
+def test_a_trained_agent_sees_what_the_environment_shows(folder):
+    edit_card(folder, temperature=0)
+    agent, env = gym18xx.load_agent(folder), gym18xx.env("1830", 4, ["bonds"])
+    teacher = gym18xx.load_agent("heuristic")
+    env.reset()
+    for _ in range(150):
+        seen = env.last()[0]
+        mask = torch.from_numpy(seen["action_mask"] != 0)
+        logits, _ = agent.policy.network(torch.from_numpy(seen["observation"]), mask)
+        assert env.actions_for(agent.choose(env.game))[0] == logits.argmax()
+        for action in env.actions_for(teacher.choose(env.game)):
+            env.step(action)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"format": 2}, "format 2, newer than 1"),
+        ({"title": "1829"}, "Unknown title '1829'"),
+        ({"encoding_version": 9}, "Unknown version 9"),
+        ({"width": 9}, "weights do not fit"),
+        ({"width": 10**9}, r"damaged \(width"),
+        ({"sha256": "0"}, "weights.safetensors is damaged"),
+    ],
+)
+def test_a_wrong_card_is_refused_with_the_reason(folder, values, message):
+    edit_card(folder, **values)
+    with pytest.raises(gym18xx.InputError, match=message):
+        gym18xx.load_agent(folder)
+
+
+def test_weights_that_are_not_finite_are_refused(folder, network):
+    tensors = network.state_dict()
+    tensors["policy.bias"][3] = float("nan")
+    replace_weights(folder, safetensors.torch.save(tensors))
+    with pytest.raises(gym18xx.InputError, match="not finite"):
+        gym18xx.load_agent(folder)
+
+
+def test_a_pickle_is_never_run(folder, tmp_path):
+    marker = tmp_path / "ran"
+
+    class Touch:
+        def __reduce__(self):
+            return marker.touch, ()
+
+    (tmp_path / "model.pkl").write_bytes(pickle.dumps(Touch()))
+    replace_weights(folder, pickle.dumps(Touch()))
+    with pytest.raises(gym18xx.InputError, match=r"Pickles .* are never opened"):
+        gym18xx.load_agent(tmp_path / "model.pkl")
+    with pytest.raises(gym18xx.InputError, match="weights do not fit"):
+        gym18xx.load_agent(folder)
+    assert not marker.exists()
+
+
+def test_a_checkpoint_is_never_overwritten(folder, network):
+    before = (folder / CARD).read_bytes()
+    with pytest.raises(gym18xx.InputError, match="Cannot write"):
+        save_checkpoint(folder, Policy(network, 0.5), {})
+    assert (folder / CARD).read_bytes() == before
+    assert [path.name for path in folder.parent.iterdir()] == ["agent"]

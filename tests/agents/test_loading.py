@@ -1,0 +1,110 @@
+import copy
+import pickle
+import sys
+
+import gymnasium
+import pytest
+
+import gym18xx
+from gym18xx.agents.bots.registry import bots_of
+from gym18xx.envs.titles.catalog import TITLES
+
+BOTS = [(title, name) for title in TITLES for name in bots_of(title)]
+FIRST_MOVE = """
+class Bot:
+    def __init__(self, seed):
+        self.seed = seed
+
+    def choose(self, game):
+        return game.legal_moves()[0]
+
+class Seedless:
+    def choose(self, game): ...
+"""
+
+
+def play(game, agent, moves):
+    played = []
+    while not game.finished and len(played) < moves:
+        played.append(agent.choose(game))
+        game.play(played[-1])
+    return played
+
+
+@pytest.mark.parametrize(("title", "name"), BOTS)
+def test_a_seed_fixes_a_bots_game_and_another_seed_changes_it(title, name):
+    games = [
+        play(gym18xx.Game(title), gym18xx.load_agent(name, seed), 300) for seed in (1, 1, 2, 3, 4)
+    ]
+    assert games[0] == games[1]
+    assert any(other != games[0] for other in games[2:])
+
+
+@pytest.mark.parametrize(("title", "name"), BOTS)
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda pair: pickle.loads(pickle.dumps(pair))])
+def test_a_copied_bot_plays_on_alike(title, name, twin_of):
+    game, agent = gym18xx.Game(title), gym18xx.load_agent(name, 5)
+    play(game, agent, 60)
+    twin = twin_of((game, agent))
+    assert play(*twin, 250) == play(game, agent, 250)
+
+
+@pytest.mark.parametrize(("title", "name"), BOTS)
+def test_choosing_leaves_the_game_unchanged(title, name):
+    game, agent = gym18xx.Game(title), gym18xx.load_agent(name)
+    for _ in range(400):
+        if game.finished:
+            break
+        before = game.snapshot(), game.legal_moves()
+        move = agent.choose(game)
+        assert (game.snapshot(), game.legal_moves()) == before
+        game.play(move)
+
+
+def test_a_name_may_have_any_letter_case():
+    game = gym18xx.Game("1830")
+    assert gym18xx.load_agent(" Greedy").choose(game) == gym18xx.load_agent("greedy").choose(game)
+
+
+def test_a_users_class_is_found_in_the_current_folder_and_given_the_seed(tmp_path, monkeypatch):
+    (tmp_path / "first_move.py").write_text(FIRST_MOVE)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", [path for path in sys.path if path])
+    assert gym18xx.load_agent("first_move:Bot", seed=7).seed == 7
+    with pytest.raises(gym18xx.InputError, match="no class 'Robot' with a method choose"):
+        gym18xx.load_agent("first_move:Robot")
+    with pytest.raises(gym18xx.InputError, match=r"Seedless\(seed=\.\.\.\)"):
+        gym18xx.load_agent("first_move:Seedless")
+
+
+@pytest.mark.parametrize(
+    ("agent", "message"),
+    [
+        ("heuristc", r"Unknown agent 'heuristc'.*random.*heuristic-v1"),
+        ("no_such_module:Bot", "Cannot import 'no_such_module'"),
+        (5, "name or its path, not 5"),
+        ("", "Unknown agent ''"),
+    ],
+)
+def test_an_unknown_agent_is_refused_with_what_would_work(agent, message):
+    with pytest.raises(gym18xx.InputError, match=message):
+        gym18xx.load_agent(agent)
+
+
+def test_a_finished_game_has_no_move_to_choose():
+    game, agent = gym18xx.Game("1830", max_moves=3), gym18xx.load_agent("random")
+    play(game, agent, 3)
+    with pytest.raises(gym18xx.IllegalMoveError, match="game is over"):
+        agent.choose(game)
+
+
+def test_each_other_seat_may_have_its_own_opponent():
+    env = gymnasium.make("gym18xx/1830-v0", players=3, opponents=["greedy", "heuristic"], seat=2)
+    env.reset(seed=0)
+    assert env.unwrapped.game.to_act == 2
+    assert {seat: agent.name for seat, agent in env.unwrapped._agents.items()} == {
+        0: "greedy",
+        1: "heuristic",
+    }
+    with pytest.raises(gym18xx.InputError, match="one agent or a list of 2"):
+        gymnasium.make("gym18xx/1830-v0", players=3, opponents=["greedy"])

@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import gym18xx
+from gym18xx.cli import main
+from gym18xx.envs.engine.tables import is_compiled
+
+CONFIG = "max_moves = 60\n[network]\nwidth = 8\n[imitation]\nsteps = 9\n[evaluation]\ngames = 4\n"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["gym18xx", *line.split()])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        out, err = capsys.readouterr()
+        assert exit_.value.code == status, err
+        if status:
+            assert out == ""
+            return err
+        return json.loads(out) if "--json" in line else out
+
+    return run
+
+
+@pytest.fixture
+def game(tmp_path):
+    game, agent = gym18xx.Game("1830", 3, ["bonds"]), gym18xx.load_agent("heuristic")
+    for _ in range(120):
+        game.play(agent.choose(game))
+    game.save(tmp_path / "game.json")
+    return game
+
+
+def test_titles(command):
+    row = next(row for row in command("titles --json") if row["id"] == "1830")
+    assert row["players"] == [2, 3, 4, 5, 6]
+    assert row["variants"] == ["bonds", "multiple_brown_from_ipo", "deals"]
+    assert "John Puddifoot" in command("titles")
+
+
+def test_replay(command, game):
+    result = command("replay game.json --json")
+    assert (result["finished"], result["scores"]) == (False, game.scores())
+    assert result["state"] == game.snapshot()
+    assert command("replay game.json --upto 0 --json")["scores"] == [800] * 3
+    assert command("replay game.json") == f"{game}\n"
+
+
+def test_replay_names_the_action_and_the_value_at_fault(command, game, tmp_path):
+    record = game.to_record()
+    lay = next(action for action in record["actions"] if action["type"] == "lay_tile")
+    lay["hex"] = "Z99"
+    (tmp_path / "bad.json").write_text(json.dumps(record))
+    message = command("replay bad.json", status=2)
+    assert f"Action {lay['id']} " in message
+    assert "'Z99'" in message
+
+
+def test_train_then_arena_by_path(command, tmp_path):
+    (tmp_path / "tiny.toml").write_text(CONFIG)
+    result = command("train tiny.toml --players 2 --variant bonds --workers 1 --json")
+    assert result["agent"] == str(tmp_path.resolve() / "runs/tiny/agent")
+    assert 0 <= result["win_rate"] <= 1
+    text = command("train tiny.toml --workers 1")
+    assert "Before: win rate" in text
+    assert "runs/tiny-2/agent" in text
+    played = command("arena runs/tiny/agent heuristic --title 1830 --games 2 --json")
+    assert played["games"] == 2
+    assert [row["name"] for row in played["agents"]] == ["runs/tiny/agent", "heuristic"]
+    assert set(played["agents"][0]) == {"name", "win_rate", "interval", "mean_worth"}
+
+
+def test_bench_reports_the_build_and_ratios_from_its_own_run(command):
+    result = command("bench --seconds 0.01 --json")
+    assert result["compiled"] == is_compiled()
+    ratio = result["aec_steps_per_second"] / result["chess_steps_per_second"]
+    assert result["aec_times_chess"] == pytest.approx(ratio)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("arena random random --title 1829", "Unknown title '1829'. The titles are:"),
+        ("arena random random --variant bond", "Unknown variant 'bond'. 1830 has: bonds"),
+        ("arena random", "2 to 6 players, not 1. Name one agent for each seat"),
+        ("arena random random --players 4", "--players is 4, but 2 agents"),
+        ("arena random [red]bot", "Unknown agent '[red]bot'"),
+        ("arena random random --games 0", "games must be a whole number from 1"),
+        ("arena random random --games many", "Invalid value for '--games'"),
+        ("arena random random --seed -1", "seed must be a whole number from 0"),
+        ("bench --players 7", "from 2 to 6, not 7"),
+        ("bench --seconds nan", "seconds must be above 0"),
+        ("train quik", "shipped name:"),
+        ("train quick --players 9", "from 2 to 6, not 9"),
+        ("replay missing.json", "Cannot read 'missing.json'"),
+        ("tittles", "No such command"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cause(command, line, message):
+    assert message in command(line, status=2)
+
+
+def test_the_installed_module_exits_2_without_a_traceback():
+    line = [sys.executable, "-m", "gym18xx", "replay", "missing.json"]
+    done = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Traceback" not in done.stderr

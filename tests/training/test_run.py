@@ -1,0 +1,79 @@
+import json
+
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import gym18xx
+from gym18xx.agents.checkpoint import WEIGHTS, load_checkpoint
+from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.training.config import TrainingConfig
+from gym18xx.training.run import train
+
+SMALL = {"max_moves": 120, "network": {"width": 16, "depth": 1}, "evaluation": {"games": 4}}
+IMITATION = {"steps": 512, "batch_size": 64}
+PPO = {"steps": 256, "games": 4, "rollout": 16, "batch_size": 32, "checkpoint_steps": 128}
+
+
+@pytest.fixture(autouse=True)
+def _one_thread():
+    torch.set_num_threads(1)
+
+
+def run(out, **values):
+    return train(TrainingConfig.model_validate(SMALL | values), out)
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_a_run_leaves_an_agent_checkpoints_logs_and_its_result(tmp_path, title):
+    result = run(tmp_path, title=title, imitation=IMITATION, ppo=PPO)
+    assert result == json.loads((tmp_path / "result.json").read_text())
+    assert result["steps"] == {"imitation": 512, "ppo": 256}
+    game = gym18xx.Game(title)
+    game.play(gym18xx.load_agent(result["agent"]).choose(game))
+    folders = [*sorted((tmp_path / "checkpoints").iterdir()), tmp_path / "agent"]
+    assert [folder.name for folder in folders] == ["imitation", "ppo-000000128", "agent"]
+    first, _, last = (load_checkpoint(folder).network.state_dict() for folder in folders)
+    assert not any(torch.equal(first[name], last[name]) for name in first)
+    tags = set()
+    for events in (tmp_path / "tensorboard").iterdir():
+        tags.update(EventAccumulator(str(events)).Reload().Tags()["scalars"])
+    assert {"imitation/agreement", "train/value_loss", "evaluation/random"} <= tags
+
+
+def test_the_same_seed_trains_the_same_agent(tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        run(tmp_path / name, seed=seed, imitation=IMITATION, ppo=PPO)
+    a, b, c = ((tmp_path / name / "agent" / WEIGHTS).read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_ppo_learns_not_to_throw_money_away(tmp_path):
+    values = {"reward": "worth", "shaping": 1.0, "max_moves": 40, "evaluation": {"games": 60}}
+    ppo = {"steps": 12_000, "games": 32, "rollout": 16, "batch_size": 128}
+    result = run(tmp_path, network={"width": 64, "depth": 1}, ppo=ppo, **values)
+    assert result["interval"][0] > result["before"]["interval"][1]
+
+
+def test_imitation_learns_its_teachers_opening(tmp_path):
+    imitation = {"steps": 8_000, "batch_size": 64, "teacher": "greedy", "opponents": "greedy"}
+    run(tmp_path, max_moves=6, network={"width": 64, "temperature": 0}, imitation=imitation)
+    game, pupil = gym18xx.Game("1830"), gym18xx.load_agent(tmp_path)
+    for private in ("SV", "CS", "DH", "MH", "CA", "BO"):
+        move = pupil.choose(game)
+        assert str(move).startswith(f"buy {private} for")
+        game.play(move)
+
+
+def test_a_limit_in_minutes_ends_a_stage_and_still_saves(tmp_path):
+    endless = {"steps": 10**12, "minutes": 1e-9}
+    result = run(tmp_path, imitation=IMITATION | endless, ppo=PPO | endless)
+    assert sum(result["steps"].values()) < 100
+    assert load_checkpoint(tmp_path).network.width == 16
+
+
+def test_an_earlier_run_is_not_overwritten(tmp_path):
+    (tmp_path / "result.json").write_text("{}")
+    with pytest.raises(gym18xx.InputError, match=r"earlier run\. Choose another --out"):
+        run(tmp_path, ppo=PPO)
+    assert [path.name for path in tmp_path.iterdir()] == ["result.json"]

@@ -1,0 +1,88 @@
+"""Reads a TOML config, by its path or its shipped name, into a checked model."""
+
+import os
+import tomllib
+from difflib import get_close_matches
+from importlib.resources import as_file, files
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gym18xx.envs.engine.errors import InputError, one_of, quote
+from gym18xx.envs.records.files import StrPath, read_text
+
+FORMAT = 1
+MOST_BYTES = 100_000
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+Model = TypeVar("Model", bound=Section)
+
+
+def shipped_configs() -> list[str]:
+    names = [file.name for file in files("gym18xx.configs").iterdir()]
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def read_config(
+    source: StrPath, model: type[Model], replaced: dict[str, Any] | None = None
+) -> Model:
+    name = quote(os.fspath(source), 300)
+    try:
+        data = _lower_keys(tomllib.loads(_read(source)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"The config {name} is not valid TOML: {error}.") from None
+    version = data.get("format", FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"The config {name} has format {version}, newer than {FORMAT}. Update gym18xx."
+        )
+    try:
+        return model.model_validate(data | (replaced or {}))
+    except ValidationError as error:
+        faults = [_explain(model, dict(fault)) for fault in error.errors()[:5]]
+        raise InputError(f"Bad config {name}: {' '.join(faults)}") from None
+
+
+def _read(source: StrPath) -> str:
+    if os.path.exists(source) and not os.path.isdir(source):
+        return read_text(source, MOST_BYTES)
+    name = os.fspath(source).lower().removeprefix("configs/").removesuffix(".toml")
+    if name not in shipped_configs():
+        raise InputError(
+            f"There is no config {quote(os.fspath(source), 300)}. Give the path of a TOML file, "
+            f"or a shipped name: {one_of(shipped_configs())}."
+        )
+    with as_file(files("gym18xx.configs") / f"{name}.toml") as path:
+        return read_text(path, MOST_BYTES)
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if key.lower() in lowered:
+            raise InputError(f"The config has the key {quote(key.lower())} twice. Keep one.")
+        lowered[key.lower()] = _lower_keys(value) if isinstance(value, dict) else value
+    return lowered
+
+
+def _explain(model: type[Section], fault: dict[str, Any]) -> str:
+    path = [part for part in fault["loc"] if isinstance(part, str)]
+    key = quote(".".join(path))
+    if fault["type"] == "extra_forbidden":
+        for part in path[:-1]:
+            annotation = model.model_fields[part].annotation
+            model = next(iter(get_args(annotation)), annotation)  # type: ignore[assignment]
+        close = get_close_matches(path[-1], model.model_fields, 1)
+        hint = f" Did you mean '{close[0]}'?" if close else ""
+        return f"Unknown key {key}.{hint} The keys there are: {one_of(model.model_fields)}."
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    if fault["type"] == "missing":
+        return f"The key {key} is needed."
+    return f"{key} is {quote(fault['input'])}. {fault['msg']}."

@@ -1,0 +1,63 @@
+"""Shows progress on standard error."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+_LINES = 10  # of progress for a task, where there is no terminal to draw a bar on
+
+
+def say(text: str) -> None:
+    Console(stderr=True).print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Task:
+    """A job of so many steps, which a limit in minutes may cut short."""
+
+    def __init__(self, bar: Progress, name: str, steps: int, minutes: float | None) -> None:
+        self.name = name
+        self.steps = steps
+        self.done = 0
+        self._seconds = None if minutes is None else 60 * minutes
+        self._started = time.monotonic()
+        self._bar = bar
+        self._id = bar.add_task(name, total=1.0, note="")
+        self._lines = 0
+
+    @property
+    def fraction(self) -> float:
+        by_time = (time.monotonic() - self._started) / self._seconds if self._seconds else 0.0
+        return min(max(self.done / self.steps if self.steps else 1.0, by_time), 1.0)
+
+    def update(self, done: int, note: str = "") -> None:
+        self.done = done
+        fraction = self.fraction
+        self._bar.update(self._id, completed=fraction, note=note)
+        is_slow = time.monotonic() - self._started > 5
+        if self._bar.disable and is_slow and int(fraction * _LINES) > self._lines:
+            self._lines = int(fraction * _LINES)
+            filled = "#" * self._lines
+            say(f"{self.name} [{filled:<{_LINES}}] {fraction:4.0%} {note}".rstrip())
+
+
+@contextmanager
+def progress(name: str, steps: int, minutes: float | None = None) -> Iterator[Task]:
+    console = Console(stderr=True)
+    columns = [
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+    ]
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    ) as bar:
+        yield Task(bar, name, steps, minutes)
