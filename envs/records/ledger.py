@@ -3,7 +3,7 @@
 from itertools import count
 
 from gym18xx.envs.engine.errors import RecordError, one_of
-from gym18xx.envs.engine.position import DEPOT, POOL, UNSOLD, Position
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
 from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
 
 PRESIDENT = 0  # the number of a president's certificate
@@ -23,6 +23,7 @@ class Ledger:
             for _ in pos.title.company_names
         ]
         self.train_holders: list[list[int]] = [[] for _ in pos.title.train_names]  # by copy
+        self.discarded: list[list[int]] = [[] for _ in pos.title.train_names]  # oldest first
         self.tile_copy: dict[int, int] = {}  # by hex
 
     # Certificates.
@@ -72,10 +73,14 @@ class Ledger:
         holders = self.train_holders[train]
         if holder == DEPOT:
             return [len(holders)]
+        if holder == DISCARDS:  # 18xx.games sells only the oldest of a type
+            return self.discarded[train]
         return [copy for copy, owner in enumerate(holders) if owner == holder]
 
     def move_train(self, train: int, copy: int, taker: int) -> None:
         self.train_holders[train][copy : copy + 1] = [taker]
+        others = [other for other in self.discarded[train] if other != copy]
+        self.discarded[train] = others + [copy] if taker == DISCARDS else others
 
     # Tiles.
 

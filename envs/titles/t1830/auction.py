@@ -167,6 +167,9 @@ class AuctionPass(Pass):
     def _all_passed(self, pos: Position) -> None:
         if first_unsold(pos) != 0:
             pay_privates(pos)
+            # 18xx.games would go on, and bidders who raise with all their income never stop.
+            if pos.bank_broken:
+                pos.finish("bank")
             return
         self.bids.mark_down(pos)
         if self.bids.price(pos, 0) == 0:
