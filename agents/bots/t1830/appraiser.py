@@ -29,6 +29,7 @@ class Appraiser:
         self.dump_margin: Final = float(weights["dump_margin"])
         self.takeover_margin: Final = float(weights["takeover_margin"])
         self.trust: Final = float(weights["trust"])
+        self.floating: Final = float(weights["floating"])
         self.bond_liking: Final = float(weights["bond_liking"])
         self.forecast: Final = forecast
         self.outlook: Final = forecast.outlook
@@ -53,6 +54,9 @@ class Appraiser:
         company, source, seat = subject_of(move), detail_of(move), pos.to_act
         president, cost = pos.president[company], share_cost(pos, company, source)
         gain = self.worth[company] - float(cost)
+        if source == UNSOLD and shares_to_float(pos, company) == 1:
+            upheaval = self._upheaval(after(pos, move), company, 1, cost)
+            return self._share_worth(company) - float(cost) + self.floating * upheaval
         if president == seat:
             gain += self.loyalty
         elif pos.held(seat, company) == pos.held(president, company):
@@ -89,7 +93,7 @@ class Appraiser:
         return upheaval + float(shares) * (self._share_worth(company) + self.loyalty - float(par))
 
     def _upheaval(self, trial: Position, company: i64, shares: i64, price: i64) -> float:
-        """Price what a new president does to the game, apart from the shares that we trade."""
+        """Price what a float or a new president does to the game, our traded shares apart."""
         change = self.forecast.worth(trial, TRAINS) - self._base
         traded = float(shares) * (self.forecast.final_worth[company] - float(price))
         return self.trust * (change - traded)

@@ -19,7 +19,7 @@ class Bidder:
         self.budget: Final = float(weights["budget"])
         self.contested: Final = float(weights["contested"])
         self.trigger: Final = float(weights["trigger"])
-        self.par: Final = float(weights["par"])
+        self.par_shares: Final = float(weights["par_shares"])
         self.dice: Final = dice
 
     def bid(self, pos: Position, bids: Bids) -> i64:
@@ -59,11 +59,12 @@ class Bidder:
         return total
 
     def set_par(self, pos: Position) -> i64:
+        """Set the highest par at which it can buy most of the shares that floating needs."""
         legal, best = pos.legal(), Picker()
+        wanted = float(pos.cash[pos.to_act]) / self.par_shares
         for index in range(legal.count):
             move = legal.items[index]
             if kind_of(move) == PAR:
-                best.offer(
-                    move, -abs(float(pos.title.market.par_price(detail_of(move))) - self.par)
-                )
+                par = float(pos.title.market.par_price(detail_of(move)))
+                best.offer(move, par if par <= wanted else -par)
         return best.move

@@ -14,7 +14,7 @@ from gym18xx.agents.bots.t1830.earnings import (
     revenue_with,
 )
 from gym18xx.agents.bots.t1830.outlook import Outlook
-from gym18xx.agents.bots.t1830.picker import Picker
+from gym18xx.agents.bots.t1830.picker import Picker, Shortlist
 from gym18xx.envs.engine.board import BROWN, EDGES, NOWHERE, WHITE, YELLOW, Layout
 from gym18xx.envs.engine.bot import Dice
 from gym18xx.envs.engine.moves import LAY_TILE, NO_MOVE, PLACE_TOKEN, kind_of, subject_of
@@ -22,20 +22,20 @@ from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import Reach
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import place_token, token_cost, tokens_left
-from gym18xx.envs.engine.steps.track import laid_by, lay_tile, terrain_cost
+from gym18xx.envs.engine.steps.track import (
+    laid_by,
+    lay_tile,
+    terrain_cost,
+    why_not_build_on,
+    why_not_upgrade,
+)
 from gym18xx.envs.engine.steps.trains import cheapest_price, next_train
 from gym18xx.envs.engine.tables import bit, filled, has_bit
 from gym18xx.envs.titles.t1830.powers import CS_LAY, DH_LAY
 from gym18xx.envs.titles.t1830.rules import TITLE
 
-FINALISTS: Final[i64] = 5  # lays that get a search with the whole fleet
-
-
-class Finalist:
-    def __init__(self) -> None:
-        self.move: i64 = NO_MOVE
-        self.score = 0.0
-        self.hope = 0.0  # the part of the score that is a guess at the fleet's gain
+FINALISTS: Final = 4  # lays that get a search with the whole fleet
+PIONEERS: Final = 3  # lays that earn nothing yet, and get a look at the lay after them
 
 
 class Builder:
@@ -45,9 +45,12 @@ class Builder:
         self.today: Final = float(weights["today"])
         self.tomorrow: Final = floats([0, *weights["tomorrow"]])
         self.pulls: Final = floats([0, *weights["pulls"]])
+        self.stranded: Final = float(weights["stranded"])
+        self.foresight: Final = float(weights["foresight"])
         self.awkward: Final = float(weights["awkward"])
         self.others: Final = float(weights["others"])
         self.thrift: Final = float(weights["thrift"])
+        self.wealth: Final = float(weights["wealth"])
         self.poverty: Final = float(weights["poverty"])
         self.token_bars: Final = floats([0, *weights["token_bars"]])
         self.last_token: Final = float(weights["last_token"])
@@ -64,17 +67,20 @@ class Builder:
         self._reach: Final = Reach(TITLE.board)
         self._nearness: Final = vec[float]([0.0] * len(self.atlas.targets))
         self._visitors: Final = filled(len(TITLE.board.stop_hex))  # by stop: company bits
-        self._finalists: Final = [Finalist() for _ in range(FINALISTS)]
+        self._finalists: Final = Shortlist(FINALISTS)
+        self._pioneers: Final = Shortlist(PIONEERS)
 
     def lay(self, pos: Position, only_free: bool) -> i64:
         """Return the best lay, or NO_MOVE. The free one is that of CS."""
         company, legal = pos.operator, pos.legal()
         self.outlook.take(pos)
         self._find_visitors(pos)
-        fleet, long_train = self._fleet(pos), self._long_train(pos)
+        long_train, later = self._long_train(pos), self._weight_of_tomorrow(pos)
         long_before, pull_before = revenue_with(pos, company, long_train), self._pull(pos)
-        for finalist in self._finalists:
-            finalist.score, finalist.move = -1e18, NO_MOVE
+        urge = self.stranded if long_before == 0 else 1.0
+        finalists, pioneers = self._finalists, self._pioneers
+        finalists.clear()
+        pioneers.clear()
         for index in range(legal.count):
             move = legal.items[index]
             kind = kind_of(move)
@@ -82,30 +88,57 @@ class Builder:
             if not is_wanted or self.atlas.is_repeat[laid_by(pos, move).number]:
                 continue
             trial = self._with_lay(pos, move)
-            score = self._pull(trial) - pull_before + self._side_effects(pos, move)
+            score = urge * (self._pull(trial) - pull_before) + self._side_effects(pos, move)
+            score += self.doubt * self.dice.noise()
             if self._may_add_a_route(pos, subject_of(move), laid_by(pos, move)):
                 more = float(revenue_with(trial, company, long_train) - long_before)
-                score += more * self.tomorrow[pos.phase.colour]
-                self._shortlist(move, score, self.today * max(more, 10.0))
+                finalists.offer(move, score + later * more, self.today * max(more, 5.0))
             else:
-                self._shortlist(move, score, 0.0)
-        best, before = Picker(0.0), revenue_with(pos, company, fleet)
-        for finalist in self._finalists:
+                pioneers.offer(move, score, 0.0)
+        fleet, best = self._fleet(pos), Picker(self.doubt)
+        before = revenue_with(pos, company, fleet)
+        for finalist in finalists.entries:
             if finalist.move != NO_MOVE:
                 more = float(
                     revenue_with(self._with_lay(pos, finalist.move), company, fleet) - before
                 )
-                best.offer(finalist.move, finalist.score - finalist.hope + self.today * more)
+                best.offer(finalist.move, finalist.score + self.today * more)
+        for pioneer in pioneers.entries:
+            if pioneer.move != NO_MOVE:
+                more = self._follow_up(pos, pioneer.move, long_before) if later > 0.0 else 0.0
+                best.offer(
+                    pioneer.move, pioneer.score + self.foresight * (self.today + later) * more
+                )
         return best.move
 
-    def _shortlist(self, move: i64, score: float, hope: float) -> None:
-        score += hope + self.doubt * self.dice.noise()
-        weakest = self._finalists[0]
-        for finalist in self._finalists:
-            if finalist.score < weakest.score:
-                weakest = finalist
-        if score > weakest.score:
-            weakest.score, weakest.move, weakest.hope = score, move, hope
+    def _weight_of_tomorrow(self, pos: Position) -> float:
+        return self.tomorrow[pos.phase.colour] * min(float(self.outlook.rounds - 1) / 3.0, 1.0)
+
+    def _follow_up(self, pos: Position, move: i64, long_before: i64) -> float:
+        """Return the most that a long train gains by one more tile at the lay's new ends."""
+        trial, hex_ = self._with_lay(pos, move), subject_of(move)
+        best, exits = 0.0, laid_by(pos, move).exits & ~pos.layout(hex_).exits
+        for edge in range(EDGES):
+            if not has_bit(exits, edge):
+                continue
+            side = pos.board.across[hex_ * EDGES + edge]
+            beyond, entry = side // EDGES, side % EDGES
+            if has_bit(pos.layout(beyond).exits, entry) or why_not_build_on(pos, beyond):
+                continue
+            for new in pos.layout(beyond).upgrades:
+                if not has_bit(new.exits, entry) or self.atlas.is_repeat[new.number]:
+                    continue
+                is_legal = why_not_upgrade(trial, beyond, new) is None
+                # A richer city pays without this lay, so only a first tile's stops count.
+                is_upgrade = len(new.stops) > 0 and pos.layout(beyond).exits != 0
+                if is_legal and not is_upgrade and self._may_add_a_route(trial, beyond, new):
+                    second = trial.copy()
+                    lay_tile(second, beyond, new)
+                    more = float(
+                        revenue_with(second, pos.operator, self._long_train(pos)) - long_before
+                    )
+                    best = max(best, more - self._expense(pos, terrain_cost(pos, beyond)))
+        return best
 
     def _with_lay(self, pos: Position, move: i64) -> Position:
         trial, hex_ = pos.copy(), subject_of(move)
@@ -150,8 +183,8 @@ class Builder:
         company, price = pos.operator, cheapest_price(pos)
         treasury = pos.treasury(company)
         is_safe = fleet_of(pos, company) >= one(FIRST_PERMANENT)
-        if is_safe:
-            return 0.3 * self.thrift * float(cost)
+        if is_safe or treasury - cost >= 2 * price:
+            return self.wealth * self.thrift * float(cost)
         is_needed = treasury - cost < price and (treasury >= price or pos.train_total(company) == 0)
         return (self.thrift + (self.poverty if is_needed else 0.0)) * float(cost)
 
@@ -247,5 +280,5 @@ class Builder:
     def _earning(self, pos: Position, company: i64, fleet: i64) -> float:
         later = float(revenue_with(pos, company, self._long_train(pos)))
         score = self.today * float(revenue_with(pos, company, fleet))
-        score += self.tomorrow[pos.phase.colour] * later
+        score += self._weight_of_tomorrow(pos) * later
         return score + (self._pull(pos) if company == pos.operator else 0.0)

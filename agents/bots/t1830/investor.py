@@ -63,6 +63,15 @@ def _is_floating(pos: Position, company: i64) -> bool:
     return not has_bit(pos.sold[seat], company) and cost <= cash_within_reach(pos, seat, company)
 
 
+def _fledglings(pos: Position) -> i64:
+    """Return a bit for each company of ours that has yet to operate."""
+    bits: i64 = 0
+    for company in range(pos.title.company_count):
+        if pos.president[company] == pos.to_act and pos.tokens_used[company] == 0:
+            bits |= bit(company)
+    return bits
+
+
 def _part_met(pos: Position, sale: i64, lacking: i64, slots: i64) -> float:
     """Return the part of a need for cash and for certificate slots that a sale meets."""
     cash = min(float(_proceeds(pos, sale)) / float(max(lacking, 1)), 1.0)
@@ -115,10 +124,8 @@ class Investor:
         legal, best = pos.legal(), Picker(self.sale_margin)
         for index in range(legal.count):
             move = legal.items[index]
-            if kind_of(move) == SELL_SHARES:
-                company = subject_of(move)
-                if pos.tokens_used[company] or pos.president[company] != pos.to_act:
-                    best.offer(move, self.appraiser.sale_gain(pos, move))
+            if kind_of(move) == SELL_SHARES and not has_bit(_fledglings(pos), subject_of(move)):
+                best.offer(move, self.appraiser.sale_gain(pos, move))
         return best.move
 
     def _cheapest_sale(self, pos: Position, lacking: i64, slots: i64, kept: i64) -> Picker:
@@ -135,7 +142,7 @@ class Investor:
     def _cost_of_raising(self, pos: Position, lacking: i64, slots: i64) -> float:
         """Return what the sales would lose that raise this much, a company at a time."""
         loss = 0.0
-        sold: i64 = 0
+        sold = _fledglings(pos)
         while lacking > 0 or slots > 0:
             sale = self._cheapest_sale(pos, lacking, slots, sold)
             if sale.move == NO_MOVE:
@@ -165,7 +172,7 @@ class Investor:
 
     def _start_company(self, pos: Position) -> i64:
         company, seat = self._best_site(pos), pos.to_act
-        if company == NOBODY:
+        if company == NOBODY or _fledglings(pos) & ~pos.floated:
             return NO_MOVE
         market, shares = pos.title.market, shares_to_float(pos, company)
         slots, means = shares - 1 - _free_slots(pos), cash_within_reach(pos, seat, NOBODY)
@@ -192,7 +199,7 @@ class Investor:
         if best.move == NO_MOVE or pos.legal().has(best.move):
             return best.move
         cost = shares * market.par_price(detail_of(best.move))
-        return self._cheapest_sale(pos, cost - pos.cash[seat], slots, 0).move
+        return self._cheapest_sale(pos, cost - pos.cash[seat], slots, _fledglings(pos)).move
 
     def _best_site(self, pos: Position) -> i64:
         earnings, best = self.appraiser.forecast.earnings, Picker()
@@ -245,6 +252,8 @@ class Investor:
             return NO_MOVE
         company, cost = subject_of(wanted.move), _cost(pos, wanted.move)
         slots: i64 = 1 - _free_slots(pos) if pos.zone(company) == PLAIN else 0
-        sale = self._cheapest_sale(pos, cost - pos.cash[pos.to_act], slots, bit(company))
+        sale = self._cheapest_sale(
+            pos, cost - pos.cash[pos.to_act], slots, bit(company) | _fledglings(pos)
+        )
         gain = wanted.score + self._scarcity * float(cost) + sale.score
         return sale.move if gain > self.swap_margin else NO_MOVE

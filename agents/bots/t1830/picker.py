@@ -1,4 +1,6 @@
-"""Keeps the best of the moves that it is shown."""
+"""Trying moves, and keeping the best of them."""
+
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -15,6 +17,35 @@ class Picker:
         if score > self.score:
             self.score = score
             self.move = move
+
+
+class Entry:
+    def __init__(self) -> None:
+        self.move: i64 = NO_MOVE
+        self.score = 0.0
+        self.rank = 0.0
+
+
+class Shortlist:
+    """The few best moves, by a score and a hope of more that a closer look must settle."""
+
+    def __init__(self, size: int) -> None:
+        self.entries: Final = [Entry() for _ in range(size)]
+
+    def clear(self) -> None:
+        for entry in self.entries:
+            entry.move = NO_MOVE
+            entry.rank = -1e18
+
+    def offer(self, move: i64, score: float, hope: float) -> None:
+        weakest = self.entries[0]
+        for entry in self.entries:
+            if entry.rank < weakest.rank:
+                weakest = entry
+        if score + hope > weakest.rank:
+            weakest.move = move
+            weakest.score = score
+            weakest.rank = score + hope
 
 
 def after(pos: Position, move: i64) -> Position:

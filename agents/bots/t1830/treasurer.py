@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from gym18xx.agents.bots.t1830.earnings import floats
+from gym18xx.agents.bots.t1830.earnings import FIRST_PERMANENT, fleet_of, floats, one
 from gym18xx.agents.bots.t1830.forecast import (
     INTEREST_AND_TRAINS,
     ONLY_WHAT_IS_FORCED,
@@ -43,6 +43,7 @@ class Treasurer:
     def __init__(self, weights: dict[str, Any], forecast: Forecast, dice: Dice) -> None:
         self.withhold_margins: Final = floats([0, *weights["withhold_margins"]])
         self.train_margins: Final = floats(weights["train_margins"])
+        self.security: Final = float(weights["security"])
         self.shuffle_margin: Final = float(weights["shuffle_margin"])
         self.issue_margin: Final = float(weights["issue_margin"])
         self.saving_margin: Final = float(weights["saving_margin"])
@@ -115,7 +116,7 @@ class Treasurer:
     def _try(self, pos: Position, move: i64, best: Picker) -> None:
         """Judge a move alone, and with a purchase that it makes possible or worth while."""
         trial = after(pos, move)
-        margin = self._margin(move) + self.doubt * self.dice.noise()
+        margin = self._margin(pos, move) + self.doubt * self.dice.noise()
         if kind_of(move) == BUY_TRAIN and detail_of(move) > DISCARDS:
             is_last = trial.train_total(company_of_shed(detail_of(move))) == 0
             margin += self.stripping_margin if is_last else 0.0
@@ -130,7 +131,7 @@ class Treasurer:
             if self._follows(pos, move, then) and not trial.needs_consent(then):
                 later = after(trial, at_price(then, top_price_of(then)))
                 worth = self.forecast.worth(later, ONLY_WHAT_IS_FORCED)
-                best.offer(move, worth - margin - self._margin(then))
+                best.offer(move, worth - margin - self._margin(trial, then))
 
     def _follows(self, pos: Position, move: i64, then: i64) -> bool:
         kind = kind_of(then)
@@ -140,11 +141,13 @@ class Treasurer:
             return kind_of(move) != ISSUE or price_of(then) > pos.treasury(pos.operator)
         return False
 
-    def _margin(self, move: i64) -> float:
+    def _margin(self, pos: Position, move: i64) -> float:
         if kind_of(move) == ISSUE:
             return self.issue_margin
         if kind_of(move) == BUY_PRIVATE:
             return self.private_margin
         if kind_of(move) == BUY_TRAIN and detail_of(move) > DISCARDS:
             return self.shuffle_margin
-        return self.train_margins[subject_of(move)]
+        train = subject_of(move)
+        is_first = train >= FIRST_PERMANENT and fleet_of(pos, pos.operator) < one(FIRST_PERMANENT)
+        return self.train_margins[train] - (self.security if is_first else 0.0)
