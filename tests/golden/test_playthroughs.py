@@ -1,0 +1,42 @@
+"""Whole games of the frozen bot. A change of the rules, the bot or the encoding shows as a diff."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+
+import gym18xx
+
+GAMES = {
+    "1830-4p-bonds": (4, ["bonds"]),
+    "1830-3p": (3, []),
+    "1830-6p-bonds-brown": (6, ["bonds", "multiple_brown_from_ipo"]),
+}
+
+
+def playthrough(players, variants):
+    """Yield a line for each move with its actions, then a digest of all that the seats saw."""
+    env = gym18xx.env("1830", players, variants, version=0)
+    env.reset(seed=0)
+    agents = [gym18xx.load_agent("heuristic-v1", seat) for seat in range(players)]
+    digest = hashlib.sha256()
+    while not env.game.finished:
+        seat = env.game.to_act
+        move = agents[seat].choose(env.game)
+        actions = env.actions_for(move)
+        yield f"{seat} {move} {actions}"
+        for action in actions:
+            for array in env.last()[0].values():
+                digest.update(array.tobytes())
+            env.step(action)
+    yield f"{env.game.end_reason} {env.game.scores()}"
+    yield f"observations {digest.hexdigest()}"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_golden_game_is_unchanged(name):
+    path, lines = Path(__file__).with_name(f"{name}.txt"), list(playthrough(*GAMES[name]))
+    if os.environ.get("GYM18XX_REWRITE"):
+        path.write_text("\n".join(lines) + "\n")
+    assert lines == path.read_text().splitlines()

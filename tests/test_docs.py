@@ -1,0 +1,70 @@
+"""The docs' snippets run, their links lead somewhere, and their tables match the code."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+import torch
+
+from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.training.config import TrainingConfig
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# That page shows parts of a title's files, which do not run alone.
+SNIPPETS = [
+    pytest.param(code, id=f"{page.stem}-{number}")
+    for page in PAGES
+    if page.stem != "add-a-title"
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.S), 1)
+]
+
+
+@pytest.mark.parametrize("code", SNIPPETS)
+def test_a_snippet_runs(code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    torch.set_num_threads(1)
+    exec(code, {"__name__": "snippet"})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        text = (page.parent / name if name else page).read_text()
+        headings = re.findall(r"^#+ (.*)", text, re.M)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_training_page_has_every_config_key():
+    schema = TrainingConfig.model_json_schema()
+    keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
+    page = (ROOT / "docs/training.md").read_text()
+    assert {key for key in keys if f"`{key}`" not in page and f"`[{key}]`" not in page} == set()
+
+
+def action_table(encoding):
+    yield "| Actions | Group | First and last |\n|---|---|---|"
+    for group, first, count in encoding.action_groups:
+        ends = (encoding.action_names[first], encoding.action_names[first + count - 1])
+        span = f"{first}-{first + count - 1}" if count > 1 else first
+        names = " … ".join(name.removeprefix(group).strip() for name in ends) if count > 1 else ""
+        yield f"| {span} | `{group}` | {names} |"
+
+
+def observation_table(encoding):
+    yield "| Block | Values | Rows by columns | Columns |\n|---|---|---|---|"
+    for block in encoding.blocks:
+        kinds = (re.sub(r"^[A-E] | (\+?\d[\d-]*|[A-Z][\w&]*)$", "", name) for name in block.columns)
+        columns = ", ".join(dict.fromkeys(kinds))
+        shape = f"{len(block.rows)} by {block.width}"
+        yield f"| `{block.name}` | {block.start}-{block.end - 1} | {shape} | {columns} |"
+
+
+@pytest.mark.parametrize(("name", "make"), [("actions", action_table), ("observation", observation_table)])
+def test_the_tables_of_1830_match_its_encoding(name, make):
+    page = ROOT / "docs/1830.md"
+    table = "\n".join([f"<!-- {name} -->", *make(find_encoding("1830")), "<!-- end -->"])
+    if os.environ.get("GYM18XX_REWRITE"):
+        page.write_text(re.sub(f"<!-- {name} -->.*?<!-- end -->", table, page.read_text(), flags=re.S))
+    assert table in page.read_text()
