@@ -52,6 +52,10 @@ class Forecast:
         self.levy: Final = float(weights["levy"])
         self.fire_sale: Final = float(weights["fire_sale"])
         self.ruin: Final = float(weights["ruin"])
+        self.spite: Final = float(weights["spite"])
+        self.mercy: Final = float(weights["mercy"])
+        self.later: Final = float(weights["later"])
+        self.credit: Final = float(weights["credit"])
         self.spare_cash: Final = float(weights["spare_cash"])
         self.own_bonds: Final = float(weights["own_bonds"])
         self.rush: Final = min(max(float(weights["rush"]), 0.0), 1.0)
@@ -77,12 +81,14 @@ class Forecast:
         self._round: i64 = 0
         self._growth = 1.0
         self._is_fast = False
+        self._has_bonds = False
         self._total = 0.0
 
     def frame(self, pos: Position) -> None:
         """Prepare for the decision at `pos`. Later calls take it, or a few moves on from it."""
         self.outlook.take(pos)
         self.earnings.look_at(pos)
+        self._has_bonds = "bonds" in pos.rules.variants
 
     def worth(self, pos: Position, to_come: i64) -> float:
         """Return our lead over the rivals."""
@@ -316,6 +322,7 @@ class Forecast:
         while self._wants_next(firm):
             if self._next >= FIRST_PERMANENT and not firm.has_permanent():
                 self._pool_cash(firm)
+                self._borrow(firm)
             if firm.cash < self._price_for(firm):
                 break
             self._buy_next(pos, firm)
@@ -371,6 +378,15 @@ class Forecast:
                 firm.cash += lacking + 0.01
                 return
 
+    def _borrow(self, firm: Firm) -> None:
+        """Raise what a permanent train lacks, on terms like those of the bonds."""
+        lacking = self._price_for(firm) - firm.cash
+        if self._has_bonds and self._is_fast and 0.0 < lacking <= self.credit:
+            firm.cash += lacking + 0.01
+            firm.interest += 0.25 * lacking
+            firm.redemption += 1.5 * lacking
+            firm.debt_per_share += 0.125 * lacking
+
     def _buy_next(self, pos: Position, firm: Firm) -> None:
         train = self._next
         self._charge(pos, firm, self._price_for(firm))
@@ -408,15 +424,27 @@ class Forecast:
         firm.cash = max(-lacking, 0.0)
         if lacking <= 0.0 or seat == NOBODY:
             return
-        cost = lacking * self.levy
-        if self._round < self.outlook.set_rounds:
+        cost, is_soon = lacking * self.levy, self._round < self.outlook.set_rounds
+        purse = float(pos.cash[seat]) - self._spent[seat]
+        for other in self.firms:
+            purse += other.dividends * float(pos.held(seat, other.company)) / 10.0
+        self._spent[seat] += lacking
+        if is_soon:
             firm.liability += lacking
-            purse = float(pos.cash[seat]) - self._spent[seat]
-            for other in self.firms:
-                purse += other.dividends * float(pos.held(seat, other.company)) / 10.0
-            self._spent[seat] += lacking
-            if lacking > purse:
-                cost += self.fire_sale * min(lacking - purse, lacking)
-                saleable = float(cash_within_reach(pos, seat, NOBODY) - pos.cash[seat])
-                cost += self.ruin * min(max(lacking - purse - saleable, 0.0), lacking)
+        if lacking > purse:
+            cost += (
+                self.fire_sale * min(lacking - purse, lacking) * (1.0 if is_soon else self.later)
+            )
+            saleable = float(cash_within_reach(pos, seat, NOBODY) - pos.cash[seat])
+            self._face_ruin(seat, min(lacking - purse - saleable, lacking), is_soon)
         self._total -= self.outlook.care[seat] * cost * self._growth
+
+    def _face_ruin(self, seat: i64, unpaid: float, is_soon: bool) -> None:
+        """A bankruptcy ends the game, which suits only the player who leads."""
+        if unpaid <= 0.0:
+            return
+        danger = (min(unpaid / 100.0, 1.0) + unpaid / 500.0) * (1.0 if is_soon else self.later)
+        if seat == self.outlook.seat:
+            self._total -= self.ruin * danger
+        else:
+            self._total += (self.spite if self.outlook.is_leading else -self.mercy) * danger

@@ -91,6 +91,8 @@ class Investor:
         self.caution: Final = float(weights["caution"])
         self.start_margins: Final = floats(weights["start_margins"])
         self.first_start: Final = float(weights["first_start"])
+        self.empire: Final = float(weights["empire"])
+        self.raising: Final = float(weights["raising"])
         self.start_rate: Final = float(weights["start_rate"])
         self.high_par: Final = floats(weights["high_par"])
         self.doubt: Final = float(weights["doubt"])
@@ -177,11 +179,12 @@ class Investor:
         market, shares = pos.title.market, shares_to_float(pos, company)
         slots, means = shares - 1 - _free_slots(pos), cash_within_reach(pos, seat, NOBODY)
         spare: i64 = 0
-        margin = self.start_margins[pos.phase_number] - self.first_start
+        presidencies: i64 = 0
         for other in range(pos.title.company_count):
             spare += spare_shares(pos, seat, other) if pos.zone(other) == PLAIN else 0
-            if pos.president[other] == seat:
-                margin = self.start_margins[pos.phase_number]
+            presidencies += 1 if pos.president[other] == seat else 0
+        margin = self.start_margins[pos.phase_number]
+        margin += self.empire * float(presidencies - 1) if presidencies else -self.first_start
         if slots > spare:
             return NO_MOVE
         best, forgone = Picker(margin), self.start_rate * self._best_return(pos)
@@ -194,6 +197,7 @@ class Investor:
                 gain = self.appraiser.start_gain(pos, company, index)
                 gain -= forgone * float(min(cost, pos.cash[seat]))
                 gain -= self._cost_of_raising(pos, cost - pos.cash[seat], slots)
+                gain -= self.raising * float(max(cost - pos.cash[seat], 0))
                 gain += self.high_par[pos.phase.colour - 1] * float(index)
                 best.offer(make(PAR, company, index), gain + self.doubt * self.dice.noise())
         if best.move == NO_MOVE or pos.legal().has(best.move):

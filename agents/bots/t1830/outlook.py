@@ -31,6 +31,7 @@ class Outlook:
         self.rivalry: Final = float(weights["rivalry"])
         self.leader: Final = float(weights["leader"])
         self.seat: i64 = 0
+        self.is_leading = False
         self.set_rounds: i64 = 0  # before the next stock round
         self.rounds: i64 = 0
         self.growth: Final = vec[float]([1.0] * (MOST_ROUNDS + 1))  # by round: a dollar's worth
@@ -88,8 +89,10 @@ class Outlook:
     def _weigh_seats(self, pos: Position) -> None:
         own = float(pos.score(self.seat) + 300)
         total = 0.0
+        self.is_leading = True
         for seat in range(pos.players):
             lead = float(pos.score(seat) + 300) / own - 1.0
+            self.is_leading = self.is_leading and lead <= 0.0
             self.care[seat] = 0.0 if seat == self.seat else max(1.0 + 3.0 * self.leader * lead, 0.1)
             total += self.care[seat]
         for seat in range(pos.players):
