@@ -1,0 +1,233 @@
+"""The encoding of the merger game, version 0. Seats are numbered from the observer, who is "+0"."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.encoding.base import NO_ACTION, Draft, Encoding, Pen
+from gym18xx.envs.engine.moves import BID, NO_MOVE, PASS, detail_of, kind_of, price_of, subject_of
+from gym18xx.envs.engine.state import NOBODY, State
+from gym18xx.envs.engine.tables import count_bits, filled, has_bit
+from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, MERGE, OFFER_SHARE
+from gym18xx.envs.titles.mergers.auction import OCCASIONS, Auction
+from gym18xx.envs.titles.mergers.components import TITLE
+from gym18xx.envs.titles.mergers.merging import companies_at_home_of
+from gym18xx.envs.titles.mergers.railways import Railways
+from gym18xx.envs.titles.mergers.state import STEP_NAMES, MergerState
+
+MOST_SEATS: Final[i64] = 5
+SEAT_NAMES: Final = [f"+{offset}" for offset in range(MOST_SEATS)]
+_STEP_COUNT: Final[i64] = len(STEP_NAMES)
+_OCCASION_COUNT: Final[i64] = len(OCCASIONS)
+
+
+def _columns(names: list[str], prefix: str = "", scale: int = 1) -> list[tuple[str, int]]:
+    return [(prefix + name, scale) for name in names]
+
+
+class MergerEncoding(Encoding):
+    """Expanding takes two actions, company and link. Each writer follows its block's columns."""
+
+    def __init__(self) -> None:
+        super().__init__("mergers", 0)
+        companies = TITLE.company_names
+        self.first: Final = filled(64, NO_ACTION)  # by kind of move
+        self.first[PASS] = self.add_actions("pass", [""])
+        self.first[BID] = self.add_actions("bid", [""])
+        self.first[EXPAND] = self.add_actions("expand", companies)
+        self.first_link: Final = self.add_actions("link", TITLE.link_names)
+        self.first[DEVELOP] = self.add_actions("develop", TITLE.town_names)
+        self.first[CAPITALISE] = self.add_actions("capitalise", companies)
+        self.first[OFFER_SHARE] = self.add_actions("offer share", companies)
+        self.first[MERGE] = self.add_actions("acquirer", companies)
+
+        self.add_block(
+            "game",
+            [""],
+            _columns([str(number + 1) for number in range(TITLE.rounds)], "round ")
+            + _columns(STEP_NAMES, "step ")
+            + _columns(["set-up", "quiet"])
+            + [("rounds left", 7), ("operating", 5), ("unfloated", 5), ("pool", 20)],
+        )
+        self.auction_block: Final = self.add_block(
+            "auction",
+            [""],
+            _columns(list(OCCASIONS), "for ")
+            + [("lowest bid", 30), ("rivals", 3), ("rival cash", 50), ("own shares", 3)]
+            + [("treasury", 30), ("dividend", 10), ("special dividend", 10), ("yield", 30)],
+        )
+        self.add_block(
+            "price",
+            [""],
+            _columns(["choosing", "spelling"]) + [("lowest", 30), ("highest", 50), ("place", 100)],
+        )
+        self.seat_block: Final = self.add_block(
+            "seats",
+            SEAT_NAMES,
+            _columns(["present", "to act", "active", "bidding", "leading", "selling"])
+            + [("seat", 4), ("months", 6), ("months left", 6)]
+            + [("cash", 100), ("shares", 5), ("dividend", 40)],
+        )
+        self.add_block(
+            "companies",
+            companies,
+            _columns(["operating", "unfloated", "on auction", "building", "reached"])
+            + [("treasury", 30), ("income", 50), ("dividend", 10), ("pool", 3), ("held", 5)]
+            + [("own stake", 100)]
+            + _columns(SEAT_NAMES, "shares ", 3)
+            + _columns(companies, "has home of "),
+        )
+        self.town_block: Final = self.add_block(
+            "towns", TITLE.town_names, [("value", 4), ("developments", 2), ("links", 3)]
+        )
+        self.link_block: Final = self.add_block(
+            "links", TITLE.link_names, [("income", 6)] + _columns(companies, "owner ")
+        )
+
+    def action_of(self, move: i64, depth: i64) -> i64:
+        kind = kind_of(move)
+        if depth == 0:
+            return self.first[kind] + (0 if kind == BID else subject_of(move))
+        return self.first_link + detail_of(move) if depth == 1 and kind == EXPAND else NO_ACTION
+
+    def usual_price(self, state: State, move: i64) -> i64:
+        """Return the least bid that would leave the treasury with a whole number of links."""
+        assert isinstance(state, MergerState)
+        lowest = price_of(move)
+        return lowest + -(state.rail.treasury[subject_of(move)] + lowest) % TITLE.link_cost
+
+    def observe(self, state: State, seat: i64, draft: Draft, pen: Pen) -> None:
+        assert isinstance(state, MergerState)
+        pen.seek(0)
+        self._game(state, pen)
+        if state.auction is None:
+            pen.bits(0, self.auction_block.width)
+        else:
+            self._auction(state.rail, state.auction, seat, pen)
+        pen.flag(draft.move != NO_MOVE)
+        pen.flag(draft.place > 0)
+        pen.put(draft.lowest)
+        pen.put(draft.highest)
+        pen.put(draft.place)
+        for offset in range(state.players):
+            self._seat(state, (seat + offset) % state.players, pen)
+        pen.bits(0, (MOST_SEATS - state.players) * self.seat_block.width)
+        builder = state.builder
+        if draft.actions.count and draft.move == NO_MOVE:
+            builder = draft.actions.items[0] - self.first[EXPAND]
+        for company in range(TITLE.company_count):
+            self._company(state, company, builder, seat, pen)
+        self._map(state.rail, pen)
+
+    def _game(self, state: MergerState, pen: Pen) -> None:
+        rail = state.rail
+        pen.one_hot(rail.dividends_paid, TITLE.rounds)
+        pen.one_hot(NOBODY if state.finished else state.step, _STEP_COUNT)
+        pen.flag(state.in_set_up())
+        pen.flag(rail.is_quiet())
+        pen.put(TITLE.rounds - rail.dividends_paid)
+        pen.put(count_bits(rail.operating))
+        pen.put(rail.unfloated_count())
+        pen.put(rail.pool_size())
+
+    def _auction(self, rail: Railways, auction: Auction, observer: i64, pen: Pen) -> None:
+        """Show the company as the sale would leave it, after any merger by flotation."""
+        merging = companies_at_home_of(rail, auction.company)
+        shares: i64 = 1 if auction.seller == NOBODY else 0
+        income: i64 = 0
+        treasury: i64 = 0
+        own: i64 = 0
+        for company in range(TITLE.company_count):
+            if company == auction.company or has_bit(merging, company):
+                shares += rail.shares_held[company]
+                income += rail.income[company]
+                treasury += rail.treasury[company]
+                own += rail.held(observer, company)
+        rivals: i64 = 0
+        rival_cash: i64 = 0
+        for seat in range(rail.players):
+            if seat != observer and has_bit(auction.bidders, seat):
+                rivals += 1
+                rival_cash = max(rival_cash, rail.cash[seat])
+        dividend = income // shares
+        special = dividend if merging else 0
+        pen.one_hot(auction.occasion, _OCCASION_COUNT)
+        pen.put(auction.lowest_bid(rail))
+        pen.put(rivals)
+        pen.put(rival_cash)
+        pen.put(own)
+        pen.put(treasury)
+        pen.put(dividend)
+        pen.put(special)
+        pen.put(special + dividend * (TITLE.rounds - rail.dividends_paid))
+
+    def _seat(self, state: MergerState, seat: i64, pen: Pen) -> None:
+        rail, auction = state.rail, state.auction
+        due: i64 = 0
+        for company in range(TITLE.company_count):
+            if rail.held(seat, company):
+                due += rail.held(seat, company) * rail.dividend(company)
+        pen.flag(True)
+        pen.flag(seat == state.to_act and not state.finished)
+        pen.flag(seat == state.active)
+        pen.flag(auction is not None and has_bit(auction.bidders, seat))
+        pen.flag(auction is not None and auction.leader == seat)
+        pen.flag(auction is not None and auction.seller == seat)
+        pen.put(seat)  # the last tie-break for the turn
+        pen.put(rail.months[seat])
+        pen.put(rail.months_left(seat))
+        pen.put(rail.cash[seat])
+        pen.put(rail.shares_of(seat))
+        pen.put(due)
+
+    def _company(
+        self, state: MergerState, company: i64, builder: i64, observer: i64, pen: Pen
+    ) -> None:
+        rail, auction = state.rail, state.auction
+        held = rail.shares_held[company]
+        pen.flag(rail.is_operating(company))
+        pen.flag(not rail.has_floated(company))
+        pen.flag(auction is not None and auction.company == company)
+        pen.flag(company == builder)
+        pen.flag(company == state.reached)
+        pen.put(rail.treasury[company])
+        pen.put(rail.income[company])
+        pen.put(rail.dividend(company))
+        pen.put(rail.pool[company])
+        pen.put(held)
+        pen.put(100 * rail.held(observer, company) // held if held else 0)
+        for seat in range(observer, observer + rail.players):
+            pen.put(rail.held(seat if seat < rail.players else seat - rail.players, company))
+        pen.bits(0, MOST_SEATS - rail.players)
+        for heir in rail.heir:
+            pen.flag(heir == company)
+
+    def _map(self, rail: Railways, pen: Pen) -> None:
+        """Rewrite what differs from `pen.drawn`: each company's track, then each town's value."""
+        drawn, companies = pen.drawn, TITLE.company_count
+        if drawn.count == 0:
+            drawn.zeroed(companies + TITLE.town_count)  # no town is worth 0, so all will differ
+        stale: i64 = 0  # link bits
+        for company in range(companies):
+            stale |= drawn.items[company] ^ rail.track[company]
+            drawn.items[company] = rail.track[company]
+        for town in range(TITLE.town_count):
+            if drawn.items[companies + town] != rail.value[town]:
+                drawn.items[companies + town] = rail.value[town]
+                stale |= TITLE.links_at[town]
+        if stale == 0:
+            return
+        pen.seek(self.town_block.start)
+        for town in range(TITLE.town_count):
+            pen.put(rail.value[town])
+            pen.put(rail.developments(town))
+            pen.put(count_bits(rail.built & TITLE.links_at[town]))
+        for link in range(TITLE.link_count):
+            if has_bit(stale, link):
+                pen.seek(self.link_block.start + link * self.link_block.width)
+                pen.put(rail.link_income(link))
+                for track in rail.track:
+                    pen.flag(has_bit(track, link))
+
+
+VERSIONS: Final = {0: MergerEncoding}

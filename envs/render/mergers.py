@@ -1,0 +1,106 @@
+"""The merger game as text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.render.tables import table
+from gym18xx.envs.titles.mergers.components import TITLE
+
+Snapshot = dict[str, Any]
+
+ENDINGS = {
+    "last_round": "the last General Dividend is paid",
+    "few_companies": f"no more than {TITLE.last_companies} companies are operating",
+    "move_cap": "it reached its move cap",
+    "stopped": "the players stopped it",
+}
+TASKS = {
+    "turn": "expands, develops or capitalises",
+    "bidding": "bids or passes",
+    "free link": "builds the free link of {0}",
+    "acquirer": "chooses which of {0} and {1} acquires the other",
+    "must float": "must auction a share of a company that has not floated",
+    "may auction": "may auction a pool share or one of their own",
+    "must sell": "must auction one of their own shares",
+}
+
+
+def render(match: Match, names: Sequence[str]) -> str:
+    now = match.state.snapshot()
+    parts = [_heading(match, now, names), _players(now, names), _companies(now), _towns(now)]
+    parts += [_mergers(now), _auction(now, names)]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _heading(match: Match, now: Snapshot, names: Sequence[str]) -> str:
+    state = match.state
+    paid = f"{now['dividends_paid']} of {TITLE.rounds} General Dividends paid"
+    heading = f"The merger game, move {match.history.count}: {state.whereabouts()}; {paid}."
+    if state.end_reason is None:
+        task = TASKS[now["step"]].format(*now["step_companies"])
+        return f"{heading}\n{names[state.to_act]} {task}."
+    cash = [player["cash"] for player in now["players"]]
+    winners = " and ".join(name for name, own in zip(names, cash, strict=True) if own == max(cash))
+    return f"{heading}\nThe game is over: {ENDINGS[state.end_reason]}. Won by {winners}."
+
+
+def _players(now: Snapshot, names: Sequence[str]) -> str:
+    rows: list[list[object]] = [["Player", "Cash", "Months", "Dividend", "Shares"]]
+    for name, player in zip(names, now["players"], strict=True):
+        shares = player["shares"].items()
+        due = sum(count * now["companies"][company]["dividend"] for company, count in shares)
+        months = f"{player['months']} of {TITLE.round_months[len(names)]}"
+        holdings = ", ".join(f"{company} {count}" for company, count in shares)
+        rows.append([name, f"£{player['cash']}", months, f"£{due}", holdings])
+    return table(rows)
+
+
+def _companies(now: Snapshot) -> str:
+    rows: list[list[object]] = [["Company", "Treasury", "Income", "A share", "Pool", "Homes"]]
+    for name, company in now["companies"].items():
+        if company["status"] != "acquired":
+            money = [f"£{company[key]}" for key in ("cash", "income", "dividend")]
+            shown = money if company["status"] == "operating" else ["unfloated", "", ""]
+            rows.append([name, *shown, company["pool"], ", ".join(company["homes"])])
+    return table(rows)
+
+
+def _towns(now: Snapshot) -> str:
+    """List each town with track or a home, and who owns the link to each of its neighbours."""
+    companies = now["companies"].items()
+    owners = {link: f" ({name})" for name, company in companies for link in company["links"]}
+    homes = {town for _, company in companies for town in company["homes"]}
+    rows: list[list[object]] = [["Town", "Value", "Links to"]]
+    for town, (name, value) in enumerate(now["towns"].items()):
+        links = [
+            (TITLE.town_names[one + other - town], owners.get(link, ""))
+            for link, one, other in zip(
+                TITLE.link_names, TITLE.one_end, TITLE.other_end, strict=True
+            )
+            if town in (one, other)
+        ]
+        if name in homes or any(owner for _, owner in links):
+            raised = value - TITLE.printed_value[town]
+            shown = f"{value} (+{raised})" if raised else value
+            rows.append([name, shown, ", ".join(other + owner for other, owner in links)])
+    return table(rows)
+
+
+def _mergers(now: Snapshot) -> str:
+    return "\n".join(
+        f"{merger['acquirer']} acquired {', '.join(merger['acquired'])} by {merger['kind']}, "
+        f"with a Special Dividend of £{merger['dividend']} a share."
+        for merger in now["mergers"]
+    )
+
+
+def _auction(now: Snapshot, names: Sequence[str]) -> str:
+    auction = now["auction"]
+    if auction is None:
+        return ""
+    seller = "the pool" if auction["seller"] is None else names[auction["seller"]]
+    leader = auction["leader"]
+    bid = "No bid yet" if leader is None else f"{names[leader]} leads at £{auction['bid']}"
+    still_in = ", ".join(names[seat] for seat in auction["bidders"])
+    return f"Auction of a share of {auction['company']} from {seller}. {bid}. Still in: {still_in}."
