@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from gym18xx.envs.encoding.base import NO_ACTION, Draft, Encoding, Pen
 from gym18xx.envs.engine.moves import BID, NO_MOVE, PASS, detail_of, kind_of, price_of, subject_of
 from gym18xx.envs.engine.state import NOBODY, State
-from gym18xx.envs.engine.tables import count_bits, filled, has_bit
+from gym18xx.envs.engine.tables import bit, count_bits, filled, has_bit
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, MERGE, OFFER_SHARE
 from gym18xx.envs.titles.mergers.auction import OCCASIONS, Auction
 from gym18xx.envs.titles.mergers.components import TITLE
@@ -143,18 +143,12 @@ class MergerEncoding(Encoding):
                 income += rail.income[company]
                 treasury += rail.treasury[company]
                 own += rail.held(observer, company)
-        rivals: i64 = 0
-        rival_cash: i64 = 0
-        for seat in range(rail.players):
-            if seat != observer and has_bit(auction.bidders, seat):
-                rivals += 1
-                rival_cash = max(rival_cash, rail.cash[seat])
         dividend = income // shares
         special = dividend if merging else 0
         pen.one_hot(auction.occasion, _OCCASION_COUNT)
         pen.put(auction.lowest_bid(rail))
-        pen.put(rivals)
-        pen.put(rival_cash)
+        pen.put(count_bits(auction.bidders & ~bit(observer)))
+        pen.put(auction.rival_cash(rail, observer))
         pen.put(own)
         pen.put(treasury)
         pen.put(dividend)

@@ -35,23 +35,21 @@ class Forecast:
             return NO_BID
         rival, rival_price = self._likely_sale(seat)
         needed = stage.margin - whim
+        offer = self._best_price(seat, self.lowest)
+        losing = self._lead_if_lost(seat, self.lowest, rival, rival_price)
+        if self._lead(seat, seat, offer) - losing <= needed:
+            return NO_BID
 
-        # Raising the price is useless beyond what any rival can pay, unless it funds the company.
-        rival_cash: i64 = 0
-        for other in range(rail.players):
-            if other != seat and has_bit(self.auction.bidders, other):
-                rival_cash = max(rival_cash, rail.cash[other])
-        limit, beyond = self.lowest - 1, rail.cash[seat] + 1
+        limit, beyond = offer, rail.cash[seat] + 1
         while beyond - limit > 1:
             price = (limit + beyond) // 2
             if self._gain(seat, price, rival, rival_price) > needed:
                 limit = price
             else:
                 beyond = price
-        opening = max(min(i64(stage.jump * float(limit)), rival_cash, limit), self.lowest)
-        price = self._best_price(seat, opening)
-        losing = self._lead_if_lost(seat, opening, rival, rival_price)
-        return price if self._lead(seat, seat, price) - losing > needed else NO_BID
+        # A jump shortens the auction, and one that matches the richest rival's cash ends it.
+        rival_cash = self.auction.rival_cash(rail, seat)
+        return max(offer, min(i64(stage.jump * float(limit)), limit, rival_cash))
 
     def _best_price(self, seat: i64, least: i64) -> i64:
         """Return the least price, or a higher one if the links that it pays for are worth it."""
@@ -95,7 +93,7 @@ class Forecast:
         if cash < lowest:
             return NO_BID
         cheaply = self._lead(seat, seat, lowest)
-        gain = cheaply - self.appraiser.lead(self.rail, seat) + self.appraiser.weights.denial
+        gain = cheaply - self.appraiser.lead(self.rail, seat) + self.appraiser.stage.denial
         if gain <= 0.0:
             return NO_BID
         step = min(2 * TITLE.link_cost, cash - lowest)

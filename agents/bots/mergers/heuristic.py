@@ -6,10 +6,11 @@ from mypy_extensions import i64
 
 from gym18xx.agents.bots.mergers.appraiser import Appraiser
 from gym18xx.agents.bots.mergers.bidding import NO_BID, Forecast
-from gym18xx.agents.bots.mergers.weights import Weights
+from gym18xx.agents.bots.mergers.weights import CLOSING, CONTEST, FLOATING, Weights
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.moves import BID, PASS, at_price, detail_of, kind_of, make, subject_of
 from gym18xx.envs.engine.state import NOBODY, State
+from gym18xx.envs.engine.tables import count_bits
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, MERGE, OFFER_SHARE
 from gym18xx.envs.titles.mergers.auction import ACTION, AFTER_MERGER, Auction
 from gym18xx.envs.titles.mergers.components import TITLE
@@ -28,8 +29,7 @@ class Heuristic(Bot):
         legal, weights = state.legal(), self.weights
         if legal.count == 1:
             return legal.items[0]
-        stage = weights.stages[0 if state.in_set_up() else state.rail.dividends_paid + 1]
-        appraiser = Appraiser(weights, stage, state.players)
+        appraiser = Appraiser(weights, weights.stages[_stage_of(state)], state.players)
         if state.auction is not None:
             bid = Forecast(appraiser, state.rail, state.auction).bid(state.to_act, self._whim())
             return make(PASS) if bid == NO_BID else at_price(make(BID, state.auction.company), bid)
@@ -42,6 +42,17 @@ class Heuristic(Bot):
 
     def _whim(self) -> float:
         return self.weights.noise * self.dice.noise()
+
+
+def _stage_of(state: MergerState) -> i64:
+    rail = state.rail
+    if state.in_set_up():
+        return 0
+    if rail.is_quiet():
+        return min(rail.dividends_paid + 1, FLOATING - 1)
+    if rail.unfloated_count():
+        return FLOATING
+    return CONTEST if count_bits(rail.operating) > TITLE.last_companies else CLOSING
 
 
 def _lead_after(appraiser: Appraiser, state: MergerState, move: i64) -> float:
@@ -63,7 +74,7 @@ def _lead_after(appraiser: Appraiser, state: MergerState, move: i64) -> float:
         rail.months[seat] += TITLE.expand_months if on_turn else 0
         reached = company_reached(rail, subject, detail_of(move))
         if reached != NOBODY:
-            return appraiser.weights.initiative + max(
+            return appraiser.stage.initiative + max(
                 _lead_after_merger(appraiser, rail, seat, subject, reached),
                 _lead_after_merger(appraiser, rail, seat, reached, subject),
             )

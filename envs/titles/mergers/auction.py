@@ -46,6 +46,14 @@ class Auction:
     def lowest_bid(self, rail: Railways) -> i64:
         return max(self.bid + 1, rail.title.least_bid)
 
+    def rival_cash(self, rail: Railways, seat: i64) -> i64:
+        """Return the most that any other bidder could pay."""
+        most: i64 = 0
+        for rival in range(self.players):
+            if rival != seat and has_bit(self.bidders, rival):
+                most = max(most, rail.cash[rival])
+        return most
+
     def speaker_from(self, first: i64) -> i64:
         """Return who speaks next, from this seat clockwise, or NOBODY once it is over."""
         for offset in range(self.players):
