@@ -43,6 +43,9 @@ def liverpool(**changes):
 @pytest.mark.parametrize("path", shared_files("facts/mergers.json"))
 def test_the_components_match_the_facts(path):
     facts = json.loads(path.read_text())
+    # Our one change, which docs/mergers.md explains.
+    (ner,) = (entry for entry in facts["companies"] if entry["id"] == "NER")
+    ner["home"] = "Newcastle"
     assert dict(zip(TITLE.town_names, TITLE.printed_value, strict=True)) == {
         town["name"]: town["value"] for town in facts["towns"]
     }

@@ -48,7 +48,7 @@ def at_crewe(**changes):
         "track": {
             "LMR": [*LANCASHIRE, "Liverpool-Crewe"],
             "BGR": ["Crewe-Birmingham", "Birmingham-Oxford", "Oxford-London"],
-            "LSR": ["York-Leeds"],
+            "LSR": ["Darlington-Leeds", "Newcastle-Darlington"],
         },
         "treasury": {"LMR": 3, "BGR": 8},
     }
@@ -249,16 +249,16 @@ def test_an_auctioned_share_that_floats_a_company_brings_its_own_merger_and_auct
         ("LNWR", ["LMR", "BGR"]),
         ("NER", ["LSR"]),
     ]
-    assert cash(game) == [66, 58 - 5 + 2, 52, 50 + 2]
+    assert cash(game) == [66, 58 - 5 + 3, 52, 50 + 3]
     assert game.to_act == ANN  # though Cat and Bob won the shares
     assert options(game) == {"capitalise GWR", "capitalise MR", "capitalise GER"}
     assert months(game) == [0, 0, 3, 0]
 
 
 def test_the_round_waits_for_the_chain_to_end():
-    game = connected(months=(5, 6, 6, 6))
+    game = connected(track={"LMR": [*LANCASHIRE, "Carlisle-Newcastle"]}, months=(5, 6, 6, 6))
     sell_to(play(game, "capitalise NER"), BOB)
-    assert game.snapshot()["dividends_paid"] == 3
+    assert (len(game.snapshot()["mergers"]), game.snapshot()["dividends_paid"]) == (2, 3)
     sell_to(play(game, "capitalise GWR"), BOB)
     assert game.snapshot()["dividends_paid"] == 4
 
