@@ -18,7 +18,7 @@ SECONDARY = ("GWR", "LNWR", "NER", "MR", "GER")
 
 
 def games_to_play(sample):
-    return int(os.environ.get("GYM18XX_GAMES", sample))
+    return int(os.environ.get("GYM18XX_GAMES") or sample)
 
 
 def position(

@@ -1,0 +1,103 @@
+"""The heuristic's strength and habits, and the balance of the game in its hands."""
+
+import hashlib
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import gym18xx
+from mergers.tabletop import ANN, BOB, CAT, games_to_play, play, play_out, position
+from mergers.trivial import STRATEGIES
+
+GOLDEN = Path(__file__).with_name("heuristic-v1.txt")
+
+
+def win_rate(agent, opponent, games):
+    wins = 0.0
+    for seed in range(games):
+        seat = seed % 4
+        scores = play_out([opponent] * seat + [agent] + [opponent] * (3 - seat), seed).scores()
+        wins += (scores[seat] == max(scores)) / scores.count(max(scores))
+    return wins / games
+
+
+def playthrough():
+    """Return one game move by move, and a line for each of a few more."""
+    agents = [gym18xx.load_agent("heuristic-v1", seed) for seed in range(4)]
+    game, lines = gym18xx.Game("mergers", 4), []
+    while not game.finished:
+        move = agents[game.to_act].choose(game)
+        lines.append(f"{game.to_act} {move}")
+        game.play(move)
+    lines.append(str(game))
+    for seed in range(12):
+        names = ["heuristic-v1"] * (3 + seed % 3 - seed // 6) + ["random"] * (seed // 6)
+        game = play_out(names, seed)
+        digest = hashlib.sha256(str(game.to_record()["actions"]).encode()).hexdigest()[:12]
+        lines.append(f"seed {seed}: {game.moves_played} moves, {digest}, {game.scores()}")
+    return "\n".join(lines) + "\n"
+
+
+def test_version_1_is_frozen():
+    assert playthrough() == GOLDEN.read_text(encoding="utf-8")
+
+
+def test_it_beats_three_random_players():
+    assert win_rate("heuristic", "random", games_to_play(40)) >= 0.8
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_no_trivial_strategy_takes_its_share_of_wins_from_three_heuristics(strategy):
+    assert win_rate(strategy, "heuristic", games_to_play(24)) < 0.25
+
+
+def test_four_heuristics_merge_both_ways_and_reach_every_auction_case():
+    games = [play_out(["heuristic"] * 4, seed) for seed in range(games_to_play(100))]
+    mergers = [merger for game in games for merger in game.snapshot()["mergers"]]
+    kinds = Counter(merger["kind"] for merger in mergers)
+    assert min(kinds["connection"], kinds["flotation"]) >= 2 * len(games)
+    assert {merger["case"] for merger in mergers} == {"must float", "may auction", "must sell"}
+    # The seeds vary the play, and no seat owns the game.
+    assert len({tuple(game.scores()) for game in games}) > 0.95 * len(games)
+    winners = Counter(game.scores().index(max(game.scores())) for game in games)
+    assert max(winners.values()) < 0.45 * len(games)
+
+
+def test_it_remembers_nothing_but_its_dice():
+    game, veteran = gym18xx.Game("mergers", 5), gym18xx.load_agent("heuristic", 1)
+    while not game.finished:
+        novice = gym18xx.load_agent("heuristic")
+        novice.bot_for("mergers").dice.state = veteran.bot_for("mergers").dice.state
+        before, move = game.snapshot(), veteran.choose(game)
+        assert (novice.choose(game), game.snapshot()) == (move, before)
+        game.play(move)
+
+
+def choices(game):
+    return {str(gym18xx.load_agent("heuristic", seed).choose(game)) for seed in range(10)}
+
+
+def lancashire(**changes):
+    layout = {
+        "shares": {"LMR": {ANN: 1}, "LSR": {BOB: 1, CAT: 1}},
+        "track": {
+            "LMR": ["Liverpool-Manchester", "Preston-Liverpool", "Liverpool-Crewe"],
+            "LSR": ["York-Leeds", "York-Hull", "Leeds-Sheffield"],
+        },
+        "treasury": {"LMR": 10},
+    }
+    return position(**layout | changes)
+
+
+def test_it_has_its_own_company_acquired_for_the_special_dividend():
+    game = play(lancashire(), "expand LMR along Leeds-Manchester")
+    assert choices(game) == {"have LSR acquire LMR"}
+
+
+def test_it_bids_for_a_share_in_the_last_round_only_what_the_dividend_repays():
+    last = {"paid": 6, "unfloated": (), "months": (5, 6, 5, 6), "cash": (50, 50, 40, 50)}
+    rich = ["Liverpool", "Manchester", "Preston", "Crewe"] * 2
+    game = play(lancashire(developed=rich, **last), "capitalise LMR")  # it would pay £13 a share
+    assert all(words.startswith("bid") for words in choices(game))
+    assert choices(play(game, "pass", "pass", 40)) == {"pass"}
