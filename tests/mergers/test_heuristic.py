@@ -23,14 +23,18 @@ def win_rate(agent, opponent, games):
 
 
 def playthrough():
-    """Return one game move by move, and a line for each of a few more."""
+    """Return one game with its actions and observations, and a line for each of a few more."""
     agents = [gym18xx.load_agent("heuristic-v1", seed) for seed in range(4)]
-    game, lines = gym18xx.Game("mergers", 4), []
-    while not game.finished:
-        move = agents[game.to_act].choose(game)
-        lines.append(f"{game.to_act} {move}")
-        game.play(move)
-    lines.append(str(game))
+    env, lines, seen = gym18xx.env("mergers", 4, version=0), [], hashlib.sha256()
+    env.reset()
+    while not env.game.finished:
+        move = agents[env.game.to_act].choose(env.game)
+        actions = env.actions_for(move)
+        lines.append(f"{env.game.to_act} {move} {actions}")
+        for action in actions:
+            seen.update(env.last()[0]["observation"].tobytes())
+            env.step(action)
+    lines += [str(env.game), f"observations {seen.hexdigest()}"]
     for seed in range(12):
         names = ["heuristic-v1"] * (3 + seed % 3 - seed // 6) + ["random"] * (seed // 6)
         game = play_out(names, seed)
@@ -39,7 +43,7 @@ def playthrough():
     return "\n".join(lines) + "\n"
 
 
-def test_version_1_is_frozen():
+def test_the_rules_the_encoding_and_version_1_are_frozen():
     assert playthrough() == GOLDEN.read_text(encoding="utf-8")
 
 
