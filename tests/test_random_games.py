@@ -13,7 +13,7 @@ import pytest
 import gym18xx
 from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
-from gym18xx.envs.engine.position import BANK
+from gym18xx.envs.engine.position import BANK, Position
 from gym18xx.envs.game import match_of
 from playing import EVERY_SETTING
 
@@ -29,18 +29,23 @@ def seeds(*setting):
     return range(first, first + SEEDS)
 
 
+def accounts(state):
+    if isinstance(state, Position):
+        return [state.cash[BANK], *state.cash[:BANK], *state.cash[BANK + 1 :]]
+    return [state.rail.bank, *state.rail.cash, *state.rail.treasury]
+
+
 def check_money(state, total, seed):
-    cash = list(state.cash)
+    cash = accounts(state)
     assert sum(cash) == total, f"seed {seed}"
-    del cash[BANK]
-    assert min(cash) >= 0, f"seed {seed}"
+    assert min(cash[1:]) >= 0, f"seed {seed}"
 
 
 def test_the_random_agent_finishes_its_games(title, players, variants):
     for seed in seeds(title, players, variants):
         game = gym18xx.Game(title, players, variants, seed)
         agent, state = gym18xx.load_agent("random", seed), match_of(game).state
-        total = sum(state.cash)
+        total = sum(accounts(state))
         while not game.finished:
             game.play(agent.choose(game))
             check_money(state, total, seed)
@@ -56,7 +61,7 @@ def test_random_masked_actions_finish_their_games(title, players, variants):
         match = match_of(gym18xx.Game(title, players, variants, seed))
         chooser, draw = Chooser(encoding, match), random.Random(seed).random
         state, options = match.state, chooser.options
-        total = sum(state.cash)
+        total = sum(accounts(state))
         while not state.finished:
             assert options.count, f"seed {seed}"
             action = options.items[int(draw() * options.count)]
