@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +44,7 @@ def test_the_training_page_has_every_config_key():
     assert {key for key in keys if f"`{key}`" not in page and f"`[{key}]`" not in page} == set()
 
 
-def action_table(encoding):
+def actions(encoding):
     yield "| Actions | Group | First and last |\n|---|---|---|"
     for group, first, count in encoding.action_groups:
         ends = (encoding.action_names[first], encoding.action_names[first + count - 1])
@@ -52,7 +53,7 @@ def action_table(encoding):
         yield f"| {span} | `{group}` | {names} |"
 
 
-def observation_table(encoding):
+def observation(encoding):
     yield "| Block | Values | Rows by columns | Columns |\n|---|---|---|---|"
     for block in encoding.blocks:
         kinds = (re.sub(r"^[A-E] | (\+?\d[\d-]*|[A-Z][\w&]*)$", "", name) for name in block.columns)
@@ -61,10 +62,11 @@ def observation_table(encoding):
         yield f"| `{block.name}` | {block.start}-{block.end - 1} | {shape} | {columns} |"
 
 
-@pytest.mark.parametrize(("name", "make"), [("actions", action_table), ("observation", observation_table)])
-def test_the_tables_of_1830_match_its_encoding(name, make):
-    page = ROOT / "docs/1830.md"
-    table = "\n".join([f"<!-- {name} -->", *make(find_encoding("1830")), "<!-- end -->"])
+@pytest.mark.parametrize("title", TITLES)
+@pytest.mark.parametrize("make", [actions, observation])
+def test_a_titles_tables_match_its_encoding(title, make):
+    page, start = ROOT / f"docs/{title}.md", f"<!-- {make.__name__} -->"
+    table = "\n".join([start, *make(find_encoding(title)), "<!-- end -->"])
     if os.environ.get("GYM18XX_REWRITE"):
-        page.write_text(re.sub(f"<!-- {name} -->.*?<!-- end -->", table, page.read_text(), flags=re.S))
+        page.write_text(re.sub(f"{start}.*?<!-- end -->", table, page.read_text(), flags=re.S))
     assert table in page.read_text()

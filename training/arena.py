@@ -92,10 +92,12 @@ def _in_workers(tournament: Tournament, games: int, workers: int) -> Iterator[Ou
         pool.shutdown(cancel_futures=True)
 
 
-def summarise(tournament: Tournament, outcomes: Iterable[Outcome], games: int) -> dict[str, Any]:
+def summarise(
+    tournament: Tournament, outcomes: Iterable[Outcome], games: int, label: str = "Games"
+) -> dict[str, Any]:
     wins, worths = [0.0] * len(tournament.names), [0] * len(tournament.names)
     endings: Counter[str] = Counter()
-    with progress("Games", games) as task:
+    with progress(label, games) as task:
         for played, outcome in enumerate(outcomes, 1):
             for index, share in enumerate(win_shares(outcome.worths)):
                 wins[index] += share

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-_LINES = 10  # of progress for a task, where there is no terminal to draw a bar on
+_QUIET_SECONDS = 15  # between lines of progress, where there is no terminal to draw a bar on
 
 
 def say(text: str) -> None:
@@ -25,7 +25,7 @@ class Task:
         self._started = time.monotonic()
         self._bar = bar
         self._id = bar.add_task(name, total=1.0, note="")
-        self._lines = 0
+        self._said = self._started
 
     @property
     def fraction(self) -> float:
@@ -36,11 +36,9 @@ class Task:
         self.done = done
         fraction = self.fraction
         self._bar.update(self._id, completed=fraction, note=note)
-        is_slow = time.monotonic() - self._started > 5
-        if self._bar.disable and is_slow and int(fraction * _LINES) > self._lines:
-            self._lines = int(fraction * _LINES)
-            filled = "#" * self._lines
-            say(f"{self.name} [{filled:<{_LINES}}] {fraction:4.0%} {note}".rstrip())
+        if self._bar.disable and time.monotonic() - self._said > _QUIET_SECONDS:
+            self._said = time.monotonic()
+            say(f"{self.name} [{'#' * int(20 * fraction):<20}] {fraction:4.0%} {note}".rstrip())
 
 
 @contextmanager

@@ -109,7 +109,7 @@ def _evaluate(config: TrainingConfig, policy: Policy, opponent: str, when: str) 
     tournament = Tournament(names, settings.title, settings.variants, seed, settings.max_moves)
     makers: list[AgentMaker] = [partial(PolicyAgent, policy), *[agent_maker(opponent)] * others]
     outcomes = map(partial(play_game, tournament, makers), range(games))
-    row: dict[str, Any] = summarise(tournament, outcomes, games)["agents"][0]
+    row: dict[str, Any] = summarise(tournament, outcomes, games, when)["agents"][0]
     del row["name"]
     row |= {"opponent": opponent, "games": games}
     say(f"{when}: {describe_result(row)}.")
