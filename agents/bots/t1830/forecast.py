@@ -47,6 +47,10 @@ def _by_seat() -> vec[float]:
     return vec[float]([0.0] * SEATS)
 
 
+def _saleable(pos: Position, seat: i64) -> float:
+    return float(cash_within_reach(pos, seat, NOBODY) - pos.cash[seat])
+
+
 class Forecast:
     def __init__(self, weights: dict[str, Any], earnings: Earnings, outlook: Outlook) -> None:
         self.levy: Final = float(weights["levy"])
@@ -316,7 +320,7 @@ class Forecast:
             firm.interest = firm.debt_per_share = 0.0
 
     def _spend(self, pos: Position, firm: Firm) -> None:
-        if firm.trains == 0 and not self._take_spare_train(firm):
+        if firm.trains == 0 and not self._take_sisters_train(pos, firm):
             self._pool_cash(firm)
             self._buy_next(pos, firm)
         while self._wants_next(firm):
@@ -353,18 +357,33 @@ class Forecast:
         traded = self._next == DIESEL and count_of(firm.fleet, FIRST_PERMANENT - 1) > 0
         return float(train.trade_in_price if traded else train.price)
 
-    def _take_spare_train(self, firm: Firm) -> bool:
-        if firm.president == NOBODY or firm.cash >= self._price_for(firm):
+    def _take_sisters_train(self, pos: Position, firm: Firm) -> bool:
+        """Take a spare train, or a sister's last if the president could not pay for a new one."""
+        lacking = self._price_for(firm) - firm.cash
+        if firm.president == NOBODY or lacking <= 0.0:
             return False
+        giver = firm
         for other in self.firms:
-            if other.president == firm.president and other.trains > 1:
-                train = oldest(other.fleet)
-                self._add_train(other, train, -1)
-                self._add_train(firm, train, 1)
-                other.cash += firm.cash
-                firm.cash = 0.0
-                return True
-        return False
+            if other.president == firm.president and other.trains > giver.trains:
+                giver = other
+        if giver.trains == 0:
+            return False
+        if giver.trains == 1:
+            means = self._purse(pos, firm.president) + _saleable(pos, firm.president)
+            if lacking <= means + giver.cash:
+                return False
+        train = oldest(giver.fleet)
+        self._add_train(giver, train, -1)
+        self._add_train(firm, train, 1)
+        giver.cash += firm.cash
+        firm.cash = 0.0
+        return True
+
+    def _purse(self, pos: Position, seat: i64) -> float:
+        purse = float(pos.cash[seat]) - self._spent[seat]
+        for firm in self.firms:
+            purse += firm.dividends * float(pos.held(seat, firm.company)) / 10.0
+        return purse
 
     def _pool_cash(self, firm: Firm) -> None:
         """Bring in a sister company's cash, as sales of trains between the two can."""
@@ -425,9 +444,7 @@ class Forecast:
         if lacking <= 0.0 or seat == NOBODY:
             return
         cost, is_soon = lacking * self.levy, self._round < self.outlook.set_rounds
-        purse = float(pos.cash[seat]) - self._spent[seat]
-        for other in self.firms:
-            purse += other.dividends * float(pos.held(seat, other.company)) / 10.0
+        purse = self._purse(pos, seat)
         self._spent[seat] += lacking
         if is_soon:
             firm.liability += lacking
@@ -435,8 +452,7 @@ class Forecast:
             cost += (
                 self.fire_sale * min(lacking - purse, lacking) * (1.0 if is_soon else self.later)
             )
-            saleable = float(cash_within_reach(pos, seat, NOBODY) - pos.cash[seat])
-            self._face_ruin(seat, min(lacking - purse - saleable, lacking), is_soon)
+            self._face_ruin(seat, min(lacking - purse - _saleable(pos, seat), lacking), is_soon)
         self._total -= self.outlook.care[seat] * cost * self._growth
 
     def _face_ruin(self, seat: i64, unpaid: float, is_soon: bool) -> None:

@@ -11,6 +11,7 @@ from gym18xx.agents.bots.t1830.forecast import (
     TRAINS,
     Forecast,
 )
+from gym18xx.agents.bots.t1830.holdings import cash_within_reach
 from gym18xx.agents.bots.t1830.picker import Picker, after
 from gym18xx.envs.engine.bot import Dice
 from gym18xx.envs.engine.moves import (
@@ -34,7 +35,18 @@ from gym18xx.envs.engine.moves import (
     top_price_of,
 )
 from gym18xx.envs.engine.position import DISCARDS, Position, company_of_shed
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.trains import cheapest_price, has_room, must_buy_train
 from gym18xx.envs.titles.t1830.bonds import ISSUE, REDEEM
+
+
+def _faces_bankruptcy(pos: Position) -> bool:
+    if pos.step.name != "train" or not must_buy_train(pos):
+        return False
+    means = pos.treasury(pos.operator) + cash_within_reach(pos, pos.to_act, NOBODY)
+    for extra in pos.rules.extras:
+        means += extra.assets(pos, pos.to_act)
+    return means < cheapest_price(pos)
 
 
 class Treasurer:
@@ -57,7 +69,8 @@ class Treasurer:
 
     def dividend(self, pos: Position) -> i64:
         pay, withhold = make(DIVIDEND, PAY), make(DIVIDEND, WITHHOLD)
-        if pos.phase_number == 0:
+        can_buy = has_room(pos, pos.operator) and pos.treasury(pos.operator) >= cheapest_price(pos)
+        if pos.phase_number == 0 or can_buy:
             return pay
         self.forecast.frame(pos)
         paid = self.forecast.worth(after(pos, pay), INTEREST_AND_TRAINS)
@@ -109,9 +122,9 @@ class Treasurer:
                     self._try(pos, at_price(move, top), best)
             elif kind == BUY_TRAIN or kind == TRADE_IN or kind == BUY_PRIVATE or kind == ISSUE:
                 self._try(pos, at_price(move, top_price_of(move)), best)
-        if best.move == NO_MOVE or best.score < self.forecast.worth(pos, ONLY_WHAT_IS_FORCED):
-            return NO_MOVE
-        return best.move
+        if best.move == NO_MOVE or _faces_bankruptcy(pos):
+            return best.move
+        return NO_MOVE if best.score < self.forecast.worth(pos, ONLY_WHAT_IS_FORCED) else best.move
 
     def _try(self, pos: Position, move: i64, best: Picker) -> None:
         """Judge a move alone, and with a purchase that it makes possible or worth while."""
