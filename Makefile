@@ -1,13 +1,14 @@
 PYTHON ?= python3
 CONFIG ?= configs/quick.toml
 OUT ?=
+GYM18XX_OPT_LEVEL ?= 2
 BIN := .venv/bin
+COMPILED := .venv/compiled-O$(GYM18XX_OPT_LEVEL)
 SOURCES := $(shell find envs agents/bots -name '*.py')
 
 .PHONY: all train test lint bench clean
-.DELETE_ON_ERROR:
 
-all: .venv/compiled
+all: $(COMPILED)
 
 train: all
 	$(BIN)/gym18xx train $(CONFIG) $(if $(OUT),--out $(OUT))
@@ -26,17 +27,23 @@ bench: all
 
 clean:
 	find src envs agents -name '*.so' -delete
-	rm -rf build .venv/compiled
+	rm -rf build .venv/compiled-O*
 
 .venv/installed: requirements.lock pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@test -e $@ || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "gym18xx needs Python 3.11 or later. Try: make PYTHON=python3.12" >&2; exit 1; }
+	test -e $@ || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.lock
 	GYM18XX_COMPILE=0 $(BIN)/pip install --quiet --disable-pip-version-check \
 		--no-deps --no-build-isolation --editable .
 	touch $@
 
 # A stale extension would hide an edit, so all of them go before each build.
-.venv/compiled: .venv/installed setup.py $(SOURCES)
+# With no C compiler there is no stamp, so that the next `make` tries again.
+$(COMPILED): .venv/installed setup.py $(SOURCES)
+	@echo "Compiling the engine. This takes a few minutes."
+	rm -f .venv/compiled-O*
 	find src envs agents -name '*.so' -delete
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	touch $@
+	GYM18XX_OPT_LEVEL=$(GYM18XX_OPT_LEVEL) $(BIN)/python setup.py --quiet build_ext --inplace \
+		--build-lib build/O$(GYM18XX_OPT_LEVEL)
+	if ls src/gym18xx/_compiled*.so >/dev/null 2>&1; then touch $@; fi

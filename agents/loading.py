@@ -53,7 +53,7 @@ class UserClass:
     build: Callable[..., Agent]
 
     def __call__(self, seed: int) -> Agent:
-        return self.build(seed=seed)
+        return self.build(seed=seed % 2**32)  # many libraries take no more bits
 
 
 def _find_class(name: str) -> Any:

@@ -24,7 +24,9 @@ class Trunk(nn.Module):
         self.exit = nn.LayerNorm(width)
 
     def forward(self, observation: Tensor) -> Tensor:
-        hidden = self.entry(observation)
+        return self.refine(self.entry(observation))
+
+    def refine(self, hidden: Tensor) -> Tensor:
         for layer in self.layers:
             hidden = hidden + layer(hidden)
         return torch.relu(self.exit(hidden))

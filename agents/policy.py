@@ -1,9 +1,8 @@
 """The agent that plays by a trained network."""
 
-from typing import Any
-
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from gym18xx.agents.checkpoint import Policy
 from gym18xx.envs.engine.errors import InputError
@@ -21,6 +20,7 @@ class PolicyAgent:
     def __init__(self, policy: Policy, seed: int) -> None:
         self.policy = policy
         self._random = np.random.default_rng(seed)
+        self._rows = policy.network.trunk.entry.weight.detach().T.contiguous()
 
     def choose(self, game: Game) -> Move:
         match, encoding = match_to_decide(game), self.policy.network.encoding
@@ -28,8 +28,11 @@ class PolicyAgent:
             raise InputError(
                 f"This agent was trained on {encoding.title_id}, so it cannot play {game.title}."
             )
-        if match.state.legal().has(make(REFUSE)):
+        legal = match.state.legal()
+        if legal.has(make(REFUSE)):
             return listed_move(match, make(REFUSE))
+        if legal.count == 1 and not match.rules.is_priced(legal.items[0]):
+            return listed_move(match, legal.items[0])
         buffers = Buffers(encoding, 1)
         table = Table(encoding, Rewards("win", 0), match, buffers, 0, deals=False)
         move = NO_MOVE
@@ -37,16 +40,18 @@ class PolicyAgent:
             options = table.chooser.options.to_list()
             if len(options) > 1:
                 table.observe(game.to_act)
-                options = [self._draw(*raw_arrays(buffers, 1))]
+                options = [self._draw(raw_arrays(buffers, 1)[0][0], options)]
             move = table.chooser.advance(options[0])
         return listed_move(match, move)
 
-    def _draw(self, values: Any, mask: Any) -> int:
-        network = self.policy.network
-        device = network.policy.weight.device
-        observation = torch.as_tensor(values * scales_of(network.encoding), device=device)
-        with torch.inference_mode():
-            logits, _ = network(observation, torch.as_tensor(mask != 0, device=device))
-        options = np.flatnonzero(mask)
+    @torch.inference_mode()
+    def _draw(self, values: NDArray[np.int16], options: list[int]) -> int:
+        network, device = self.policy.network, self._rows.device
+        # Most of an observation is zeros, and reading their weights would take most of the time.
+        used = np.flatnonzero(values)
+        scaled = torch.as_tensor(values[used] * scales_of(network.encoding)[used], device=device)
+        rows = self._rows.index_select(0, torch.as_tensor(used, device=device))
+        features = network.trunk.refine(scaled @ rows + network.trunk.entry.bias)
+        logits = network.policy(features).cpu().numpy()[options]
         noise = self.policy.temperature * self._random.gumbel(size=len(options))
-        return int(options[np.argmax(logits[0].cpu().numpy()[options] + noise)])
+        return options[np.argmax(logits + noise)]

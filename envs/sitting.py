@@ -78,7 +78,13 @@ class Sitting:
 
 def opening_game(settings: Settings, seed: int, options: Mapping[str, Any] | None) -> Game:
     """Return a new game, or the position that `options` names."""
+    if not isinstance(options, Mapping | None):
+        raise InputError(
+            f"options must be a dict such as {{'record': path}}, not {quote(options)}."
+        )
     if not options or options.get("record") is None:
+        if options and options.get("upto") is not None:
+            raise InputError("The option 'upto' counts a record's actions. Give 'record' too.")
         return Game(settings.title, settings.players, settings.variants, seed, settings.max_moves)
     game = load_record(options["record"], options.get("upto"))
     if (game.title, game.players) != (settings.title, settings.players):
@@ -88,9 +94,12 @@ def opening_game(settings: Settings, seed: int, options: Mapping[str, Any] | Non
         )
     if game.finished:
         raise InputError("The record's game is over there. Choose an earlier position with 'upto'.")
-    match = match_of(game)
-    # A cap that has passed already would leave a game that its own record cannot replay.
-    match.max_moves = max(settings.max_moves, match.history.count + 1)
+    if game.moves_played >= settings.max_moves:
+        raise InputError(
+            f"The record is at move {game.moves_played}, and max_moves is {settings.max_moves}. "
+            "Raise max_moves, or choose an earlier position with 'upto'."
+        )
+    match_of(game).max_moves = settings.max_moves
     return game
 
 

@@ -51,7 +51,7 @@ def play_game(tournament: Tournament, makers: Sequence[AgentMaker], number: int)
     try:
         agents = []
         for index, make in enumerate(makers):
-            # Many libraries take only 32 bits, and an agent must not learn the game's seed.
+            # Too few bits to work out the game's seed from.
             agents.append(make(mix(seed, index) % 2**32))
         while not game.finished:
             index = (game.to_act - number) % players

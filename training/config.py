@@ -97,6 +97,11 @@ class TrainingConfig(Section):
             names += [self.imitation.teacher, *self.imitation.opponents]
             kept = self.imitation.memory
         if self.ppo is not None:
+            if self.ppo.games * self.ppo.rollout % self.ppo.batch_size == 1:
+                raise InputError(
+                    "ppo.games times ppo.rollout leaves a last batch of one step, whose advantage "
+                    "cannot be normalised. Change ppo.batch_size."
+                )
             names += self.ppo.opponents
             kept = max(kept, self.ppo.games * self.ppo.rollout)
         bots = bots_of(settings.title)

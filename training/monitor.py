@@ -29,7 +29,9 @@ class Task:
 
     @property
     def fraction(self) -> float:
-        by_time = (time.monotonic() - self._started) / self._seconds if self._seconds else 0.0
+        # The clock runs only in the limit's second half, so a job that is on time never feels it.
+        elapsed = time.monotonic() - self._started
+        by_time = 2 * elapsed / self._seconds - 1 if self._seconds else 0.0
         return min(max(self.done / self.steps if self.steps else 1.0, by_time), 1.0)
 
     def update(self, done: int, note: str = "") -> None:

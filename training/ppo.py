@@ -14,6 +14,7 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.type_aliases import Schedule
 
 from gym18xx.agents.network import Network
+from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.settings import Settings
 from gym18xx.training.config import PPOConfig
 from gym18xx.training.monitor import Task, progress
@@ -101,6 +102,10 @@ def run_ppo(
         try:
             model.learn(config.steps, Overseer(task, config.checkpoint_steps, save))
             model.logger.dump(model.num_timesteps)
+        except ValueError:
+            if all(weights.isfinite().all() for weights in network.parameters()):
+                raise
+            raise InputError("PPO diverged. Lower ppo.learning_rate or shaping.") from None
         finally:
             model.logger.close()
     return model.num_timesteps

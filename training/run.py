@@ -42,20 +42,26 @@ def train(config: TrainingConfig, out: Path) -> dict[str, Any]:
     say(f"Training on {device}. The run is saved in {out}.")
     before = _evaluate(config, policy, config.evaluation.opponents[0], "Before training")
     with SummaryWriter(str(out / LOGS)) as log:
-        if config.imitation is not None:
-            gamma = 1.0 if config.ppo is None else config.ppo.gamma
-            teacher = Demonstrator(settings, config.imitation, gamma, mix(config.seed, IMITATION))
-            steps["imitation"] = imitate(network, teacher, config.imitation, log)
-            save(out / CHECKPOINTS / "imitation")
-        if config.ppo is not None:
-            steps["ppo"] = run_ppo(
-                network,
-                settings,
-                config.ppo,
-                mix(config.seed, PPO),
-                out / LOGS,
-                lambda done: save(out / CHECKPOINTS / f"ppo-{done:09}", ppo=done),
-            )
+        try:
+            if config.imitation is not None:
+                gamma = 1.0 if config.ppo is None else config.ppo.gamma
+                seed = mix(config.seed, IMITATION)
+                teacher = Demonstrator(settings, config.imitation, gamma, seed)
+                steps["imitation"] = imitate(network, teacher, config.imitation, log)
+                save(out / CHECKPOINTS / "imitation")
+            if config.ppo is not None:
+                steps["ppo"] = run_ppo(
+                    network,
+                    settings,
+                    config.ppo,
+                    mix(config.seed, PPO),
+                    out / LOGS,
+                    lambda done: save(out / CHECKPOINTS / f"ppo-{done:09}", ppo=done),
+                )
+        except KeyboardInterrupt:
+            save(out / CHECKPOINTS / "interrupted")
+            say(f"Interrupted. The agent so far is {out / CHECKPOINTS / 'interrupted'}")
+            raise
         save(out / FINAL)
         saved = load_checkpoint(out / FINAL)
         after = [

@@ -37,7 +37,14 @@ def _register() -> None:
         for version in versions_of(title):
             name, arguments = f"gym18xx/{title}-v{version}", {"title": title, "version": version}
             pettingzoo.register("aec", name, "gym18xx:env", kwargs=arguments)
-            gymnasium.register(name, "gym18xx.agents.opponents:OpponentsEnv", kwargs=arguments)
+            # A wrapper would hide `action_masks`, and the environment checks its own input.
+            gymnasium.register(
+                name,
+                "gym18xx.agents.opponents:OpponentsEnv",
+                kwargs=arguments,
+                order_enforce=False,
+                disable_env_checker=True,
+            )
 
 
 _register()

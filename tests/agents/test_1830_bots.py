@@ -30,13 +30,16 @@ def test_bots_finish_mixed_games_with_legal_moves_and_no_deals(players, variants
 
 
 @pytest.mark.parametrize("name", ["random", "greedy", "heuristic"])
-def test_bots_refuse_a_dollar_for_a_private(name):
-    for game, _ in moves_of(["greedy"] * 4, ["deals"], 0):
-        offers = [move for move in game.legal_moves() if move.kind == "buy_company"]
-        if offers and offers[0].price == 1:
-            break
-    game.play(offers[0])
-    assert {gym18xx.load_agent(name, seed).choose(game).kind for seed in range(10)} == {"refuse"}
+def test_bots_refuse_every_lowest_offer(name):
+    kinds, agent = set(), gym18xx.load_agent(name)
+    for game, _ in moves_of(["heuristic"] * 4, ["deals"], 0):
+        for move in game.legal_moves():
+            if move.price and match_of(game).state.needs_consent(checked_code(game, move)):
+                trial = game.clone()
+                trial.play(move)
+                assert move.price >= 80 or agent.choose(trial).kind == "refuse"
+                kinds.add(move.kind)
+    assert kinds == {"buy_company", "buy_train"}
 
 
 def test_greedy_always_pays_out_and_sells_only_when_it_cannot_pass():

@@ -71,6 +71,7 @@ def test_a_users_class_is_found_in_the_current_folder_and_given_the_seed(tmp_pat
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.path", [path for path in sys.path if path])
     assert gym18xx.load_agent("first_move:Bot", seed=7).seed == 7
+    assert gym18xx.load_agent("first_move:Bot", seed=2**40 + 7).seed == 7
     with pytest.raises(gym18xx.InputError, match="no class 'Robot' with a method choose"):
         gym18xx.load_agent("first_move:Robot")
     with pytest.raises(gym18xx.InputError, match=r"Seedless\(seed=\.\.\.\)"):
@@ -102,6 +103,7 @@ def test_each_other_seat_may_have_its_own_opponent():
     env = gymnasium.make("gym18xx/1830-v0", players=3, opponents=["greedy", "heuristic"], seat=2)
     env.reset(seed=0)
     assert env.unwrapped.game.to_act == 2
+    assert env.action_masks().any()
     assert {seat: agent.name for seat, agent in env.unwrapped._agents.items()} == {
         0: "greedy",
         1: "heuristic",

@@ -35,13 +35,26 @@ def test_upto_picks_the_position_and_the_next_reset_starts_afresh():
     assert env.game.moves_played == 0
 
 
-def test_a_record_already_past_the_move_cap_ends_after_one_move_and_can_be_saved():
-    env = gym18xx.env(max_moves=10)
+def test_the_environments_move_cap_replaces_the_records():
+    env = gym18xx.env(max_moves=105)
     env.reset(options={"record": played(moves=100).to_record()})
-    step_at_random(env, random.Random(0), 10)
-    assert (env.game.end_reason, env.game.moves_played) == ("move_cap", 101)
+    step_at_random(env, random.Random(0), 50)
+    assert (env.game.end_reason, env.game.moves_played) == ("move_cap", 105)
     assert all(env.terminations.values())
     assert position_of(gym18xx.load_record(env.game.to_record())) == position_of(env.game)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (lambda: "game.json", "must be a dict"),
+        (lambda: {"records": "game.json", "upto": 3}, "Give 'record' too"),
+        (lambda: {"record": played(moves=10).to_record()}, "at move 10, and max_moves is 10"),
+    ],
+)
+def test_options_that_cannot_be_meant_are_refused(options, cause):
+    with pytest.raises(gym18xx.InputError, match=cause):
+        gym18xx.env(max_moves=10).reset(options=options())
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ def test_a_config_reads_as_people_save_it(tmp_path, text, encoding):
         (CLEAN + "gamma = 2", r"'ppo\.gamma' is 2\..*less than or equal to 1"),
         (CLEAN + "entropy = nan", r"'ppo\.entropy' is nan"),
         (CLEAN + "rollout = 1_000_000_000", r"over 16 GB\. Lower"),
+        (CLEAN + "games = 3\nrollout = 11\nbatch_size = 32", "last batch of one step"),
         (CLEAN + "STEPS = 3", "'steps' twice"),
         (CLEAN.replace("greedy", "gready"), r"Unknown bot 'gready'.*greedy"),
         (CLEAN.replace("bonds", "bond"), r"Unknown variant 'bond'.*bonds"),

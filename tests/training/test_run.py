@@ -43,7 +43,8 @@ def test_a_run_leaves_an_agent_checkpoints_logs_and_its_result(tmp_path, title):
 
 def test_the_same_seed_trains_the_same_agent(tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        run(tmp_path / name, seed=seed, imitation=IMITATION, ppo=PPO)
+        limit = {"minutes": 60}
+        run(tmp_path / name, seed=seed, imitation=IMITATION | limit, ppo=PPO | limit)
     a, b, c = ((tmp_path / name / "agent" / WEIGHTS).read_bytes() for name in "abc")
     assert a == b != c
 
@@ -77,3 +78,14 @@ def test_an_earlier_run_is_not_overwritten(tmp_path):
     with pytest.raises(gym18xx.InputError, match=r"earlier run\. Choose another --out"):
         run(tmp_path, ppo=PPO)
     assert [path.name for path in tmp_path.iterdir()] == ["result.json"]
+
+
+def test_ctrl_c_saves_the_agent_so_far(tmp_path, monkeypatch, capsys):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("gym18xx.training.imitation.Memory.draw", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path, imitation=IMITATION)
+    assert load_checkpoint(tmp_path / "checkpoints/interrupted").network.width == 16
+    assert "checkpoints/interrupted" in capsys.readouterr().err

@@ -78,6 +78,12 @@ class Treasurer:
         return withhold if kept - paid > self.withhold_margins[pos.phase_number] else pay
 
     def answer(self, pos: Position) -> i64:
+        # A rival chooses the offer, and so finds the forecast's errors. Only a full price will do.
+        item = subject_of(pos.offer)
+        is_train = kind_of(pos.offer) == BUY_TRAIN
+        full = pos.title.trains[item].price if is_train else 2 * pos.title.privates[item].price
+        if price_of(pos.offer) < full:
+            return make(REFUSE)
         self.forecast.frame(pos)
         gain = self.forecast.worth(after(pos, make(ACCEPT)), TRAINS) - self.forecast.worth(
             pos, TRAINS
