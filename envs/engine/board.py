@@ -17,13 +17,15 @@ from gym18xx.envs.engine.tables import bit, count_bits, filled, has_bit
 CITY: Final = 0
 TOWN: Final = 1
 OFFBOARD: Final = 2
-STOP_KINDS: Final = ("city", "town", "offboard")
+HALT: Final = 3
+STOP_KINDS: Final = ("city", "town", "offboard", "halt")
 
 WHITE: Final = 0
 YELLOW: Final = 1
 GREEN: Final = 2
 BROWN: Final = 3
 FIXED: Final = 9  # no colour follows it, so it is never upgraded
+OFFMAP: Final = 10  # likewise, but track may point at its blank sides
 COLOURS: Final = {"white": WHITE, "yellow": YELLOW, "green": GREEN, "brown": BROWN}
 
 EDGES: Final[i64] = 6
@@ -79,6 +81,7 @@ class Tile:
         self.stops: Final = stops
         self.track: Final = track
         self.successors: list[str] | None = None  # where colour and label do not decide them
+        self.promotions: dict[str, list[int]] = {}  # upgrades that change stops: relative rotations
         self.rotations: i64 = ALL_EDGES  # a bit for each one that it may be laid at
 
 
@@ -147,6 +150,7 @@ class Hex:
         self.cost: Final = cost
         self.barriers: Final = barriers
         self.group: Final = group
+        self.room: i64 = len(printed.stops)  # the most stops that a tile here can have
         self.row: Final = ord(name[0]) - ord("A")
         self.column: Final = int(name[1:]) - 1
 
@@ -175,7 +179,7 @@ class Board:
         self.first_stop: Final = filled(len(hexes) + 1)
         self.stop_hex = vec[i64]()
         self.stop_group = vec[i64]()  # stops of one group share a number, the lowest stop's
-        # What a stop's number stands for once an upgrade has merged it into another.
+        # What a stop's number stands for while the hex's tile has fewer stops than it has room for.
         self.no_stop: Final = Stop(NOWHERE, filled(len(COLOURS)), 0, 0)
         self._join_hexes()
         self._number_stops()
@@ -199,7 +203,7 @@ class Board:
     def _number_stops(self) -> None:
         groups: dict[str, int] = {}
         for index, hex_ in enumerate(self.hexes):
-            for _ in hex_.printed.stops:
+            for _ in range(hex_.room):
                 stop = len(self.stop_hex)
                 group = groups.setdefault(hex_.group, stop) if hex_.group else stop
                 self.stop_hex = append(self.stop_hex, index)
@@ -217,7 +221,13 @@ class Board:
             ]
             for rotation in range(6 if index < self.supply_count else 1):
                 old = self.layouts[index * 6 + rotation]
-                old.upgrades = vec[Layout]([new for new in candidates if new.keeps_track_of(old)])
+                promoted = [
+                    self.layouts[self.tile_named[name] * 6 + (rotation + turn) % 6]
+                    for name, turns in tile.promotions.items()
+                    for turn in turns
+                ]
+                kept = [new for new in candidates if new.keeps_track_of(old)]
+                old.upgrades = vec[Layout](kept + promoted)
 
     def distances_from(self, start: i64) -> vec[i64]:
         """Return the fewest steps to each hex, over any terrain but never off the map."""

@@ -9,8 +9,20 @@ from typing import Any
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import CITY, COLOURS, FIXED, STOP_KINDS, Board, Hex, Stop, Tile
+from gym18xx.envs.engine.board import (
+    CITY,
+    COLOURS,
+    FIXED,
+    OFFMAP,
+    STOP_KINDS,
+    Board,
+    Hex,
+    Stop,
+    Tile,
+)
 from gym18xx.envs.engine.title import Title
+
+_COLOURS = COLOURS | {"fixed": FIXED, "offboard": FIXED, "offmap": OFFMAP}
 
 
 def read_data(package: str, name: str) -> dict[str, Any]:
@@ -29,7 +41,7 @@ def load_title(package: str, overlays: Sequence[str] = ()) -> Title:
         data = _merged(data, changes)
         if "map" in changes or "tiles" in changes:
             on_board.append(name)
-    return Title(data, _load_board(package, tuple(on_board)))
+    return Title(data, _load_board(package, tuple(on_board), data.get("least_room", 0)))
 
 
 def _merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -40,7 +52,7 @@ def _merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def _load_board(package: str, overlays: tuple[str, ...]) -> Board:
+def _load_board(package: str, overlays: tuple[str, ...], least_room: int) -> Board:
     tiles, maps = read_data(package, "tiles.toml"), [read_data(package, "map.toml")]
     for changes in (read_data(package, name) for name in overlays):
         tiles = _merged(tiles, changes.get("tiles", {}))
@@ -54,6 +66,8 @@ def _load_board(package: str, overlays: tuple[str, ...]) -> Board:
         for colour, group in map_.items()
         for name, data in group.items()
     }
+    for hex_ in hexes.values():
+        hex_.room = max(hex_.room, least_room)
     return Board(sorted(hexes.values(), key=lambda hex_: (hex_.row, hex_.column)), supply)
 
 
@@ -73,19 +87,20 @@ def _stop(data: dict[str, Any]) -> Stop:
 def _tile(name: str, colour: str, data: dict[str, Any]) -> Tile:
     tile = Tile(
         name,
-        FIXED if colour in ("fixed", "offboard") else COLOURS[colour],
+        _COLOURS[colour],
         data.get("label", ""),
         data.get("count", 0),
         [_stop(stop) for stop in data.get("stops", [])],
         [(one, other) for one, other in data.get("track", [])],
     )
     tile.successors = data.get("upgrades")
+    tile.promotions = data.get("promotes", {})
     tile.rotations = _edges(data.get("rotations", range(6)))
     return tile
 
 
 def _hex(name: str, colour: str, data: dict[str, Any]) -> Hex:
-    return Hex(
+    hex_ = Hex(
         name,
         data.get("place", ""),
         _tile(data.get("record_id", f"{name}-0"), colour, data),
@@ -93,3 +108,5 @@ def _hex(name: str, colour: str, data: dict[str, Any]) -> Hex:
         _edges(data.get("barriers", [])),
         data.get("group", ""),
     )
+    hex_.room = data.get("room", hex_.room)
+    return hex_

@@ -27,9 +27,11 @@ class Market:
         self.row: Final = vec[i64]([row for row, _ in places])
         self.column: Final = vec[i64]([column for _, column in places])
         self.price: Final = vec[i64]([int(text.rstrip("yob*")) for _, _, text in cells])
-        self.zone: Final = vec[i64]([_ZONES.get(text[-1], PLAIN) for _, _, text in cells])
+        marks = [text.rstrip("*")[-1] for _, _, text in cells]
+        self.zone: Final = vec[i64]([_ZONES.get(mark, PLAIN) for mark in marks])
         starred = [cell for cell, (_, _, text) in enumerate(cells) if text.endswith("*")]
-        self.par_cells: Final = vec[i64](starred[::-1])  # cheapest first
+        by_price = sorted([(int(self.price[cell]), cell) for cell in starred])
+        self.par_cells: Final = vec[i64]([cell for _, cell in by_price])
         self.up: Final = _moves(places, [(-1, 0)])
         self.down: Final = _moves(places, [(1, 0)])
         self.right: Final = _moves(places, [(0, 1), (-1, 0)])

@@ -39,7 +39,10 @@ class _Ranking:
 
 
 class RouteSearch:
-    """Scratch space for one search at a time. Get one from `borrow_search`."""
+    """Scratch space for one search at a time. Get one from `search_for`.
+
+    A title with other route rules overrides how routes are listed and which trains they fit.
+    """
 
     def __init__(self, board: Board) -> None:
         self.board: Final = board
@@ -97,6 +100,17 @@ class RouteSearch:
             legs.append(self._leg.items[route])
             route = self._parent.items[route]
         return legs[::-1]
+
+    def best_lines(self, pos: Position, company: i64) -> list[tuple[int, int, list[int]]]:
+        """Return the train, the revenue and the legs of each route of the last solution."""
+        owned: list[int] = []
+        for train in range(pos.title.train_count - 1, -1, -1):
+            owned += [train] * pos.trains(shed(company), train)
+        return [
+            (kind, self.revenue_of(self.best[place]), self.legs_of(self.best[place]))
+            for place, kind in enumerate(owned)
+            if self.best[place] != NOWHERE
+        ]
 
     def _pick_one_route(self) -> None:
         best: i64 = NOWHERE
@@ -370,6 +384,14 @@ def borrow_search(board: Board) -> RouteSearch:
         return RouteSearch(board)
 
 
+def search_for(pos: Position) -> RouteSearch:
+    """Borrow the kind of search that the title's route rules need."""
+    try:
+        return _IDLE[pos.board].pop()
+    except LookupError:
+        return pos.rules.new_search()
+
+
 def return_search(search: RouteSearch) -> None:
     _IDLE.setdefault(search.board, []).append(search)
 
@@ -380,7 +402,7 @@ def best_revenue(pos: Position, company: i64) -> i64:
     for train in range(pos.title.train_count):
         key = key * _MOST_ALIKE + pos.trains(shed(company), train)
     if pos.run_keys[company] != key:
-        search = borrow_search(pos.board)
+        search = search_for(pos)
         search.use_trains_of(pos, company)
         pos.run_revenues[company] = search.solve(pos, company)
         pos.run_keys[company] = key

@@ -16,8 +16,9 @@ from gym18xx.envs.engine.moves import (
     price_of,
     with_prices,
 )
-from gym18xx.envs.engine.position import Position
-from gym18xx.envs.engine.shares import operates_before
+from gym18xx.envs.engine.position import BANK, Position
+from gym18xx.envs.engine.routes import RouteSearch
+from gym18xx.envs.engine.shares import certificates, operates_before
 from gym18xx.envs.engine.snapshot import take_snapshot
 from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.engine.title import SHARE, Title
@@ -113,7 +114,10 @@ class Step:
 
     def actor(self, pos: Position) -> i64:
         company = self.company(pos)
-        return pos.seat if company == NOBODY else pos.president[company]
+        if company == NOBODY:
+            return pos.seat
+        president = pos.president[company]
+        return pos.rules.caretaker(pos) if president == NOBODY else president
 
 
 class Round:
@@ -276,6 +280,19 @@ class Rules(Ruleset):
 
     def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
         return operates_before(pos, one, other)
+
+    def caretaker(self, pos: Position) -> i64:
+        """Return the player who decides for a company with no president."""
+        return NOBODY
+
+    def bank_cash(self, pos: Position) -> i64:
+        return pos.cash[BANK]
+
+    def certificates(self, pos: Position, seat: i64) -> i64:
+        return certificates(pos, seat)
+
+    def new_search(self) -> RouteSearch:
+        return RouteSearch(self.title.board)
 
     def buying_power(self, pos: Position) -> i64:
         """Return the operating company's treasury, with what it could still borrow."""

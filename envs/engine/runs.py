@@ -7,10 +7,13 @@ from itertools import pairwise
 from gym18xx.envs.engine.board import TOWN
 from gym18xx.envs.engine.errors import IllegalMoveError
 from gym18xx.envs.engine.legs import Legs
-from gym18xx.envs.engine.position import Position, shed
-from gym18xx.envs.engine.routes import borrow_search, return_search
-from gym18xx.envs.engine.snapshot import train_names
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.routes import return_search, search_for
 from gym18xx.envs.engine.title import cities_of
+
+OVERLAP = "two routes cross the same hex edge, which only one may use"
+NO_LINE = "its stretches do not join into one line that visits each stop once"
+NO_TOKEN = "none of its cities has the company's token"
 
 
 @dataclass(frozen=True)
@@ -47,27 +50,25 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class _Leg:
+class Leg:
     origin: int
     target: int
     hexes: tuple[int, ...]
     edges: frozenset[int]
     ends: tuple[int, int]  # the edges by which it leaves its origin and enters its target
 
-    def reversed(self) -> "_Leg":
-        return _Leg(self.target, self.origin, self.hexes[::-1], self.edges, self.ends[::-1])
+    def reversed(self) -> "Leg":
+        return Leg(self.target, self.origin, self.hexes[::-1], self.edges, self.ends[::-1])
 
 
 def best_run(pos: Position, company: int) -> Run:
-    search = borrow_search(pos.board)
+    search = search_for(pos)
     search.use_trains_of(pos, company)
     search.solve(pos, company)
-    routes = []
-    for index, train in enumerate(reversed(train_names(pos, shed(company)))):
-        route = search.best[index]
-        if route >= 0:
-            legs = [_leg(pos, search.legs, leg) for leg in search.legs_of(route)]
-            routes.append(_route(pos, train, search.revenue_of(route), legs))
+    routes = [
+        _route(pos, train, revenue, [_leg(pos, search.legs, leg) for leg in legs])
+        for train, revenue, legs in search.best_lines(pos, company)
+    ]
     return_search(search)
     return Run(tuple(routes))
 
@@ -76,22 +77,17 @@ def price_claims(pos: Position, company: int, claims: list[Claim]) -> int:
     """Return what the claimed routes earn. A list of hexes may fit several stretches of track."""
     if len(claims) > 1 and pos.rules.single_runners >> company & 1:
         raise IllegalMoveError("the company may run only one train in a turn")
-    search = borrow_search(pos.board)
-    search.legs.reset()
-    try:
-        options = [_legal_readings(pos, company, search.legs, claim) for claim in claims]
-    finally:
-        return_search(search)
+    options = [_legal_readings(pos, company, claim) for claim in claims]
     revenue = _combine(options, frozenset())
     if revenue is None:
-        raise IllegalMoveError("two routes cross the same hex edge, which only one may use")
+        raise IllegalMoveError(OVERLAP)
     return revenue
 
 
-def _leg(pos: Position, legs: Legs, number: int) -> _Leg:
+def _leg(pos: Position, legs: Legs, number: int) -> Leg:
     sides = legs.sides_of(number)
     target = legs.target.items[number]
-    return _Leg(
+    return Leg(
         legs.origin.items[number],
         target,
         (*(side // 6 for side in sides), pos.board.stop_hex[target]),
@@ -100,50 +96,70 @@ def _leg(pos: Position, legs: Legs, number: int) -> _Leg:
     )
 
 
-def _route(pos: Position, train: str, revenue: int, arms: list[_Leg]) -> Route:
+def _route(pos: Position, train: int, revenue: int, arms: list[Leg]) -> Route:
     board = pos.board
     split = next((i for i in range(1, len(arms)) if arms[i].origin == arms[0].origin), len(arms))
     line = [leg.reversed() for leg in reversed(arms[split:])] + arms[:split]
-    stops = [(board.stop_hex[stop], stop) for stop in _stops(line)]
+    stops = [(board.stop_hex[stop], stop) for stop in stops_along(line)]
     return Route(
-        train,
+        pos.title.train_names[train],
         revenue,
         tuple((board.hexes[hex_].name, stop - board.first_stop[hex_]) for hex_, stop in stops),
         tuple(tuple(board.hexes[hex_].name for hex_ in leg.hexes) for leg in line),
     )
 
 
-def _stops(line: list[_Leg]) -> list[int]:
+def stops_along(line: list[Leg]) -> list[int]:
     return [line[0].origin, *(leg.target for leg in line)]
 
 
-def _legal_readings(
-    pos: Position, company: int, legs: Legs, claim: Claim
-) -> list[tuple[int, frozenset[int]]]:
+def lines_of(pos: Position, claim: Claim) -> list[list[Leg]]:
+    """Return each line of track that a claim's lists of hexes can mean."""
+    search = search_for(pos)
+    search.legs.reset()
+    try:
+        stretches = [_legs_along(pos, search.legs, hexes) for hexes in claim.connections]
+    finally:
+        return_search(search)
+    return list(_lines(stretches, []))
+
+
+def edges_of(line: list[Leg]) -> frozenset[int]:
+    return frozenset().union(*(leg.edges for leg in line))
+
+
+def wrong_route(pos: Position, claim: Claim, problem: str) -> IllegalMoveError:
+    name = pos.title.train_names[claim.train]
+    return IllegalMoveError(f"the route of the {name}-train is wrong: {problem}")
+
+
+def why_not_earn(claim: Claim, revenue: int) -> str | None:
+    if claim.revenue in (None, revenue):
+        return None
+    return f"it earns {revenue}, but the record's revenue is {claim.revenue}"
+
+
+def _legal_readings(pos: Position, company: int, claim: Claim) -> list[tuple[int, frozenset[int]]]:
     """Return the revenue and the edges of each legal route that the claim can mean."""
-    stretches = [_legs_along(pos, legs, hexes) for hexes in claim.connections]
-    problem = "its stretches do not join into one line that visits each stop once"
+    problem = NO_LINE
     readings = []
-    for line in _lines(stretches, []):
-        revenue = sum(pos.stop(stop).revenue[pos.phase.colour] for stop in _stops(line))
+    for line in lines_of(pos, claim):
+        revenue = sum(pos.stop(stop).revenue[pos.phase.colour] for stop in stops_along(line))
         revenue -= sum(
             pos.stop(leg.target).toll_between(leg.ends[1], onward.ends[0])
             for leg, onward in pairwise(line)
         )
-        fault = _why_not_run(pos, company, claim.train, line)
-        if fault is None and claim.revenue not in (None, revenue):
-            fault = f"it earns {revenue}, but the record's revenue is {claim.revenue}"
+        fault = _why_not_run(pos, company, claim.train, line) or why_not_earn(claim, revenue)
         if fault is None:
-            readings.append((revenue, frozenset().union(*(leg.edges for leg in line))))
+            readings.append((revenue, edges_of(line)))
         else:
             problem = fault
     if not readings:
-        name = pos.title.train_names[claim.train]
-        raise IllegalMoveError(f"the route of the {name}-train is wrong: {problem}")
+        raise wrong_route(pos, claim, problem)
     return readings
 
 
-def _legs_along(pos: Position, legs: Legs, hexes: list[int]) -> list[_Leg]:
+def _legs_along(pos: Position, legs: Legs, hexes: list[int]) -> list[Leg]:
     found = []
     for stop in range(pos.board.first_stop[hexes[0]], pos.board.first_stop[hexes[0] + 1]):
         legs.find_from(pos, stop)
@@ -158,17 +174,17 @@ def _legs_along(pos: Position, legs: Legs, hexes: list[int]) -> list[_Leg]:
     return found
 
 
-def _lines(stretches: list[list[_Leg]], line: list[_Leg]) -> Iterator[list[_Leg]]:
+def _lines(stretches: list[list[Leg]], line: list[Leg]) -> Iterator[list[Leg]]:
     if len(line) == len(stretches):
         yield line
         return
     for leg in stretches[len(line)]:
-        if not line or (leg.origin == line[-1].target and leg.target not in _stops(line)):
+        if not line or (leg.origin == line[-1].target and leg.target not in stops_along(line)):
             yield from _lines(stretches, [*line, leg])
 
 
-def _why_not_run(pos: Position, company: int, train: int, line: list[_Leg]) -> str | None:
-    stops = _stops(line)
+def _why_not_run(pos: Position, company: int, train: int, line: list[Leg]) -> str | None:
+    stops = stops_along(line)
     if len(stops) > pos.title.trains[train].stops:
         return f"it has {len(stops)} stops, more than the train may make"
     cities = sum(pos.stop(stop).kind != TOWN for stop in stops)
@@ -177,11 +193,16 @@ def _why_not_run(pos: Position, company: int, train: int, line: list[_Leg]) -> s
     if len({pos.board.stop_group[stop] for stop in stops}) < len(stops):
         return "it visits one place twice"
     if not any(pos.tokens[stop] >> company & 1 for stop in stops):
-        return "none of its cities has the company's token"
-    for stop in stops[1:-1]:
+        return NO_TOKEN
+    return why_not_follow(pos, company, line)
+
+
+def why_not_follow(pos: Position, company: int, line: list[Leg]) -> str | None:
+    """Return the rule of blocking or of track that a line breaks, whatever its train."""
+    for stop in stops_along(line)[1:-1]:
         if not pos.may_pass_through(company, stop):
             return f"it passes through {pos.board.stop_name(stop)}, where it must end"
-    if len(frozenset().union(*(leg.edges for leg in line))) < sum(len(leg.edges) for leg in line):
+    if len(edges_of(line)) < sum(len(leg.edges) for leg in line):
         return "it crosses a hex edge twice"
     return None
 

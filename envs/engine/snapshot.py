@@ -4,7 +4,7 @@ from typing import Any
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import BANK, POOL, Position, account, shed
+from gym18xx.envs.engine.position import POOL, Position, account, shed
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import has_bit
 
@@ -19,7 +19,7 @@ def take_snapshot(pos: Position) -> dict[str, Any]:
     }
     return {
         "phase": pos.phase.name,
-        "bank": pos.cash[BANK],
+        "bank": pos.rules.bank_cash(pos),
         "priority": shown_priority(pos),
         "players": [_player(pos, seat) for seat in range(pos.players)],
         "companies": {

@@ -37,6 +37,8 @@ class Company:
             board.first_stop[home] + int(data["city"]) if "city" in data else NOWHERE
         )
         self.reserves_home: Final[bool] = data.get("reserves_home", True)
+        # Others may enter a home hex whose city is not yet chosen, as long as they leave a slot.
+        self.shares_home: Final[bool] = data.get("shares_home", False)
         tokens = data["tokens"]  # their prices, or their number where the title prices them
         self.token_costs: Final = vec[i64](tokens if isinstance(tokens, list) else [0] * tokens)
         self.kind: Final[str] = data.get("kind", "major")
@@ -45,6 +47,7 @@ class Company:
         certificates: list[int] = data.get("certificates", _USUAL_CERTIFICATES)
         self.certificates: Final = vec[i64](certificates)  # percentages, the president's first
         self.president_percent: Final[i64] = certificates[0]
+        self.share_percent: Final[i64] = certificates[-1]
 
 
 class Private:

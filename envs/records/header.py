@@ -53,9 +53,10 @@ def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
 
     ours = our_part(record)
     settings = as_object(record.get("settings") or {}, "'settings'")
-    variants = list(as_list(settings.get("optional_rules") or [], "'optional_rules'", 100))
+    given = as_list(settings.get("optional_rules") or [], "'optional_rules'", 100)
+    variants = title.read_rules([as_text(rule, "an optional rule") for rule in given], len(players))
     for rule in variants:
-        if as_text(rule, "an optional rule").lower() not in (*title.variants, *title.refused):
+        if rule.lower() not in (*title.variants, *title.refused):
             known = one_of(name for name in title.variants if name not in title.implied)
             raise RecordError(f"unknown optional rule {quote(rule)}; {title.id} has: {known}")
     variants += [name for name in title.implied if not ours or ours.get(name)]
@@ -81,7 +82,9 @@ def _player(entry: object) -> Player:
 
 def write_header(header: Header, match: Match) -> dict[str, Any]:
     state, variants = match.state, match.rules.variants
-    implied = find_title(match.rules.title_id).implied
+    title = find_title(match.rules.title_id)
+    implied = title.implied
+    optional = title.write_rules([name for name in variants if name not in implied], state.players)
     result = {str(player.key): state.score(seat) for seat, player in enumerate(header.players)}
     return {
         "id": header.id,
@@ -90,7 +93,7 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
             {"name": player.name} | ({} if player.id is None else {"id": player.id})
             for player in header.players
         ],
-        "settings": {"optional_rules": [name for name in variants if name not in implied]},
+        "settings": {"optional_rules": optional},
         "status": "finished" if state.finished else "active",
         "result": result if state.finished else {},
         OURS: {

@@ -4,13 +4,9 @@ from itertools import count
 
 from gym18xx.envs.engine.errors import RecordError, one_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
-from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
+from gym18xx.envs.engine.state import NOBODY
 
 PRESIDENT = 0  # the number of a president's certificate
-
-
-def percent_of(numbers: list[int]) -> int:
-    return sum(PRESIDENT_PERCENT if number == PRESIDENT else SHARE for number in numbers)
 
 
 class Ledger:
@@ -35,6 +31,9 @@ class Ledger:
         last = len(details.certificates) - 1
         raise RecordError(f"there is no share '{details.name}_{number}'; they run from 0 to {last}")
 
+    def percent_of(self, company: int, numbers: list[int]) -> int:
+        return sum(self.pos.title.companies[company].certificates[number] for number in numbers)
+
     def ordinary(self, company: int, holder: int) -> list[int]:
         return [number for number in self.certificates[company][holder] if number != PRESIDENT]
 
@@ -47,13 +46,14 @@ class Ledger:
         """Move the certificates that no action names: swaps, change and free shares."""
         pos, lists = self.pos, self.certificates[company]
         president, keeper = pos.president[company], self.holder_of(company, PRESIDENT)
-        if pos.is_started(company) and keeper != president:
+        if pos.is_started(company) and president not in (keeper, NOBODY):
             if keeper != UNSOLD:
                 self.hand_over(company, self.ordinary(company, president)[:2], keeper)
             self.hand_over(company, [PRESIDENT], president)
         for seat in range(pos.players):
-            if percent_of(lists[seat]) < pos.held(seat, company):
-                source = POOL if percent_of(lists[POOL]) > pos.held(POOL, company) else UNSOLD
+            if self.percent_of(company, lists[seat]) < pos.held(seat, company):
+                spare = self.percent_of(company, lists[POOL]) > pos.held(POOL, company)
+                source = POOL if spare else UNSOLD
                 self.hand_over(company, self.ordinary(company, source)[:1], seat)
 
     # Trains.

@@ -8,9 +8,9 @@ from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
 from gym18xx.envs.engine.runs import Claim, best_run, price_claims
+from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import count_bits
-from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.records.fields import (
     Action,
     as_list,
@@ -22,7 +22,7 @@ from gym18xx.envs.records.fields import (
     piece,
     required,
 )
-from gym18xx.envs.records.ledger import PRESIDENT, Ledger, percent_of
+from gym18xx.envs.records.ledger import PRESIDENT, Ledger
 from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Notation, Reading
 
 DIVIDENDS = ("withhold", "payout")
@@ -142,35 +142,42 @@ class RailwayNotation(Notation):
             raise RecordError(
                 f"{quote(action['shares'])} is not one ordinary share that is unsold or in the pool"
             )
+        percent = self.ledger.percent_of(company, numbers)
         if action.get("percent") is not None:
-            as_number(action["percent"], "'percent'", SHARE, SHARE)
+            as_number(action["percent"], "'percent'", percent, percent)
         move = make(moves.BUY_SHARE, company, holder)
-        return self._share_reading(move, numbers, SHARE, self.buyer_of(action))
+        return self._share_reading(move, numbers, percent, self.buyer_of(action))
 
     def write_purchase(self, move: int) -> Action:
         company = subject_of(move)
-        return self.write_shares(company, self.ledger.ordinary(company, detail_of(move))[:1], SHARE)
+        numbers = self.ledger.ordinary(company, detail_of(move))[:1]
+        return self.write_shares(company, numbers, self.ledger.percent_of(company, numbers))
 
     def _read_sale(self, action: Action) -> Reading:
         company, numbers, holder = self.read_shares(action)
-        shares, whole = quote(action["shares"]), percent_of(numbers)
+        shares, whole = quote(action["shares"]), self.ledger.percent_of(company, numbers)
+        share = self.title.companies[company].share_percent
         if holder != self.pos.to_act:
             raise RecordError(f"the player on turn does not hold {shares}")
         given = action.get("percent")
         percent = whole if given is None else as_number(given, "'percent'", 100)
-        if percent != whole and (PRESIDENT not in numbers or percent != whole - SHARE):
+        if percent != whole and (PRESIDENT not in numbers or percent != whole - share):
             raise RecordError(f"'percent' is {percent}, but {shares} make {whole}")
-        rivals = [self.pos.held(s, company) for s in range(self.pos.players) if s != holder]
-        if PRESIDENT in numbers and self.pos.held(holder, company) - percent >= max(rivals):
+        if PRESIDENT in numbers and self.stays_president(company, percent):
             raise RecordError(f"{shares} has the president's certificate, but nobody takes over")
         return self._share_reading(
             make(moves.SELL_SHARES, company, percent), numbers, percent, POOL
         )
 
+    def stays_president(self, company: int, sold: int) -> bool:
+        pos, seller = self.pos, self.pos.to_act
+        return pos.held(seller, company) - sold >= largest_other_holding(pos, seller, company)
+
     def _write_sale(self, move: int) -> Action:
         company, percent = subject_of(move), detail_of(move)
-        numbers = self.ledger.ordinary(company, self.pos.to_act)[: percent // SHARE]
-        if percent_of(numbers) < percent:
+        count = percent // self.title.companies[company].share_percent
+        numbers = self.ledger.ordinary(company, self.pos.to_act)[:count]
+        if len(numbers) < count:
             numbers.append(PRESIDENT)
         return self.write_shares(company, numbers, percent)
 
@@ -217,15 +224,22 @@ class RailwayNotation(Notation):
         written: list[Action] = []
         for entry in as_list(required(action, "routes"), "'routes'", MOST_STOPS):
             route = as_object(entry, "a route")
-            train, copy = self._own_train(route, "train")
+            train, copy = self._train_among(route, "train", self.runners())
             name = f"{self.title.train_names[train]}-{copy}"
             if any(other["train"] == name for other in written):
                 raise RecordError(f"train '{name}' has two routes")
             claim = Claim(train, self._connections(route), self._claimed_revenue(route))
             claims.append(claim)
             written.append(self._claim_as_written(name, claim, route))
-        revenue = price_claims(self.pos, self.pos.operator, claims)
+        revenue = self.price_claims(claims)
         return Reading(at_price(make(moves.RUN, moves.AS_RECORDED), revenue), {"routes": written})
+
+    def runners(self) -> list[str]:
+        """Return the ids of the trains that the company on turn can run."""
+        return self._owned()
+
+    def price_claims(self, claims: list[Claim]) -> int:
+        return price_claims(self.pos, self.pos.operator, claims)
 
     def _connections(self, route: Action) -> list[list[int]]:
         stretches = as_list(required(route, "connections"), "'connections'", MOST_STOPS)
@@ -254,12 +268,12 @@ class RailwayNotation(Notation):
 
     def _write_run(self, move: int) -> Action:
         unused = {
-            name: self.ledger.copies_of(train, self._shed())
-            for train, name in enumerate(self.title.train_names)
+            name: [train for train in self.runners() if train.startswith(f"{name}-")]
+            for name in self.title.train_names
         }
         routes: list[dict[str, Any]] = [
             {
-                "train": f"{route.train}-{unused[route.train].pop(0)}",
+                "train": unused[route.train].pop(0),
                 "connections": [list(hexes) for hexes in route.connections],
                 "revenue": route.revenue,
                 "hexes": [hex_ for hex_, _ in route.stops],
@@ -285,14 +299,19 @@ class RailwayNotation(Notation):
     def train_id(self, train: int, holder: int) -> str:
         return f"{self.title.train_names[train]}-{self.ledger.copies_of(train, holder)[0]}"
 
-    def _own_train(self, data: Action, key: str) -> tuple[int, int]:
-        train, copy = piece(required(data, key), "train", "-", self.title.train_names)
-        owned = [
+    def _owned(self) -> list[str]:
+        return [
             f"{name}-{number}"
             for kind, name in enumerate(self.title.train_names)
             if self.pos.trains(self._shed(), kind)
             for number in self.ledger.copies_of(kind, self._shed())
         ]
+
+    def _own_train(self, data: Action, key: str) -> tuple[int, int]:
+        return self._train_among(data, key, self._owned())
+
+    def _train_among(self, data: Action, key: str, owned: list[str]) -> tuple[int, int]:
+        train, copy = piece(required(data, key), "train", "-", self.title.train_names)
         if f"{self.title.train_names[train]}-{copy}" not in owned:
             given = quote(as_text(data[key], key))
             raise RecordError(f"the company has no train {given}; it has: {one_of(owned)}")

@@ -8,9 +8,8 @@ from gym18xx.envs.engine.board import CITY, EDGES, STOP_KINDS
 from gym18xx.envs.engine.market import PLAIN
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of
-from gym18xx.envs.engine.position import BANK, DEPOT, DISCARDS, POOL, UNSOLD, Position
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
 from gym18xx.envs.engine.runs import best_run
-from gym18xx.envs.engine.shares import certificates
 from gym18xx.envs.engine.snapshot import shown_priority, train_names
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.title import UNLIMITED
@@ -21,8 +20,14 @@ ZONES = ("", "yellow", "orange", "brown")
 COMPASS = ("SW", "W", "NW", "NE", "E", "SE")
 
 
-def render_position(match: Match, names: Sequence[str], opening: str) -> str:
-    """`opening` is the title's own table of what is still to be sold."""
+def render_position(
+    match: Match,
+    names: Sequence[str],
+    opening: str,
+    president: str = "President",
+    printed: bool = False,
+) -> str:
+    """`opening` is the title's own table of what is still to be sold. See also `track_table`."""
     pos = match.state
     assert isinstance(pos, Position)
     snapshot = pos.snapshot()
@@ -30,8 +35,8 @@ def render_position(match: Match, names: Sequence[str], opening: str) -> str:
         status_text(match, pos, names),
         _players(pos, snapshot, names),
         opening,
-        _companies(pos, snapshot, names),
-        track_table(pos),
+        _companies(pos, snapshot, names, president),
+        track_table(pos, printed),
     ]
     return "\n\n".join(part for part in parts if part)
 
@@ -39,7 +44,7 @@ def render_position(match: Match, names: Sequence[str], opening: str) -> str:
 def status_text(match: Match, pos: Position, names: Sequence[str]) -> str:
     title, rules = pos.title, match.rules
     variants = f" with {', '.join(rules.variants)}" if rules.variants else ""
-    bank = title.money(pos.cash[BANK]) + (", broken" if pos.bank_broken else "")
+    bank = title.money(pos.rules.bank_cash(pos)) + (", broken" if pos.bank_broken else "")
     lines = [
         f"{title.id}{variants}: {pos.whereabouts()}. Phase {pos.phase.name}. Bank {bank}.",
         f"Trains for sale: {_depot(pos)}. Limit {pos.phase.train_limit}.",
@@ -100,7 +105,7 @@ def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> s
                 names[seat] + (" (priority)" if seat == shown_priority(pos) else ""),
                 title.money(player["cash"]),
                 title.money(pos.score(seat)),
-                f"{certificates(pos, seat)}/{pos.rules.cert_limit}",
+                f"{pos.rules.certificates(pos, seat)}/{pos.rules.cert_limit}",
                 ", ".join(shares),
                 " ".join(player["privates"]),
                 ", ".join(bonds),
@@ -109,9 +114,11 @@ def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> s
     return table(rows)
 
 
-def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
+def _companies(
+    pos: Position, snapshot: dict[str, Any], names: Sequence[str], president: str
+) -> str:
     title = pos.title
-    heads = "Company President Price Par Treasury Unsold Pool Trains Tokens Privates Bonds"
+    heads = f"Company {president} Price Par Treasury Unsold Pool Trains Tokens Privates Bonds"
     rows: list[list[object]] = [list(heads.split())]
     for name, entry in snapshot["companies"].items():
         company = title.company_names.index(name)
@@ -120,7 +127,7 @@ def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) ->
         rows.append(
             [
                 name,
-                names[entry["president"]],
+                "none" if pos.president[company] == NOBODY else names[pos.president[company]],
                 title.money(entry["price"]) + zone,
                 title.money(pos.par[company]),
                 title.money(entry["cash"]) if pos.has_floated(company) else "not floated",

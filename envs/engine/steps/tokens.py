@@ -52,8 +52,16 @@ def free_slots(pos: Position, stop: i64) -> i64:
             pos.home_stop[company] == NOWHERE
             and pos.title.companies[company].home == pos.board.stop_hex[stop]
         ):
-            return 0
+            details = pos.title.companies[company]
+            return min(free, empty_slots(pos, details.home) - 1) if details.shares_home else 0
     return free
+
+
+def empty_slots(pos: Position, hex_: i64) -> i64:
+    empty: i64 = 0
+    for stop in range(pos.board.first_stop[hex_], pos.board.first_stop[hex_ + 1]):
+        empty += pos.stop(stop).slots - count_bits(pos.tokens[stop])
+    return empty
 
 
 def why_not_city(pos: Position, company: i64, stop: i64) -> str | None:
@@ -88,18 +96,24 @@ class PlaceToken(Token):
     def cost(self, pos: Position, stop: i64) -> i64:
         return token_cost(pos, pos.operator)
 
+    def can_pay(self, pos: Position, stop: i64) -> bool:
+        return self.cost(pos, stop) <= pos.treasury(pos.operator)
+
+    def pay(self, pos: Position, stop: i64) -> None:
+        pos.pay(account(pos.operator), BANK, self.cost(pos, stop))
+
     def why_not(self, pos: Position, move: i64) -> str | None:
         company = pos.operator
         if tokens_left(pos, company) == 0:
             return NO_TOKEN_LEFT
-        if self.cost(pos, subject_of(move)) > pos.treasury(company):
+        if not self.can_pay(pos, subject_of(move)):
             return "the treasury cannot pay for the token"
         if not reach_of(pos, company).reached[subject_of(move)]:
             return "the company does not reach that city"
         return why_not_city(pos, company, subject_of(move))
 
     def play(self, pos: Position, move: i64) -> None:
-        pos.pay(account(pos.operator), BANK, self.cost(pos, subject_of(move)))
+        self.pay(pos, subject_of(move))
         place_token(pos, pos.operator, subject_of(move))
         pos.tokened = True
 

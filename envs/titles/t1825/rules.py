@@ -1,0 +1,87 @@
+"""1825 as lists of steps, and what each variant does to it."""
+
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.loader import load_title
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.routes import RouteSearch
+from gym18xx.envs.engine.rules import Rules
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.deals import Consent
+from gym18xx.envs.titles.t1825.building import BaseStep, BuildStep
+from gym18xx.envs.titles.t1825.holdings import certificates
+from gym18xx.envs.titles.t1825.operating import OperatingRound1825
+from gym18xx.envs.titles.t1825.parts import PACKAGE, is_minor
+from gym18xx.envs.titles.t1825.position import Position1825, own
+from gym18xx.envs.titles.t1825.receivership import receiver
+from gym18xx.envs.titles.t1825.revenue import DividendStep, RunStep
+from gym18xx.envs.titles.t1825.routes import RouteSearch1825
+from gym18xx.envs.titles.t1825.stock import (
+    BuyPrivate,
+    BuyShare,
+    ForcedSale,
+    SellPrivate,
+    SellShares,
+    Start,
+    StockRound1825,
+    StockTurn1825,
+    deal,
+)
+from gym18xx.envs.titles.t1825.trains import BuyTrain1825, DiscardStep, TrainStep
+
+
+def _overlays(variants: tuple[str, ...]) -> list[str]:
+    if "wales" not in variants:
+        return []
+    changes = {"site_rules": "site_wales.toml", "strict_bank": "strict_bank.toml"}
+    return ["wales.toml"] + [name for variant, name in changes.items() if variant in variants]
+
+
+class Rules1825(Rules):
+    def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
+        super().__init__(load_title(PACKAGE, _overlays(variants)), players, variants)
+        self.wales: Final = "wales" in variants
+        self.site_rules: Final = "site_rules" in variants
+        sale, private_sale, train = SellShares(), SellPrivate(), BuyTrain1825()
+        turn = StockTurn1825([sale, private_sale, BuyShare(), Start(), BuyPrivate()])
+        self.opening = self.stock = StockRound1825([turn], [ForcedSale(sale, private_sale)])
+        self.operating = OperatingRound1825(
+            [BuildStep(), RunStep(), DividendStep(), TrainStep(train)],
+            [Consent([train]), BaseStep(), DiscardStep()],
+        )
+        self.seal()
+
+    def start(self, seed: int) -> Position1825:
+        pos = Position1825(self)
+        deal(pos)
+        self.opening.begin(pos)
+        self.advance(pos)
+        return pos
+
+    def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
+        if is_minor(one) != is_minor(other):
+            return is_minor(other)
+        if pos.par[one] != pos.par[other]:
+            return pos.par[one] > pos.par[other]
+        return own(pos).formation[one] < own(pos).formation[other]
+
+    def caretaker(self, pos: Position) -> i64:
+        return receiver(pos)
+
+    def bank_cash(self, pos: Position) -> i64:
+        return own(pos).bank_cash()
+
+    def certificates(self, pos: Position, seat: i64) -> i64:
+        return certificates(pos, seat)
+
+    def new_search(self) -> RouteSearch:
+        return RouteSearch1825(self.title.board)
+
+    def snapshot(self, pos: Position) -> dict[str, Any]:
+        snapshot = super().snapshot(pos)
+        for company in snapshot["companies"].values():
+            if company["president"] == NOBODY:
+                company["president"] = None
+        return snapshot
