@@ -1,0 +1,69 @@
+"""The route search against a plain one. GYM18XX_GAMES is the number of games to take them from."""
+
+import os
+import random
+from collections import Counter
+
+import gym18xx
+from gym18xx.envs.engine.position import shed
+from gym18xx.envs.engine.runs import Claim, best_run
+from gym18xx.envs.game import match_of
+from gym18xx.envs.titles.t1825.parts import HALT_TILE, TITLE
+from gym18xx.envs.titles.t1825.runs import price_claims
+from t1825 import exhaustive
+
+GAMES = min(int(os.environ.get("GYM18XX_GAMES") or 8), 100)
+NAMES = TITLE.train_names
+ODD_FLEETS = ["2 2", "2 2 2 2", "4T", "U3", "4T 2 2", "U3 2 2 3", "4T U3", "5 4T 3"]
+
+
+def positions(seed):
+    """Yield the position before each run of a game of a heuristic and random players."""
+    game = gym18xx.Game("1825", 3, ["wales", "site_rules"][: 1 + seed % 2])
+    names = ["heuristic", "heuristic" if seed % 4 < 2 else "random", "random"]
+    agents = [gym18xx.load_agent(name, 3 * seed + seat) for seat, name in enumerate(names)]
+    while not game.finished:
+        move = agents[game.to_act].choose(game)
+        halts = [other for other in game.legal_moves() if "tile 11 " in str(other)]
+        if move.kind == "run_routes":
+            yield match_of(game).state.copy()
+        game.play(halts[0] if halts else move)
+
+
+def check(pos, seen):
+    company = pos.operator
+    trains = [name for n, name in enumerate(NAMES) for _ in range(pos.trains(shed(company), n))]
+    trains += [NAMES[pos.leased]] if pos.leased >= 0 else []
+    run = best_run(pos, company)
+    assert run.revenue == exhaustive.best_revenue(pos, company, trains), trains
+
+    number = pos.board.hex_named
+    claims = [
+        Claim(NAMES.index(r.train), [[number[h] for h in leg] for leg in r.connections], r.revenue)
+        for r in run.routes
+    ]
+    assert price_claims(pos, claims) == run.revenue
+    assert not Counter(route.train for route in run.routes) - Counter(trains)
+
+    seen["positions"] += 1
+    for route in run.routes:
+        stops = [pos.board.first_stop[number[hex_]] + index for hex_, index in route.stops]
+        is_alone = pos.stop(stops[-1]).slots and any(pos.tokens[s] >> company & 1 for s in stops)
+        seen[route.train if route.train != "2" or is_alone else "double-headed"] += 1
+        seen["halt"] += any(pos.layout(number[hex_]).tile == HALT_TILE for hex_, _ in route.stops)
+
+
+def test_the_search_agrees_with_a_plain_one_and_its_routes_are_legal():
+    as_played, with_odd_fleets, dice = Counter(), Counter(), random.Random(0)
+    for seed in range(GAMES):
+        for pos in positions(seed):
+            check(pos, as_played)
+            if dice.random() < 0.2:
+                fleet, holder = dice.choice(ODD_FLEETS).split(), shed(pos.operator)
+                for train, name in enumerate(NAMES):
+                    pos.add_trains(holder, train, fleet.count(name) - pos.trains(holder, train))
+                check(pos, with_odd_fleets)
+    print(as_played, with_odd_fleets)
+    assert as_played["positions"] >= 30 * GAMES
+    for seen in (as_played, with_odd_fleets):
+        assert all(seen[kind] for kind in ("U3", "4T", "halt", "double-headed"))
