@@ -96,8 +96,11 @@ class Game:
 
     def view(self, seat: int) -> "Game":
         """Return a clone with all that the seat cannot know drawn afresh."""
-        state = self._match.state.view(whole_number("seat", seat, 0, self.players - 1))
-        return game_of(self._match.with_state(state), self._origin)
+        match = self._match.view(whole_number("seat", seat, 0, self.players - 1))
+        origin = self._origin
+        if origin is not None and match.rules.has_secrets:
+            origin = Origin(origin.header, [], 0)
+        return game_of(match, origin)
 
     def to_record(self) -> dict[str, Any]:
         """Return the game as a record, ready for `json.dump`."""

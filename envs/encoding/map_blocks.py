@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import Encoding, Pen
-from gym18xx.envs.engine.board import EDGES, NOWHERE, Layout
+from gym18xx.envs.engine.board import CITY, EDGES, NOWHERE, Board, Layout
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import reach_of
 from gym18xx.envs.engine.state import NOBODY
@@ -21,16 +21,24 @@ _PAIR_COUNT: Final = 15
 # What `Pen.drawn` remembers, before each hex's layout.
 _MAP_VERSION: Final = 0
 _OPERATOR: Final = 1
-_LAYOUTS: Final = 2
+_COLOUR: Final = 2
+_LAYOUTS: Final = 3
 
 
-def _joined_pairs(layout: Layout) -> int:
+def printed_cities(board: Board) -> list[int]:
+    kinds = [stop.kind for hex_ in board.hexes for stop in hex_.printed.stops]
+    return [stop for stop, kind in enumerate(kinds) if kind == CITY]
+
+
+def _joined_pairs(layout: Layout) -> i64:
     """Return a bit for each pair of edges that track joins, directly or through a stop."""
-    bits = 0
-    for index, (one, other) in enumerate(_PAIRS):
-        same_stop = layout.stop_at[one] == layout.stop_at[other] != NOWHERE
-        if same_stop or has_bit(layout.onward[one], other):
-            bits |= 1 << index
+    bits: i64 = 0
+    index: i64 = 0
+    for one in range(EDGES):
+        stop = layout.stop_at[one]
+        joined = layout.onward[one] | (0 if stop == NOWHERE else layout.stops[stop].exits)
+        bits |= joined >> one + 1 << index
+        index += EDGES - 1 - one
     return bits
 
 
@@ -38,7 +46,6 @@ class MapBlocks:
     def __init__(self, encoding: Encoding, title: Title, cities: list[int]) -> None:
         board = title.board
         self.cities: Final = vec[i64](cities)
-        self.pairs: Final = vec[i64]([_joined_pairs(layout) for layout in board.layouts])
         self.supply: Final = encoding.add_block("tiles", list(board.tile_named), [("left", 4)])
         self.city_block: Final = encoding.add_block(
             "cities",
@@ -60,8 +67,13 @@ class MapBlocks:
         if drawn.count == 0:
             for _ in range(_LAYOUTS + pos.board.hex_count):
                 drawn.add(NOWHERE)
-        if drawn.items[_MAP_VERSION] == pos.map_version and drawn.items[_OPERATOR] == pos.operator:
+        if (
+            drawn.items[_MAP_VERSION] == pos.map_version
+            and drawn.items[_OPERATOR] == pos.operator
+            and drawn.items[_COLOUR] == pos.phase.colour
+        ):
             return
+        drawn.items[_COLOUR] = pos.phase.colour
         drawn.items[_MAP_VERSION] = pos.map_version
         drawn.items[_OPERATOR] = pos.operator
         pen.seek(self.supply.start)
@@ -90,4 +102,4 @@ class MapBlocks:
                 pen.drawn.items[_LAYOUTS + hex_] = pos.laid[hex_]
                 pen.put(min(pos.layout(hex_).colour, 4))
                 pen.put(terrain_cost(pos, hex_))
-                pen.bits(self.pairs[pos.laid[hex_]], _PAIR_COUNT)
+                pen.bits(_joined_pairs(pos.layout(hex_)), _PAIR_COUNT)

@@ -37,13 +37,27 @@ def rotate(edges: i64, rotation: i64) -> i64:
 
 
 class Stop:
-    """A city, town or off-board area. Its revenue is indexed by the phase's colour."""
+    """A city, town or off-board area. Its revenue is indexed by the phase's colour.
 
-    def __init__(self, kind: i64, revenue: vec[i64], slots: i64, exits: i64) -> None:
+    Where a river parts a city, a route that crosses from `bank` to the other edges loses `toll`.
+    """
+
+    def __init__(
+        self, kind: i64, revenue: vec[i64], slots: i64, exits: i64, bank: i64 = 0, toll: i64 = 0
+    ) -> None:
         self.kind: Final = kind
         self.revenue: Final = revenue
         self.slots: Final = slots
         self.exits: Final = exits
+        self.bank: Final = bank
+        self.toll: Final = toll
+
+    def rotated(self, rotation: i64) -> Stop:
+        exits, bank = rotate(self.exits, rotation), rotate(self.bank, rotation)
+        return Stop(self.kind, self.revenue, self.slots, exits, bank, self.toll)
+
+    def toll_between(self, one: i64, other: i64) -> i64:
+        return 0 if has_bit(self.bank, one) == has_bit(self.bank, other) else self.toll
 
 
 class Tile:
@@ -64,6 +78,8 @@ class Tile:
         self.count: Final = count
         self.stops: Final = stops
         self.track: Final = track
+        self.successors: list[str] | None = None  # where colour and label do not decide them
+        self.rotations: i64 = ALL_EDGES  # a bit for each one that it may be laid at
 
 
 class Layout:
@@ -73,9 +89,7 @@ class Layout:
         self.tile: Final = number // 6
         self.rotation: Final = rotation
         self.colour: Final = tile.colour
-        self.stops: Final = vec[Stop](
-            [Stop(s.kind, s.revenue, s.slots, rotate(s.exits, rotation)) for s in tile.stops]
-        )
+        self.stops: Final = vec[Stop]([stop.rotated(rotation) for stop in tile.stops])
         self.onward: Final = filled(6)  # by edge: the edges that plain track leads to
         self.stop_at: Final = filled(6, NOWHERE)  # by edge: the stop that track leads to
         self.exits: i64 = 0
@@ -101,18 +115,25 @@ class Layout:
         for edge in range(EDGES):
             if old.stop_at[edge] == index:
                 return self.stop_at[edge]
-        return index
+        return min(index, len(self.stops) - 1)
 
     def keeps_track_of(self, old: Layout) -> bool:
-        if len(old.stops) != len(self.stops) or old.exits & ~self.exits:
+        if old.exits & ~self.exits:
             return False
         if any(old.onward[edge] & ~self.onward[edge] for edge in range(6)):
             return False
+        if len(old.stops) != len(self.stops):
+            return len(self.stops) == 1 and len(old.stops) > 1 and self._merges_stops_of(old)
         for order in permutations(list(self.stops)):
             pairs = zip(list(old.stops), order, strict=True)
             if all(a.kind == b.kind and not a.exits & ~b.exits for a, b in pairs):
                 return True
         return False
+
+    def _merges_stops_of(self, old: Layout) -> bool:
+        merged, parts = self.stops[0], list(old.stops)
+        fits = all(part.kind == merged.kind and not part.exits & ~merged.exits for part in parts)
+        return fits and sum(part.slots for part in parts) <= merged.slots
 
 
 class Hex:
@@ -127,6 +148,12 @@ class Hex:
         self.group: Final = group
         self.row: Final = ord(name[0]) - ord("A")
         self.column: Final = int(name[1:]) - 1
+
+
+def _may_follow(new: Tile, old: Tile) -> bool:
+    if old.successors is not None:
+        return new.name in old.successors
+    return new.colour == old.colour + 1 and new.label == old.label
 
 
 class Board:
@@ -147,6 +174,8 @@ class Board:
         self.first_stop: Final = filled(len(hexes) + 1)
         self.stop_hex = vec[i64]()
         self.stop_group = vec[i64]()  # stops of one group share a number, the lowest stop's
+        # What a stop's number stands for once an upgrade has merged it into another.
+        self.no_stop: Final = Stop(NOWHERE, filled(len(COLOURS)), 0, 0)
         self._join_hexes()
         self._number_stops()
         self._find_upgrades()
@@ -177,15 +206,32 @@ class Board:
             self.first_stop[index + 1] = len(self.stop_hex)
 
     def _find_upgrades(self) -> None:
-        for old in self.layouts:
-            if old.tile >= self.supply_count and old.rotation != 0:
-                continue
-            label = self.tiles[old.tile].label
-            for number in range(self.supply_count * 6):
-                new = self.layouts[number]
-                fits = new.colour == old.colour + 1 and self.tiles[new.tile].label == label
-                if fits and new.keeps_track_of(old):
-                    old.upgrades = append(old.upgrades, new)
+        for index, tile in enumerate(self.tiles):
+            candidates = [
+                self.layouts[number * 6 + rotation]
+                for number, other in enumerate(self.tiles[: self.supply_count])
+                if _may_follow(other, tile)
+                for rotation in range(6)
+                if has_bit(other.rotations, rotation)
+            ]
+            for rotation in range(6 if index < self.supply_count else 1):
+                old = self.layouts[index * 6 + rotation]
+                old.upgrades = vec[Layout]([new for new in candidates if new.keeps_track_of(old)])
+
+    def distances_from(self, start: i64) -> vec[i64]:
+        """Return the fewest steps to each hex, over any terrain but never off the map."""
+        at = {(hex_.row, hex_.column): index for index, hex_ in enumerate(self.hexes)}
+        steps = filled(self.hex_count, NOWHERE)
+        steps[start] = 0
+        queue: list[int] = [start]
+        while queue:
+            index = queue.pop(0)
+            for down, right in list(_STEPS):
+                other = at.get((self.hexes[index].row + down, self.hexes[index].column + right))
+                if other is not None and steps[other] == NOWHERE:
+                    steps[other] = steps[index] + 1
+                    queue.append(other)
+        return steps
 
     def stop_name(self, stop: i64) -> str:
         """Name a stop by its hex, and by its number there if the hex has several."""

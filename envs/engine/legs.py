@@ -50,6 +50,14 @@ class Legs:
             self._follow(pos, stop, pos.board.stop_hex[stop], pos.stop(stop).exits)
             self.last[stop] = self.target.count
 
+    def edge_out(self, leg: i64) -> i64:
+        """Return the edge by which a leg leaves its origin."""
+        return self.sides.items[self.sides_from.items[leg]] % 6
+
+    def edge_in(self, leg: i64) -> i64:
+        """Return the edge by which a leg enters its target."""
+        return (self.sides.items[self.sides_from.items[leg + 1] - 1] + 3) % 6
+
     def sides_of(self, leg: i64) -> list[int]:
         span = range(self.sides_from.items[leg], self.sides_from.items[leg + 1])
         return [self.sides.items[index] for index in span]
@@ -76,7 +84,7 @@ class Legs:
             self._trace.count -= 1
 
     def _add(self, pos: Position, origin: i64, target: i64) -> None:
-        if origin == target:
+        if origin == target or pos.is_closed(target):
             return
         gates_before = self.gates.count
         lowest = len(self._gate_at)

@@ -1,6 +1,8 @@
 """Reads a title's folder of data files."""
 
 import tomllib
+from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -15,19 +17,44 @@ def read_data(package: str, name: str) -> dict[str, Any]:
     return tomllib.loads((files(package) / name).read_text(encoding="utf-8"))
 
 
-def load_title(package: str) -> Title:
+def load_title(package: str, overlays: Sequence[str] = ()) -> Title:
+    """An overlay is a variant's file of changes, shaped like title.toml.
+
+    Its table `tiles` changes tiles.toml, and each hex under `map` replaces the one of its name.
+    """
+    data = read_data(package, "title.toml")
+    on_board = []
+    for name in overlays:
+        changes = read_data(package, name)
+        data = _merged(data, changes)
+        if "map" in changes or "tiles" in changes:
+            on_board.append(name)
+    return Title(data, _load_board(package, tuple(on_board)))
+
+
+def _merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return data | {
+        key: _merged(data.get(key, {}), value) if isinstance(value, dict) else value
+        for key, value in changes.items()
+    }
+
+
+@cache
+def _load_board(package: str, overlays: tuple[str, ...]) -> Board:
+    tiles, maps = read_data(package, "tiles.toml"), [read_data(package, "map.toml")]
+    for changes in (read_data(package, name) for name in overlays):
+        tiles = _merged(tiles, changes.get("tiles", {}))
+        maps.append(changes.get("map", {}))
     supply = [
-        _tile(name, colour, data)
-        for colour, tiles in read_data(package, "tiles.toml").items()
-        for name, data in tiles.items()
+        _tile(name, colour, data) for colour, group in tiles.items() for name, data in group.items()
     ]
-    hexes = [
-        _hex(name, colour, data)
-        for colour, group in read_data(package, "map.toml").items()
+    hexes = {
+        name: _hex(name, colour, data)
+        for map_ in maps
+        for colour, group in map_.items()
         for name, data in group.items()
-    ]
-    hexes.sort(key=lambda hex_: (hex_.row, hex_.column))
-    return Title(read_data(package, "title.toml"), Board(hexes, supply))
+    }
+    return Board(sorted(hexes.values(), key=lambda hex_: (hex_.row, hex_.column)), supply)
 
 
 def _edges(edges: list[int]) -> int:
@@ -39,11 +66,12 @@ def _stop(data: dict[str, Any]) -> Stop:
     value = data[STOP_KINDS[kind]]
     revenue = [0, *value] if isinstance(value, list) else [value] * len(COLOURS)
     slots = data.get("slots", 1) if kind == CITY else 0
-    return Stop(kind, vec[i64](revenue), slots, _edges(data.get("exits", [])))
+    exits, bank = _edges(data.get("exits", [])), _edges(data.get("bank", []))
+    return Stop(kind, vec[i64](revenue), slots, exits, bank, data.get("toll", 0))
 
 
 def _tile(name: str, colour: str, data: dict[str, Any]) -> Tile:
-    return Tile(
+    tile = Tile(
         name,
         FIXED if colour in ("fixed", "offboard") else COLOURS[colour],
         data.get("label", ""),
@@ -51,6 +79,9 @@ def _tile(name: str, colour: str, data: dict[str, Any]) -> Tile:
         [_stop(stop) for stop in data.get("stops", [])],
         [(one, other) for one, other in data.get("track", [])],
     )
+    tile.successors = data.get("upgrades")
+    tile.rotations = _edges(data.get("rotations", range(6)))
+    return tile
 
 
 def _hex(name: str, colour: str, data: dict[str, Any]) -> Hex:

@@ -19,8 +19,11 @@ class Match:
         self.history = MoveList()
 
     def apply(self, move: i64) -> None:
-        """Play a move that is known to be legal."""
-        move = at_price(move, price_of(move))
+        """Play a listed move at a price in its range. One between two steps is rounded down."""
+        price = price_of(move)
+        if price:
+            price -= price % self.rules.price_step(move)
+        move = at_price(move, price)
         self.state.apply(move)
         self.history.add(move)
         if self.history.count >= self.max_moves and not self.state.finished:
@@ -33,6 +36,9 @@ class Match:
 
     def copy(self) -> Match:
         return self.with_state(self.state.copy())
+
+    def view(self, seat: i64) -> Match:
+        return self.rules.view(self, seat)
 
     def restarted(self) -> Match:
         return start_match(self.rules, self.seed, self.max_moves)

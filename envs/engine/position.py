@@ -107,6 +107,7 @@ class Position(State):
         self.stage: i64 = old.stage if old else 0  # how many steps of this turn are over
         self.turn: i64 = old.turn if old else 1
         self.priority: i64 = old.priority if old else 0
+        self.seating: i64 = old.seating if old else 0  # four bits a seat: who is on its left
         self.offer: i64 = old.offer if old else NO_MOVE  # a deal that awaits consent
         self.refused: Final[vec[i64]] = (
             old.refused[:] if old else filled(shed(companies))
@@ -154,6 +155,7 @@ class Position(State):
 
     def _set_up(self) -> None:
         title = self.title
+        self.reseat(list(range(self.players)))
         self.cash[BANK] = title.bank
         for seat in range(self.players):
             self.pay(BANK, seat, title.starting_cash[self.players])
@@ -198,7 +200,13 @@ class Position(State):
     # Turns.
 
     def left_of(self, seat: i64) -> i64:
-        return seat + 1 if seat + 1 < self.players else 0
+        return self.seating >> (seat & 15) * 4 & 15
+
+    def reseat(self, order: list[int]) -> None:
+        """Change the order of turns. Each player keeps their seat's number."""
+        self.seating = 0
+        for place, seat in enumerate(order):
+            self.seating |= order[(place + 1) % len(order)] << seat * 4
 
     def begin_turn(self) -> None:
         self.stage = 0
@@ -266,7 +274,14 @@ class Position(State):
 
     def stop(self, stop: i64) -> Stop:
         hex_ = self.board.stop_hex[stop]
-        return self.board.layouts[self.laid[hex_]].stops[stop - self.board.first_stop[hex_]]
+        stops = self.board.layouts[self.laid[hex_]].stops
+        index = stop - self.board.first_stop[hex_]
+        return stops[index] if index < len(stops) else self.board.no_stop
+
+    def is_closed(self, stop: i64) -> bool:
+        """An off-board area is no stop in a phase in which it pays nothing."""
+        details = self.stop(stop)
+        return details.kind == OFFBOARD and details.revenue[self.phase.colour] == 0
 
     def has_token_in(self, company: i64, hex_: i64) -> bool:
         for stop in range(self.board.first_stop[hex_], self.board.first_stop[hex_ + 1]):

@@ -24,9 +24,9 @@ class StockRound(Round):
         clear(pos.sold)
         for extra in pos.rules.extras:
             extra.on_stock_round(pos)
-        self._begin_turn(pos, pos.priority)
+        self.begin_turn(pos, pos.priority)
 
-    def _begin_turn(self, pos: Position, seat: i64) -> None:
+    def begin_turn(self, pos: Position, seat: i64) -> None:
         pos.begin_turn()
         pos.seat = seat
         pos.acted = pos.bought = False
@@ -38,7 +38,7 @@ class StockRound(Round):
             if step is not None:
                 return step
             pos.passes = 0 if pos.acted else pos.passes + 1
-            self._begin_turn(pos, pos.left_of(pos.seat))
+            self.begin_turn(pos, pos.left_of(pos.seat))
         return None
 
     def end(self, pos: Position) -> Round | None:

@@ -1,6 +1,6 @@
 """The exact search for a company's best routes.
 
-It lists every route that the longest train could run, sorts them by revenue, and gives the trains
+It lists every route that one of the trains could run, sorts them by revenue, and gives the trains
 routes in turn, by branch and bound. For each gate it keeps a bit set of the routes that use it, so
 one machine word rules out sixty overlapping routes at once.
 """
@@ -11,14 +11,17 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import NOWHERE, Board
+from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.tables import Stack, bit, filled, has_bit
+from gym18xx.envs.engine.title import cities_of, stops_of
 
 _WORD: Final = 60
 _FULL: Final = (1 << _WORD) - 1
-_MOST_TRAINS: Final = 8
+_MOST_TRAINS: Final = 16
+_MOST_ALIKE: Final = 8
+_A_CITY: Final = 256  # a route's size counts its stops, and above them those that are not towns
 
 
 class RouteSearch:
@@ -27,7 +30,7 @@ class RouteSearch:
     def __init__(self, board: Board) -> None:
         self.board: Final = board
         self.legs: Final = Legs(board)
-        self.trains: Final = Stack()  # each train's number of stops, longest first
+        self.trains: Final = Stack()  # each train's span, longest first
         self.best_total: i64 = 0
         self.best: Final = filled(_MOST_TRAINS)  # by train: its route, or NOWHERE
         self._company: i64 = 0
@@ -39,7 +42,8 @@ class RouteSearch:
         self._parent: Final = Stack()
         self._leg: Final = Stack()
         self._revenue: Final = Stack()
-        self._stops: Final = Stack()
+        self._size: Final = Stack()
+        self._room: Final = Stack()  # by number of cities: the most stops that any train may make
         self._ranked: Final = Stack()  # routes, richest first
         self._tally: Final = Stack()
         self._words: i64 = 0
@@ -53,7 +57,7 @@ class RouteSearch:
         self.trains.count = 0
         for train in range(pos.title.train_count - 1, -1, -1):
             for _ in range(pos.trains(shed(company), train)):
-                self.trains.add(pos.title.trains[train].stops)
+                self.trains.add(pos.title.trains[train].span)
 
     def solve(self, pos: Position, company: i64) -> i64:
         """Return the most that `trains` can earn for the company."""
@@ -63,11 +67,8 @@ class RouteSearch:
         if self.trains.count == 0:
             return 0
         self._list_routes(pos, company)
-        if self.trains.count == 1:
-            for route in range(self._revenue.count):
-                if self._revenue.items[route] > self.best_total:
-                    self.best_total = self._revenue.items[route]
-                    self.best[0] = route
+        if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
+            self._pick_one_route()
         elif self._revenue.count:
             self._rank_routes()
             self._index_routes()
@@ -86,10 +87,36 @@ class RouteSearch:
             route = self._parent.items[route]
         return legs[::-1]
 
+    def _pick_one_route(self) -> None:
+        best: i64 = NOWHERE
+        for route in range(self._revenue.count):
+            if self._revenue.items[route] > self.best_total:
+                self.best_total = self._revenue.items[route]
+                best = route
+        for train in range(self.trains.count):
+            if best != NOWHERE and self._fits(best, train):
+                self.best[train] = best
+                return
+
+    def _fits(self, route: i64, train: i64) -> bool:
+        size, span = self._size.items[route], self.trains.items[train]
+        return size & 255 <= stops_of(span) and size >> 8 <= cities_of(span)
+
+    def _measure_trains(self) -> None:
+        most: i64 = 0
+        for train in range(self.trains.count):
+            most = max(most, cities_of(self.trains.items[train]))
+        self._room.zeroed(most + 2)
+        for train in range(self.trains.count):
+            span = self.trains.items[train]
+            for cities in range(cities_of(span) + 1):
+                self._room.items[cities] = max(self._room.items[cities], stops_of(span))
+
     def _list_routes(self, pos: Position, company: i64) -> None:
         self._company = company
+        self._measure_trains()
         self.legs.reset()
-        self._parent.count = self._leg.count = self._revenue.count = self._stops.count = 0
+        self._parent.count = self._leg.count = self._revenue.count = self._size.count = 0
         for stop in range(len(pos.tokens)):
             self._barred[stop] = 0
         for stop in range(len(pos.tokens)):
@@ -98,7 +125,7 @@ class RouteSearch:
                 group = self.board.stop_group[stop]
                 self._visited[group] = 1
                 value = pos.stop(stop).revenue[pos.phase.colour]
-                self._extend(pos, stop, 0, NOWHERE, value, 1, NOWHERE, True)
+                self._extend(pos, stop, 0, NOWHERE, value, _A_CITY + 1, NOWHERE, True)
                 self._visited[group] = 0
                 # Every route through this token is listed now.
                 self._barred[stop] = 1
@@ -110,34 +137,46 @@ class RouteSearch:
         skip: i64,
         parent: i64,
         revenue: i64,
-        stops: i64,
+        size: i64,
         first_leg: i64,
         first_arm: bool,
     ) -> None:
         """List the routes that go on from `stop`, by its legs numbered `skip` or higher."""
         legs = self.legs
         legs.find_from(pos, stop)
+        has_toll = parent != NOWHERE and pos.stop(stop).toll != 0
         for leg in range(max(legs.first[stop], skip), legs.last[stop]):
             target = legs.target.items[leg]
             group = self.board.stop_group[target]
             if self._visited[group] or self._barred[target] or not self._is_free(leg):
                 continue
+            details = pos.stop(target)
+            grown = size + 1 if details.kind == TOWN else size + 1 + _A_CITY
+            room = self._room.items[grown >> 8] - (grown & 255)
+            if room < 0:
+                continue
             route = self._leg.count
-            total = revenue + pos.stop(target).revenue[pos.phase.colour]
+            total = revenue + details.revenue[pos.phase.colour]
+            if has_toll:
+                at_start = stop == self._start
+                edge = (
+                    legs.edge_out(first_leg) if at_start else legs.edge_in(self._leg.items[parent])
+                )
+                total -= pos.stop(stop).toll_between(edge, legs.edge_out(leg))
             self._parent.add(parent)
             self._leg.add(leg)
             self._revenue.add(total)
-            self._stops.add(stops + 1)
-            if stops + 1 >= self.trains.items[0]:
+            self._size.add(grown)
+            if room == 0:
                 continue
             first = leg if first_leg == NOWHERE else first_leg
             self._visited[group] = 1
             self._mark(leg, 1)
             if pos.may_pass_through(self._company, target):
-                self._extend(pos, target, 0, route, total, stops + 1, first, first_arm)
+                self._extend(pos, target, 0, route, total, grown, first, first_arm)
             if first_arm:
                 # The second arm starts by a later leg than the first, so no route comes twice.
-                self._extend(pos, self._start, first + 1, route, total, stops + 1, first, False)
+                self._extend(pos, self._start, first + 1, route, total, grown, first, False)
             self._mark(leg, 0)
             self._visited[group] = 0
 
@@ -185,7 +224,7 @@ class RouteSearch:
             route = self._ranked.items[rank]
             word, flag = rank // _WORD, bit(rank % _WORD)
             for train in range(trains):
-                if self._stops.items[route] > self.trains.items[train]:
+                if not self._fits(route, train):
                     self._too_long.items[word * trains + train] |= flag
                 elif self._hope[train] == 0:
                     self._hope[train] = self._revenue.items[route]
@@ -200,7 +239,7 @@ class RouteSearch:
     def _assign(self, train: i64, first_rank: i64, total: i64) -> None:
         """Try this train on each route from `first_rank` on.
 
-        No shorter train runs while this one stands idle, since this one could take that route.
+        It stands idle only beside a train that can run some route that it cannot.
         """
         trains = self.trains.count
         if total > self.best_total:
@@ -233,6 +272,18 @@ class RouteSearch:
                 following = rank + 1 if unlike > train + 1 else 0
                 self._assign(train + 1, following, total + self._revenue.items[route])
                 self._taken.count = taken
+        if total + self._hope[unlike] > self.best_total and self._is_outrun(train, unlike):
+            for other in range(train, unlike):
+                self._chosen[other] = NOWHERE
+            self._assign(unlike, 0, total)
+
+    def _is_outrun(self, train: i64, unlike: i64) -> bool:
+        span = self.trains.items[train]
+        for later in range(unlike, self.trains.count):
+            other = self.trains.items[later]
+            if stops_of(other) > stops_of(span) or cities_of(other) > cities_of(span):
+                return True
+        return False
 
     def _may_improve(self, train: i64, unlike: i64, rank: i64, total: i64) -> bool:
         revenue = self._revenue.items[self._ranked.items[rank]]
@@ -276,7 +327,7 @@ def best_revenue(pos: Position, company: i64) -> i64:
     """Return the most that the company can earn, remembered until something that counts changes."""
     key = pos.map_version * 8 + pos.phase.colour
     for train in range(pos.title.train_count):
-        key = key * _MOST_TRAINS + pos.trains(shed(company), train)
+        key = key * _MOST_ALIKE + pos.trains(shed(company), train)
     if pos.run_keys[company] != key:
         search = borrow_search(pos.board)
         search.use_trains_of(pos, company)

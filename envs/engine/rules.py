@@ -17,6 +17,7 @@ from gym18xx.envs.engine.moves import (
     with_prices,
 )
 from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.shares import operates_before
 from gym18xx.envs.engine.snapshot import take_snapshot
 from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.engine.title import SHARE, Title
@@ -33,6 +34,8 @@ class Choice:
         self.name: Final = name  # the action type in a record
         self.price_rule: Final = price_rule
         self.priced: Final = price_rule != ""
+        self.price_step: i64 = 1  # `prices` must give multiples of it
+        self.is_secret = False
 
     def offer(self, pos: Position, out: MoveList) -> None:
         self.propose(pos, out, make(self.kind))
@@ -192,6 +195,8 @@ class Rules(Ruleset):
         self.cert_limit: Final[i64] = title.cert_limit[players]
         self.deals: Final = "deals" in variants
         self.extras: Final[list[Extra]] = []
+        self.other_rounds: Final[list[Round]] = []
+        self.single_runners: i64 = 0  # the companies that run only their best train
         self.reserved: i64 = 0
         self.choices: Final[dict[int, Choice]] = {END_GAME: Choice(END_GAME, "end_game")}
 
@@ -202,10 +207,11 @@ class Rules(Ruleset):
 
     def seal(self) -> Rules:
         """Note the kinds of move, once the title and its variants have added theirs."""
-        for round_ in (self.opening, self.stock, self.operating):
+        for round_ in [self.opening, self.stock, self.operating, *self.other_rounds]:
             for step in round_.steps + round_.interruptions:
                 for choice in step.choices:
                     self.choices.setdefault(choice.kind, choice)
+                    self.price_steps[choice.kind] = self.choices[choice.kind].price_step
         return self
 
     def start(self, seed: int) -> Position:
@@ -219,6 +225,9 @@ class Rules(Ruleset):
 
     def is_priced(self, move: i64) -> bool:
         return self.choices[kind_of(move)].priced
+
+    def is_secret(self, move: i64) -> bool:
+        return self.choices[kind_of(move)].is_secret
 
     def describe(self, move: i64) -> str:
         return self.choices[kind_of(move)].describe(self.title, move)
@@ -236,7 +245,7 @@ class Rules(Ruleset):
             lowest, highest = choice.prices(pos, move)
             if lowest > highest:
                 return f"{choice.price_rule}, which leaves no legal price"
-            if not lowest <= price_of(move) <= highest:
+            if not lowest <= price_of(move) <= highest or price_of(move) % choice.price_step:
                 low, high = self.title.money(lowest), self.title.money(highest)
                 return f"{choice.price_rule}: here {low}" + ("" if low == high else f" to {high}")
         return reason
@@ -264,6 +273,9 @@ class Rules(Ruleset):
                 pos.round = following
                 following.begin(pos)
         pos.listed = False
+
+    def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
+        return operates_before(pos, one, other)
 
     def buying_power(self, pos: Position) -> i64:
         """Return the operating company's treasury, with what it could still borrow."""

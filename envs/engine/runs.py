@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
+from gym18xx.envs.engine.board import TOWN
 from gym18xx.envs.engine.errors import IllegalMoveError
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.routes import borrow_search, return_search
 from gym18xx.envs.engine.snapshot import train_names
+from gym18xx.envs.engine.title import cities_of
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,10 @@ class _Leg:
     target: int
     hexes: tuple[int, ...]
     edges: frozenset[int]
+    ends: tuple[int, int]  # the edges by which it leaves its origin and enters its target
 
     def reversed(self) -> "_Leg":
-        return _Leg(self.target, self.origin, self.hexes[::-1], self.edges)
+        return _Leg(self.target, self.origin, self.hexes[::-1], self.edges, self.ends[::-1])
 
 
 def best_run(pos: Position, company: int) -> Run:
@@ -70,6 +74,8 @@ def best_run(pos: Position, company: int) -> Run:
 
 def price_claims(pos: Position, company: int, claims: list[Claim]) -> int:
     """Return what the claimed routes earn. A list of hexes may fit several stretches of track."""
+    if len(claims) > 1 and pos.rules.single_runners >> company & 1:
+        raise IllegalMoveError("the company may run only one train in a turn")
     search = borrow_search(pos.board)
     search.legs.reset()
     try:
@@ -90,6 +96,7 @@ def _leg(pos: Position, legs: Legs, number: int) -> _Leg:
         target,
         (*(side // 6 for side in sides), pos.board.stop_hex[target]),
         frozenset(min(side, pos.board.across[side]) for side in sides),
+        (legs.edge_out(number), legs.edge_in(number)),
     )
 
 
@@ -119,6 +126,10 @@ def _legal_readings(
     readings = []
     for line in _lines(stretches, []):
         revenue = sum(pos.stop(stop).revenue[pos.phase.colour] for stop in _stops(line))
+        revenue -= sum(
+            pos.stop(leg.target).toll_between(leg.ends[1], onward.ends[0])
+            for leg, onward in pairwise(line)
+        )
         fault = _why_not_run(pos, company, claim.train, line)
         if fault is None and claim.revenue not in (None, revenue):
             fault = f"it earns {revenue}, but the record's revenue is {claim.revenue}"
@@ -160,6 +171,9 @@ def _why_not_run(pos: Position, company: int, train: int, line: list[_Leg]) -> s
     stops = _stops(line)
     if len(stops) > pos.title.trains[train].stops:
         return f"it has {len(stops)} stops, more than the train may make"
+    cities = sum(pos.stop(stop).kind != TOWN for stop in stops)
+    if cities > cities_of(pos.title.trains[train].span):
+        return f"it has {cities} stops that are not towns, more than the train may make"
     if len({pos.board.stop_group[stop] for stop in stops}) < len(stops):
         return "it visits one place twice"
     if not any(pos.tokens[stop] >> company & 1 for stop in stops):

@@ -44,7 +44,7 @@ def sort_waiting(pos: Position) -> None:
     for end in range(1, pos.waiting_count):
         company = waiting[end]
         place: i64 = end
-        while place > 0 and operates_before(pos, waiting[place - 1], company):
+        while place > 0 and pos.rules.operates_before(pos, waiting[place - 1], company):
             waiting[place] = waiting[place - 1]
             place -= 1
         waiting[place] = company
@@ -93,7 +93,7 @@ def start_company(pos: Position, seat: i64, company: i64, par_index: i64) -> Non
 
 def gain_shares(pos: Position, seat: i64, company: i64, source: i64, percent: i64) -> None:
     pos.move_shares(company, source, seat, percent)
-    _check_presidency(pos, company)
+    check_presidency(pos, company)
     if not pos.has_floated(company) and 100 - pos.held(UNSOLD, company) >= pos.title.float_percent:
         pos.floated |= bit(company)
         pos.pay(BANK, account(company), 10 * pos.par[company])
@@ -121,12 +121,13 @@ def sell_shares(pos: Position, seat: i64, company: i64, percent: i64) -> None:
     shares = percent // SHARE
     pos.pay(BANK, seat, shares * pos.price(company))
     pos.move_shares(company, seat, POOL, percent)
-    _check_presidency(pos, company)
+    check_presidency(pos, company)
     for _ in range(shares):
         move_marker(pos, company, pos.title.market.down[pos.cell[company]])
 
 
-def _check_presidency(pos: Position, company: i64) -> None:
+def check_presidency(pos: Position, company: i64) -> None:
+    """Give the company to the largest holder above its president, the nearest among equals."""
     old = pos.president[company]
     if old == NOBODY:
         return

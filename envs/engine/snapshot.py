@@ -22,7 +22,11 @@ def take_snapshot(pos: Position) -> dict[str, Any]:
         "bank": pos.cash[BANK],
         "priority": shown_priority(pos),
         "players": [_player(pos, seat) for seat in range(pos.players)],
-        "companies": {name: _company(pos, c) for c, name in enumerate(names) if pos.is_started(c)},
+        "companies": {
+            name: _company(pos, company)
+            for company, name in enumerate(names)
+            if pos.is_started(company) or pos.president[company] != NOBODY
+        },
         "tiles": tiles,
     }
 

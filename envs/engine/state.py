@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import MoveList
+from gym18xx.envs.engine.moves import MoveList, kind_of
+from gym18xx.envs.engine.tables import filled
+
+if TYPE_CHECKING:
+    from gym18xx.envs.engine.match import Match
 
 NOBODY: Final = -1
 DEFAULT_MAX_MOVES: Final = 20_000
@@ -19,9 +23,23 @@ class Ruleset:
         self.title_id: Final = title_id
         self.players: Final = players
         self.variants: Final = variants
+        self.price_steps: Final = filled(64, 1)  # by kind of move
+        self.has_secrets = False  # whether `view` changes the history or the seed
 
     def start(self, seed: int) -> State:
         raise NotImplementedError
+
+    def view(self, match: Match, seat: i64) -> Match:
+        """Return a copy of a match whose state, history and seed tell the seat no secret."""
+        return match.with_state(match.state.view(seat))
+
+    def price_step(self, move: i64) -> i64:
+        """Return the number that every legal price of the move is a multiple of."""
+        return self.price_steps[kind_of(move)]
+
+    def is_secret(self, move: i64) -> bool:
+        """Say whether the other seats may not learn of this move."""
+        return False
 
     def kind_name(self, move: i64) -> str:
         """Return the move's action type in a record."""

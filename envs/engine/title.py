@@ -14,6 +14,17 @@ from gym18xx.envs.engine.state import NOBODY
 UNLIMITED: Final = 99
 SHARE: Final = 10
 PRESIDENT_PERCENT: Final = 20
+_USUAL_CERTIFICATES: Final = [PRESIDENT_PERCENT] + [SHARE] * 8
+
+
+def stops_of(span: i64) -> i64:
+    """A train's *span* packs its most stops with how many of those can only be towns."""
+    return span & 255
+
+
+def cities_of(span: i64) -> i64:
+    """Return the most cities and off-board areas that a train of this span may visit."""
+    return (span & 255) - (span >> 8)
 
 
 class Company:
@@ -25,14 +36,22 @@ class Company:
         self.home_stop: Final[i64] = (
             board.first_stop[home] + int(data["city"]) if "city" in data else NOWHERE
         )
-        self.token_costs: Final = vec[i64](data["tokens"])
+        self.reserves_home: Final[bool] = data.get("reserves_home", True)
+        tokens = data["tokens"]  # their prices, or their number where the title prices them
+        self.token_costs: Final = vec[i64](tokens if isinstance(tokens, list) else [0] * tokens)
+        self.kind: Final[str] = data.get("kind", "major")
+        self.is_minor: Final[bool] = data.get("kind") == "minor"
+        self.par: Final[i64] = data.get("par", 0)  # 0 where its first buyer chooses
+        certificates: list[int] = data.get("certificates", _USUAL_CERTIFICATES)
+        self.certificates: Final = vec[i64](certificates)  # percentages, the president's first
+        self.president_percent: Final[i64] = certificates[0]
 
 
 class Private:
     def __init__(self, name: str, data: dict[str, Any], board: Board, companies: list[str]) -> None:
         self.name: Final = name
         self.full_name: Final[str] = data["name"]
-        self.price: Final[i64] = data["price"]
+        self.price: Final[i64] = data.get("price", 0)
         self.revenue: Final[i64] = data["revenue"]
         self.resold: Final[bool] = data.get("resold", True)
         self.blocks: Final = [board.hex_named[hex_] for hex_ in data.get("blocks", [])]
@@ -48,8 +67,11 @@ class Train:
         self.name: Final = name
         self.count: Final[i64] = data.get("count", UNLIMITED)
         self.price: Final[i64] = data["price"]
-        self.stops: Final[i64] = data.get("stops", UNLIMITED)
-        self.phase: Final[i64] = phases.index(name)
+        towns: i64 = data.get("extra_towns", 0)
+        stops: i64 = data.get("stops", UNLIMITED)
+        self.stops: Final = stops + towns
+        self.span: Final = stops + towns | towns << 8
+        self.phase: Final[i64] = phases.index(data.get("phase", name))
         early = data.get("on_sale_from")
         self.on_sale_from: Final[i64] = phases.index(early) if early else UNLIMITED
         self.trade_ins: Final[i64] = sum(1 << trains.index(t) for t in data.get("trade_ins", []))
@@ -57,9 +79,13 @@ class Train:
 
 
 class Phase:
-    def __init__(self, name: str, data: dict[str, Any], trains: list[str]) -> None:
+    def __init__(
+        self, name: str, data: dict[str, Any], trains: list[str], companies: list[Company]
+    ) -> None:
         self.name: Final = name
         self.train_limit: Final[i64] = data["train_limit"]
+        others = data.get("other_limits", {})  # by kind of company
+        self.limits: Final = vec[i64]([others.get(c.kind, data["train_limit"]) for c in companies])
         self.colour: Final[i64] = COLOURS[data["colour"]]
         self.operating_rounds: Final[i64] = data["operating_rounds"]
         self.privates_on_sale: Final[bool] = data.get("privates") == "on sale"
@@ -69,13 +95,14 @@ class Phase:
 
 class Title:
     def __init__(self, data: dict[str, Any], board: Board) -> None:
+        self.data: Final = data  # for the keys that only one title has
         self.id: Final[str] = data["id"]
         self.currency: Final[str] = data["currency"]
         self.bank: Final[i64] = data["bank"]
         self.holding_limit: Final[i64] = data["holding_limit"]
         self.pool_limit: Final[i64] = data["pool_limit"]
         self.float_percent: Final[i64] = data["float_percent"]
-        self.last_turn: Final[i64] = data["last_turn"]
+        self.last_turn: Final[i64] = data.get("last_turn", 1 << 62)
         seats = data["players"].items()
         self.starting_cash: Final[dict[int, int]] = {int(n): row["cash"] for n, row in seats}
         self.cert_limit: Final[dict[int, int]] = {int(n): row["certificates"] for n, row in seats}
@@ -100,7 +127,7 @@ class Title:
             [Train(name, data["trains"][name], trains, phases) for name in trains]
         )
         self.phases: Final = vec[Phase](
-            [Phase(name, data["phases"][name], trains) for name in phases]
+            [Phase(name, data["phases"][name], trains, list(self.companies)) for name in phases]
         )
         self.company_count: Final[i64] = len(companies)
         self.private_count: Final[i64] = len(privates)

@@ -55,7 +55,7 @@ def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
     settings = as_object(record.get("settings") or {}, "'settings'")
     variants = list(as_list(settings.get("optional_rules") or [], "'optional_rules'", 100))
     for rule in variants:
-        if as_text(rule, "an optional rule").lower() not in title.variants:
+        if as_text(rule, "an optional rule").lower() not in (*title.variants, *title.refused):
             known = one_of(name for name in title.variants if name not in title.implied)
             raise RecordError(f"unknown optional rule {quote(rule)}; {title.id} has: {known}")
     variants += [name for name in title.implied if not ours or ours.get(name)]

@@ -7,7 +7,6 @@ from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
 from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
 
 PRESIDENT = 0  # the number of a president's certificate
-CERTIFICATES = 9
 
 
 def percent_of(numbers: list[int]) -> int:
@@ -18,9 +17,9 @@ class Ledger:
     def __init__(self, pos: Position) -> None:
         self.pos = pos
         # By company and holder, in order of arrival.
-        self.certificates = [
-            [list(range(CERTIFICATES)) if holder == UNSOLD else [] for holder in range(UNSOLD + 1)]
-            for _ in pos.title.company_names
+        self.certificates: list[list[list[int]]] = [
+            [[] for _ in range(UNSOLD)] + [list(range(len(company.certificates)))]
+            for company in pos.title.companies
         ]
         self.train_holders: list[list[int]] = [[] for _ in pos.title.train_names]  # by copy
         self.discarded: list[list[int]] = [[] for _ in pos.title.train_names]  # oldest first
@@ -32,8 +31,9 @@ class Ledger:
         for holder, numbers in enumerate(self.certificates[company]):
             if number in numbers:
                 return holder
-        name = self.pos.title.company_names[company]
-        raise RecordError(f"there is no share '{name}_{number}'; they run from 0 to 8")
+        details = self.pos.title.companies[company]
+        last = len(details.certificates) - 1
+        raise RecordError(f"there is no share '{details.name}_{number}'; they run from 0 to {last}")
 
     def ordinary(self, company: int, holder: int) -> list[int]:
         return [number for number in self.certificates[company][holder] if number != PRESIDENT]

@@ -22,7 +22,7 @@ from gym18xx.envs.records.fields import (
     piece,
     required,
 )
-from gym18xx.envs.records.ledger import CERTIFICATES, PRESIDENT, Ledger, percent_of
+from gym18xx.envs.records.ledger import PRESIDENT, Ledger, percent_of
 from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Notation, Reading
 
 DIVIDENDS = ("withhold", "payout")
@@ -47,8 +47,8 @@ class RailwayNotation(Notation):
             "par": self._read_par,
             "buy_shares": self._read_purchase,
             "sell_shares": self._read_sale,
-            "lay_tile": self._read_lay,
-            "place_token": self._read_token,
+            "lay_tile": self.read_lay,
+            "place_token": self.read_token,
             "run_routes": self._read_run,
             "dividend": self._read_dividend,
             "buy_train": self._read_train,
@@ -61,12 +61,12 @@ class RailwayNotation(Notation):
             moves.BUY_SHARE: self.write_purchase,
             moves.SELL_SHARES: self._write_sale,
             moves.LAY_TILE: self.write_lay,
-            moves.PLACE_TOKEN: lambda move: self._token(subject_of(move)),
+            moves.PLACE_TOKEN: lambda move: self.write_token(subject_of(move)),
             moves.RUN: self._write_run,
             moves.DIVIDEND: lambda move: {"kind": DIVIDENDS[subject_of(move)]},
             moves.BUY_TRAIN: self._write_train,
             moves.TRADE_IN: self._write_train,
-            moves.DISCARD: lambda move: {"train": self._train_id(subject_of(move), self._shed())},
+            moves.DISCARD: lambda move: {"train": self.train_id(subject_of(move), self._shed())},
         }
 
     def entity_of(self, move: int) -> Entity:
@@ -80,13 +80,13 @@ class RailwayNotation(Notation):
 
     def _read_private(self, action: Action, kind: int) -> Reading:
         private = named(action, "company", self.title.private_names)
-        move = at_price(make(kind, private), self._price(action))
+        move = at_price(make(kind, private), self.read_price(action))
         return Reading(move, self._write_private(move), self._follow_all_shares)
 
     def _write_private(self, move: int) -> Action:
         return {"company": self.title.private_names[subject_of(move)], "price": price_of(move)}
 
-    def _price(self, action: Action) -> int:
+    def read_price(self, action: Action) -> int:
         return as_number(required(action, "price"), "'price'", moves.MAX_PRICE)
 
     def _follow_all_shares(self) -> None:
@@ -108,9 +108,10 @@ class RailwayNotation(Notation):
             "share_price": self._par_cells()[detail_of(move)],
         }
 
-    def _read_shares(self, action: Action) -> tuple[int, list[int], int]:
+    def read_shares(self, action: Action) -> tuple[int, list[int], int]:
         """Return the company, the certificates and their holder."""
-        given = as_list(required(action, "shares"), "'shares'", CERTIFICATES)
+        most = max(len(company.certificates) for company in self.title.companies)
+        given = as_list(required(action, "shares"), "'shares'", most)
         shares = [piece(share, "share", "_", self.title.company_names) for share in given]
         places = {(company, self.ledger.holder_of(company, n)) for company, n in shares}
         if len(places) != 1 or len(set(shares)) < len(shares):
@@ -121,7 +122,7 @@ class RailwayNotation(Notation):
         company, holder = places.pop()
         return company, [number for _, number in shares], holder
 
-    def _shares(self, company: int, numbers: list[int], percent: int) -> Action:
+    def write_shares(self, company: int, numbers: list[int], percent: int) -> Action:
         name = self.title.company_names[company]
         return {"shares": [f"{name}_{number}" for number in numbers], "percent": percent}
 
@@ -130,13 +131,13 @@ class RailwayNotation(Notation):
             self.ledger.hand_over(subject_of(move), numbers, taker)
             self.ledger.follow_shares(subject_of(move))
 
-        return Reading(move, self._shares(subject_of(move), numbers, percent), follow)
+        return Reading(move, self.write_shares(subject_of(move), numbers, percent), follow)
 
     def buyer_of(self, action: Action) -> int:
         return self.pos.to_act
 
     def _read_purchase(self, action: Action) -> Reading:
-        company, numbers, holder = self._read_shares(action)
+        company, numbers, holder = self.read_shares(action)
         if holder not in (POOL, UNSOLD) or len(numbers) > 1 or numbers == [PRESIDENT]:
             raise RecordError(
                 f"{quote(action['shares'])} is not one ordinary share that is unsold or in the pool"
@@ -148,10 +149,10 @@ class RailwayNotation(Notation):
 
     def write_purchase(self, move: int) -> Action:
         company = subject_of(move)
-        return self._shares(company, self.ledger.ordinary(company, detail_of(move))[:1], SHARE)
+        return self.write_shares(company, self.ledger.ordinary(company, detail_of(move))[:1], SHARE)
 
     def _read_sale(self, action: Action) -> Reading:
-        company, numbers, holder = self._read_shares(action)
+        company, numbers, holder = self.read_shares(action)
         shares, whole = quote(action["shares"]), percent_of(numbers)
         if holder != self.pos.to_act:
             raise RecordError(f"the player on turn does not hold {shares}")
@@ -171,11 +172,11 @@ class RailwayNotation(Notation):
         numbers = self.ledger.ordinary(company, self.pos.to_act)[: percent // SHARE]
         if percent_of(numbers) < percent:
             numbers.append(PRESIDENT)
-        return self._shares(company, numbers, percent)
+        return self.write_shares(company, numbers, percent)
 
     # The map.
 
-    def _read_lay(self, action: Action) -> Reading:
+    def read_lay(self, action: Action) -> Reading:
         hex_ = named(action, "hex", self.hex_names)
         tile, copy = piece(required(action, "tile"), "tile", "-", self.tile_names)
         rotation = as_number(required(action, "rotation"), "'rotation'", 5)
@@ -195,16 +196,16 @@ class RailwayNotation(Notation):
     def write_lay(self, move: int) -> Action:
         return self._lay(move, self.ledger.free_copy(detail_of(move)))
 
-    def _read_token(self, action: Action) -> Reading:
+    def read_token(self, action: Action) -> Reading:
         stops = [stop for stop in range(len(self.pos.tokens)) if self.pos.stop(stop).kind == CITY]
         stop = stops[named(action, "city", [self.ledger.city_id(stop) for stop in stops])]
-        return Reading(make(moves.PLACE_TOKEN, stop), self._token(stop))
+        return Reading(make(moves.PLACE_TOKEN, stop), self.write_token(stop))
 
-    def _token(self, stop: int) -> Action:
+    def write_token(self, stop: int) -> Action:
         return {
             "city": self.ledger.city_id(stop),
             "slot": count_bits(self.pos.tokens[stop]),
-            "tokener": self.title.company_names[self.pos.operator],
+            "tokener": self.title.company_names[self.pos.step.company(self.pos)],
         }
 
     # Revenue.
@@ -281,7 +282,7 @@ class RailwayNotation(Notation):
             raise RecordError(f"no company is on turn in {self.pos.whereabouts()}")
         return shed(company)
 
-    def _train_id(self, train: int, holder: int) -> str:
+    def train_id(self, train: int, holder: int) -> str:
         return f"{self.title.train_names[train]}-{self.ledger.copies_of(train, holder)[0]}"
 
     def _own_train(self, data: Action, key: str) -> tuple[int, int]:
@@ -298,7 +299,7 @@ class RailwayNotation(Notation):
         return train, copy
 
     def _read_train(self, action: Action) -> Reading:
-        names, buyer, price = self.title.train_names, self._shed(), self._price(action)
+        names, buyer, price = self.title.train_names, self._shed(), self.read_price(action)
         train, copy = piece(required(action, "train"), "train", "-", names)
         seller = self.ledger.train_holder(train, copy)
         move = make(moves.BUY_TRAIN, train, seller)
@@ -320,8 +321,8 @@ class RailwayNotation(Notation):
 
     def _write_train(self, move: int) -> Action:
         traded = moves.kind_of(move) == moves.TRADE_IN
-        train = self._train_id(subject_of(move), DEPOT if traded else detail_of(move))
-        exchange = {"exchange": self._train_id(detail_of(move), self._shed())} if traded else {}
+        train = self.train_id(subject_of(move), DEPOT if traded else detail_of(move))
+        exchange = {"exchange": self.train_id(detail_of(move), self._shed())} if traded else {}
         return {"train": train, "price": price_of(move), **exchange}
 
     def _read_discard(self, action: Action) -> Reading:

@@ -27,16 +27,16 @@ def render_position(match: Match, names: Sequence[str], opening: str) -> str:
     assert isinstance(pos, Position)
     snapshot = pos.snapshot()
     parts = [
-        _status(match, pos, names),
+        status_text(match, pos, names),
         _players(pos, snapshot, names),
         opening,
         _companies(pos, snapshot, names),
-        _track(pos),
+        track_table(pos),
     ]
     return "\n\n".join(part for part in parts if part)
 
 
-def _status(match: Match, pos: Position, names: Sequence[str]) -> str:
+def status_text(match: Match, pos: Position, names: Sequence[str]) -> str:
     title, rules = pos.title, match.rules
     variants = f" with {', '.join(rules.variants)}" if rules.variants else ""
     bank = title.money(pos.cash[BANK]) + (", broken" if pos.bank_broken else "")
@@ -46,7 +46,8 @@ def _status(match: Match, pos: Position, names: Sequence[str]) -> str:
     ]
     if match.history.count:
         last = match.history.items[match.history.count - 1]
-        lines.append(f"Move {match.history.count} was: {rules.describe(last)}.")
+        words = "sealed" if rules.is_secret(last) else rules.describe(last)
+        lines.append(f"Move {match.history.count} was: {words}.")
     if pos.finished:
         scores = [pos.score(seat) for seat in range(pos.players)]
         winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
@@ -79,7 +80,9 @@ def _depot(pos: Position) -> str:
             count = "" if train.count == UNLIMITED else f" x{left}"
             offers.append(f"{train.name} ({pos.title.money(train.price)}){count}")
     discards = train_names(pos, DISCARDS)
-    return ", ".join(offers) + (f"; discarded: {' '.join(discards)}" if discards else "")
+    return (", ".join(offers) or "none") + (
+        f"; discarded: {' '.join(discards)}" if discards else ""
+    )
 
 
 def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
@@ -132,16 +135,15 @@ def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) ->
     return table(rows)
 
 
-def _track(pos: Position) -> str:
+def track_table(pos: Position, printed: bool = False) -> str:
+    """List the tiles on the map. `printed` adds the hexes with only printed track or a token."""
     board = pos.board
     rows: list[list[object]] = [["Hex", "Tile", "Track"]]
     for index, hex_ in enumerate(board.hexes):
-        if pos.is_unbuilt(index):
+        if pos.is_unbuilt(index) and not (printed and _is_in_use(pos, index)):
             continue
         layout = pos.layout(index)
-        pieces = [
-            _stop(pos, s) for s in range(board.first_stop[index], board.first_stop[index + 1])
-        ]
+        pieces = [_stop(pos, board.first_stop[index] + n) for n in range(len(layout.stops))]
         pieces += [
             f"{COMPASS[one]}-{COMPASS[other]}"
             for one in range(EDGES)
@@ -149,8 +151,14 @@ def _track(pos: Position) -> str:
             if layout.onward[one] >> other & 1
         ]
         tile = f"{board.tiles[layout.tile].name}/{layout.rotation}"
+        tile = "printed" if pos.is_unbuilt(index) else tile
         rows.append([f"{hex_.name} {hex_.place}".strip(), tile, ", ".join(pieces)])
     return table(rows)
+
+
+def _is_in_use(pos: Position, hex_: int) -> bool:
+    stops = range(pos.board.first_stop[hex_], pos.board.first_stop[hex_ + 1])
+    return pos.layout(hex_).exits != 0 or any(pos.tokens[stop] for stop in stops)
 
 
 def _stop(pos: Position, number: int) -> str:

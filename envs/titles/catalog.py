@@ -62,6 +62,8 @@ def find_rules(title: object, players: object, variants: object = ()) -> Ruleset
     chosen = set()
     for variant in variants:
         key = variant.strip().lower() if isinstance(variant, str) else None
+        if key is not None and key in entry.refused:
+            raise InputError(f"The variant '{key}' cannot be played: {entry.refused[key]}.")
         if key not in entry.variants:
             known = one_of(entry.variants)
             raise InputError(f"Unknown variant {quote(variant)}. {entry.id} has: {known}.")

@@ -1,7 +1,7 @@
 """What a title's folder declares about itself, as `ENTRY` in its `entry.py`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gym18xx.envs.engine.state import Ruleset
 
@@ -14,3 +14,4 @@ class Entry:
     variants: Mapping[str, str]  # id to description
     build: Callable[[int, tuple[str, ...]], Ruleset]  # it raises InputError for a clash
     implied: tuple[str, ...] = ()  # variants that are always in force on 18xx.games
+    refused: Mapping[str, str] = field(default_factory=dict)  # a known variant's id to the reason

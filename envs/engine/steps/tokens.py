@@ -44,7 +44,7 @@ def free_slots(pos: Position, stop: i64) -> i64:
     """Count the slots that are empty and not kept for a home token."""
     free = pos.stop(stop).slots - count_bits(pos.tokens[stop])
     for company in range(pos.title.company_count):
-        if pos.tokens_used[company] > 0:
+        if pos.tokens_used[company] > 0 or not pos.title.companies[company].reserves_home:
             continue
         if pos.home_stop[company] == stop:
             free -= 1
@@ -67,12 +67,12 @@ def why_not_city(pos: Position, company: i64, stop: i64) -> str | None:
 
 
 class Token(Choice):
-    def __init__(self) -> None:
-        super().__init__(PLACE_TOKEN, "place_token")
+    def __init__(self, kind: i64 = PLACE_TOKEN) -> None:
+        super().__init__(kind, "place_token")
 
     def offer_in(self, pos: Position, out: MoveList, hex_: i64) -> None:
         for stop in range(pos.board.first_stop[hex_], pos.board.first_stop[hex_ + 1]):
-            self.propose(pos, out, make(PLACE_TOKEN, stop))
+            self.propose(pos, out, make(self.kind, stop))
 
     def describe(self, title: Title, move: i64) -> str:
         return f"place a token on {title.board.stop_name(subject_of(move))}"
@@ -85,18 +85,21 @@ class PlaceToken(Token):
             if reached[stop]:
                 self.propose(pos, out, make(PLACE_TOKEN, stop))
 
+    def cost(self, pos: Position, stop: i64) -> i64:
+        return token_cost(pos, pos.operator)
+
     def why_not(self, pos: Position, move: i64) -> str | None:
         company = pos.operator
         if tokens_left(pos, company) == 0:
             return NO_TOKEN_LEFT
-        if token_cost(pos, company) > pos.treasury(company):
+        if self.cost(pos, subject_of(move)) > pos.treasury(company):
             return "the treasury cannot pay for the token"
         if not reach_of(pos, company).reached[subject_of(move)]:
             return "the company does not reach that city"
         return why_not_city(pos, company, subject_of(move))
 
     def play(self, pos: Position, move: i64) -> None:
-        pos.pay(account(pos.operator), BANK, token_cost(pos, pos.operator))
+        pos.pay(account(pos.operator), BANK, self.cost(pos, subject_of(move)))
         place_token(pos, pos.operator, subject_of(move))
         pos.tokened = True
 
@@ -125,7 +128,7 @@ class ChooseHomeCity(Token):
     def why_not(self, pos: Position, move: i64) -> str | None:
         if pos.board.stop_hex[subject_of(move)] != pos.title.companies[pos.homeless].home:
             return "a home token goes in the company's home hex"
-        return None
+        return None if pos.stop(subject_of(move)).kind == CITY else "tokens go in cities"
 
     def play(self, pos: Position, move: i64) -> None:
         place_token(pos, pos.homeless, subject_of(move))

@@ -61,7 +61,9 @@ def lay_tile(pos: Position, hex_: i64, new: Layout) -> None:
     first = pos.board.first_stop[hex_]
     tokens = pos.tokens[first : first + len(old.stops)]
     for index in range(len(tokens)):
-        pos.tokens[first + new.successor(index, old)] = tokens[index]
+        pos.tokens[first + index] = 0
+    for index in range(len(tokens)):
+        pos.tokens[first + new.successor(index, old)] |= tokens[index]
     for company in range(pos.title.company_count):
         index = pos.home_stop[company] - first
         if 0 <= index < len(tokens):
@@ -88,23 +90,33 @@ class Lay(Choice):
     def __init__(self, kind: i64) -> None:
         super().__init__(kind, "lay_tile")
 
+    def why_not_on(self, pos: Position, hex_: i64) -> str | None:
+        return why_not_build_on(pos, hex_)
+
+    def why_not_tile(self, pos: Position, hex_: i64, new: Layout) -> str | None:
+        return why_not_upgrade(pos, hex_, new)
+
+    def cost(self, pos: Position, hex_: i64, new: Layout) -> i64:
+        return terrain_cost(pos, hex_)
+
     def offer_on(self, pos: Position, out: MoveList, hex_: i64, touched: i64) -> None:
         old = pos.layout(hex_)
-        if old.colour < pos.phase.colour and why_not_build_on(pos, hex_) is None:
+        if old.colour < pos.phase.colour and self.why_not_on(pos, hex_) is None:
             for new in old.upgrades:
-                if new.exits & touched and why_not_upgrade(pos, hex_, new) is None:
+                if new.exits & touched and self.why_not_tile(pos, hex_, new) is None:
                     out.add(make(self.kind, hex_, new.tile, new.rotation))
 
     def why_not_lay(self, pos: Position, move: i64, touched: i64) -> str | None:
         hex_, new = subject_of(move), laid_by(pos, move)
         if not any(upgrade is new for upgrade in pos.layout(hex_).upgrades):
             return "the tile must be of the next colour, and keep the hex's label, stops and track"
-        reason = why_not_build_on(pos, hex_) or why_not_upgrade(pos, hex_, new)
+        reason = self.why_not_on(pos, hex_) or self.why_not_tile(pos, hex_, new)
         return reason or (None if new.exits & touched else NOT_CONNECTED)
 
     def play(self, pos: Position, move: i64) -> None:
-        pos.pay(account(pos.operator), BANK, terrain_cost(pos, subject_of(move)))
-        lay_tile(pos, subject_of(move), laid_by(pos, move))
+        hex_, new = subject_of(move), laid_by(pos, move)
+        pos.pay(account(pos.operator), BANK, self.cost(pos, hex_, new))
+        lay_tile(pos, hex_, new)
 
     def describe(self, title: Title, move: i64) -> str:
         tile, hex_ = title.board.tiles[detail_of(move)], title.board.hexes[subject_of(move)]
@@ -126,4 +138,7 @@ class LayTile(Lay):
 
     def play(self, pos: Position, move: i64) -> None:
         super().play(pos, move)
+        self.after_lay(pos, subject_of(move))
+
+    def after_lay(self, pos: Position, hex_: i64) -> None:
         pos.end_step()

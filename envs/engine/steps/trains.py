@@ -34,13 +34,18 @@ from gym18xx.envs.engine.title import Title
 
 NOT_ON_SALE: Final = "the bank sells its trains in order, and that one is not on sale"
 NOT_OWNED: Final = "the company has no such train"
+_PRICE_RULE: Final = (
+    "the bank charges face value; a company takes from 1 up to the buyer's treasury, "
+    "or up to face value in a forced purchase, where all that was raised must be needed"
+)
 
 
 def next_train(pos: Position) -> i64:
-    train: i64 = 0
-    while pos.trains(DEPOT, train) == 0:
-        train += 1
-    return train
+    """Return the type that the bank sells now, or NOBODY once it has none."""
+    for train in range(pos.title.train_count):
+        if pos.trains(DEPOT, train):
+            return train
+    return NOBODY
 
 
 def depot_sells(pos: Position, train: i64) -> bool:
@@ -50,19 +55,20 @@ def depot_sells(pos: Position, train: i64) -> bool:
 
 
 def cheapest_train(pos: Position) -> i64:
-    """Return the bank's cheapest type, discards included. Prices rise with the type."""
-    train: i64 = 0
-    while pos.trains(DEPOT, train) + pos.trains(DISCARDS, train) == 0:
-        train += 1
-    return train
+    """Return the bank's cheapest type, discards included, or NOBODY. Prices rise by type."""
+    for train in range(pos.title.train_count):
+        if pos.trains(DEPOT, train) + pos.trains(DISCARDS, train):
+            return train
+    return NOBODY
 
 
 def cheapest_price(pos: Position) -> i64:
-    return pos.title.trains[cheapest_train(pos)].price
+    train = cheapest_train(pos)
+    return 0 if train == NOBODY else pos.title.trains[train].price
 
 
 def has_room(pos: Position, company: i64) -> bool:
-    return pos.train_total(company) < pos.phase.train_limit
+    return pos.train_total(company) < pos.phase.limits[company]
 
 
 def must_buy_train(pos: Position) -> bool:
@@ -85,7 +91,7 @@ def start_phase(pos: Position, number: i64) -> None:
         fill(pos.private_owner, CLOSED)
 
 
-def _take_train(pos: Position, train: i64, seller: i64, price: i64) -> None:
+def take_train(pos: Position, train: i64, seller: i64, price: i64) -> None:
     payee = BANK if seller <= DISCARDS else account(company_of_shed(seller))
     pos.pay(account(pos.operator), payee, price)
     move_train(pos, train, seller, shed(pos.operator))
@@ -95,19 +101,25 @@ def _take_train(pos: Position, train: i64, seller: i64, price: i64) -> None:
         extra.on_train_bought(pos)
 
 
+def why_not_take(pos: Position, train: i64, seller: i64) -> str | None:
+    """Return the rule that any purchase must keep, whatever its price."""
+    if seller == shed(pos.operator):
+        return "a company cannot buy from itself"
+    if pos.trains(seller, train) == 0:
+        return "the seller has no such train"
+    if seller == DEPOT and not depot_sells(pos, train):
+        return NOT_ON_SALE
+    return None if has_room(pos, pos.operator) else "the company is at its train limit"
+
+
 class ForcedPurchase(Debt):
     def amount(self, pos: Position) -> i64:
         return cheapest_price(pos) if must_buy_train(pos) else 0
 
 
 class BuyTrain(Deal):
-    def __init__(self) -> None:
-        super().__init__(
-            BUY_TRAIN,
-            "buy_train",
-            "the bank charges face value; a company takes from 1 up to the buyer's treasury, "
-            "or up to face value in a forced purchase, where all that was raised must be needed",
-        )
+    def __init__(self, price_rule: str = _PRICE_RULE) -> None:
+        super().__init__(BUY_TRAIN, "buy_train", price_rule)
 
     def offer(self, pos: Position, out: MoveList) -> None:
         if not has_room(pos, pos.operator):
@@ -119,16 +131,15 @@ class BuyTrain(Deal):
 
     def why_not(self, pos: Position, move: i64) -> str | None:
         train, seller = subject_of(move), detail_of(move)
-        if seller == shed(pos.operator):
-            return "a company cannot buy from itself"
-        if pos.trains(seller, train) == 0:
-            return "the seller has no such train"
-        if seller == DEPOT and not depot_sells(pos, train):
-            return NOT_ON_SALE
-        if not has_room(pos, pos.operator):
-            return "the company is at its train limit"
+        reason = why_not_take(pos, train, seller)
+        if reason is not None:
+            return reason
         if seller > DISCARDS:
             return self.why_not_ask(pos, move)
+        return self.why_not_pay(pos, train, seller)
+
+    def why_not_pay(self, pos: Position, train: i64, seller: i64) -> str | None:
+        """Judge the money for a train of the bank or of the discards."""
         lacking = pos.title.trains[train].price - pos.treasury(pos.operator)
         if lacking <= 0:
             return None
@@ -157,7 +168,7 @@ class BuyTrain(Deal):
 
     def complete(self, pos: Position, move: i64) -> None:
         draw_on_president(pos, price_of(move))
-        _take_train(pos, subject_of(move), detail_of(move), price_of(move))
+        take_train(pos, subject_of(move), detail_of(move), price_of(move))
 
     def describe(self, title: Title, move: i64) -> str:
         seller = ["the bank", "the discards", *title.company_names][detail_of(move)]
@@ -200,7 +211,7 @@ class TradeIn(Choice):
 
     def play(self, pos: Position, move: i64) -> None:
         move_train(pos, detail_of(move), shed(pos.operator), DISCARDS)
-        _take_train(pos, subject_of(move), DEPOT, price_of(move))
+        take_train(pos, subject_of(move), DEPOT, price_of(move))
 
     def describe(self, title: Title, move: i64) -> str:
         new, old = title.train_names[subject_of(move)], title.train_names[detail_of(move)]
@@ -237,7 +248,7 @@ class TrainStep(Step):
 
 def first_over_limit(pos: Position) -> i64:
     for company in range(pos.title.company_count):
-        if pos.train_total(company) > pos.phase.train_limit:
+        if pos.train_total(company) > pos.phase.limits[company]:
             return company
     return NOBODY
 

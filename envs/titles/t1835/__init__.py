@@ -1,0 +1,1 @@
+"""1835, by Michael Meier-Bachl, with the variants that Lou Jerkich collected."""

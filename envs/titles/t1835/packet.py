@@ -1,0 +1,207 @@
+"""The sale of the start packet, by the rulebook's method. Other openings change parts of it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.moves import MoveList, make, price_of, subject_of
+from gym18xx.envs.engine.position import BANK, Position, account
+from gym18xx.envs.engine.rules import Choice, Pass, Round, Step
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.tokens import place_home_token
+from gym18xx.envs.engine.tables import bit, count_bits, has_bit
+from gym18xx.envs.engine.title import Title
+from gym18xx.envs.titles.t1835.building import close_when_built
+from gym18xx.envs.titles.t1835.certificates import certificate_room, issue
+from gym18xx.envs.titles.t1835.kinds import BUY_ITEM
+from gym18xx.envs.titles.t1835.parts import ITEMS, name_item
+from gym18xx.envs.titles.t1835.position import Position1835, own
+
+NOT_AVAILABLE: Final = "that item is sold, or its turn in the packet's rows has not come"
+
+
+def funds_of(pos: Position, seat: i64) -> i64:
+    """Return what a player may spend on the packet: nothing at the certificate limit."""
+    return pos.cash[seat] if certificate_room(own(pos), seat) > 0 else 0
+
+
+def deliver(pos: Position1835, item: i64, seat: i64) -> None:
+    details = pos.parts.items[item]
+    pos.unsold[item] -= 1
+    pos.items_left -= 1
+    pos.buyer[item] = seat
+    if details.minor != NOBODY:
+        pos.president[details.minor] = seat
+        pos.floated |= bit(details.minor)
+        pos.pay(BANK, account(details.minor), details.price)
+        place_home_token(pos, details.minor)
+    if details.private != NOBODY:
+        pos.private_owner[details.private] = seat
+        close_when_built(pos)
+    if details.major != NOBODY:
+        issue(pos, seat, details.major, details.size)
+    if details.free_share:
+        pos.share_taker = seat
+
+
+def sell_item(pos: Position1835, item: i64, seat: i64, price: i64) -> None:
+    pos.pay(seat, BANK, price)
+    pos.paid[item] = price
+    deliver(pos, item, seat)
+    pos.acted = True
+    pos.passed = 0
+    pos.idle = pos.must_buy = False
+    pos.priority = pos.left_of(seat)
+
+
+def unsold_in(pos: Position1835, row: list[int]) -> i64:
+    items: i64 = 0
+    for item in row:
+        if pos.unsold[item]:
+            items |= bit(item)
+    return items
+
+
+def all_unsold(pos: Position1835) -> i64:
+    items: i64 = 0
+    for row in pos.parts.rows:
+        items |= unsold_in(pos, row)
+    return items
+
+
+def top_row(pos: Position1835, first: i64 = 0) -> i64:
+    """Return the first row from `first` down that still has items, or the number of rows."""
+    row = first
+    while row < len(pos.parts.rows) and not unsold_in(pos, pos.parts.rows[row]):
+        row += 1
+    return row
+
+
+def short_round(pos: Position) -> Round:
+    pos.operating_rounds = 1
+    return pos.rules.operating
+
+
+class BuyItem(Choice):
+    def __init__(self) -> None:
+        super().__init__(
+            BUY_ITEM,
+            "bid",
+            "an item sells at its printed price, to a player with the cash and room for it",
+        )
+
+    def offer(self, pos: Position, out: MoveList) -> None:
+        available = own(pos).rulebook.packet.available(own(pos))
+        for item in range(ITEMS):
+            if has_bit(available, item):
+                self.propose(pos, out, make(BUY_ITEM, item))
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        available = own(pos).rulebook.packet.available(own(pos))
+        return None if has_bit(available, subject_of(move)) else NOT_AVAILABLE
+
+    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
+        price = own(pos).parts.items[subject_of(move)].price
+        return price, min(price, funds_of(pos, pos.seat))
+
+    def play(self, pos: Position, move: i64) -> None:
+        pos = own(pos)
+        pos.rulebook.packet.before_purchase(pos, subject_of(move))
+        sell_item(pos, subject_of(move), pos.seat, price_of(move))
+        pos.end_step()
+
+    def describe(self, title: Title, move: i64) -> str:
+        return f"buy {name_item(subject_of(move))} for {title.money(price_of(move))}"
+
+
+class PacketPass(Pass):
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        if own(pos).must_buy:
+            return "after a round with no sale and no income, the first player who can must buy"
+        return None
+
+
+class PacketStep(Step):
+    """A player who can afford nothing passes unasked."""
+
+    def __init__(self, purchase: Choice) -> None:
+        super().__init__("packet", [PacketPass(), purchase])
+        self.purchase: Final = purchase
+
+    def asks(self, pos: Position) -> bool:
+        return self.purchase.is_open(pos)
+
+
+class PacketSale(Round):
+    def __init__(self, purchase: Choice, interruptions: list[Step]) -> None:
+        super().__init__([PacketStep(purchase)], interruptions)
+
+    def available(self, pos: Position1835) -> i64:
+        """Return a bit for each item that may be bought now."""
+        rows, top = pos.parts.rows, top_row(pos)
+        if top == len(rows):
+            return 0
+        items = unsold_in(pos, rows[top])
+        second = self.second_row(pos, top)
+        if count_bits(items) == 1 and second < len(rows):
+            items |= self.leftmost(pos, rows[second])
+        return items
+
+    def second_row(self, pos: Position1835, top: i64) -> i64:
+        return top + 1
+
+    def leftmost(self, pos: Position1835, row: list[int]) -> i64:
+        for item in row:
+            if pos.unsold[item]:
+                return bit(item)
+        return 0
+
+    def before_purchase(self, pos: Position1835, item: i64) -> None:
+        pass
+
+    def first_seat(self, pos: Position1835) -> i64:
+        return pos.priority
+
+    def next_seat(self, pos: Position1835) -> i64:
+        return pos.priority if pos.acted else pos.left_of(pos.seat)
+
+    def begin_turn(self, pos: Position1835, seat: i64) -> None:
+        pos.begin_turn()
+        pos.seat = seat
+        pos.acted = False
+        pos.turns_begun += 1
+
+    def note_pass(self, pos: Position1835) -> None:
+        pos.passed |= bit(pos.seat)
+
+    def begin(self, pos: Position) -> None:
+        pos = own(pos)
+        pos.operating_round = pos.passed = 0
+        pos.must_buy = pos.idle
+        pos.idle = True
+        self.begin_turn(pos, self.first_seat(pos))
+
+    def next_decision(self, pos: Position) -> Step | None:
+        pos = own(pos)
+        while True:
+            step = self.step_that_asks(pos)
+            if step is not None:
+                return step
+            if not pos.acted:
+                self.note_pass(pos)
+            if pos.items_left == 0 or count_bits(pos.passed) == pos.players:
+                return None
+            self.begin_turn(pos, self.next_seat(pos))
+
+    def end(self, pos: Position) -> Round | None:
+        if own(pos).items_left == 0:
+            return pos.rules.stock
+        if own(pos).must_buy:
+            pos.finish("stalled")
+            return None
+        return short_round(pos)
+
+    def describe(self, pos: Position) -> str:
+        return f"stock round {pos.turn}, the start packet"

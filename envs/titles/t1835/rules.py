@@ -1,0 +1,169 @@
+"""1835 as lists of steps, and what each variant does to them."""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.bot import Dice, mix
+from gym18xx.envs.engine.chance import Chance
+from gym18xx.envs.engine.loader import load_title
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.rules import Round, Rules, Step
+from gym18xx.envs.engine.shares import operates_before
+from gym18xx.envs.engine.steps.deals import Consent
+from gym18xx.envs.engine.steps.stock import StockTurn
+from gym18xx.envs.engine.tables import bit
+from gym18xx.envs.engine.title import SHARE
+from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen, VanderPluym
+from gym18xx.envs.titles.t1835.bankruptcy import Bankruptcy
+from gym18xx.envs.titles.t1835.building import BadenHomeStep, LayTile1835, TokenStep, TrackStep
+from gym18xx.envs.titles.t1835.daybell import Daybell
+from gym18xx.envs.titles.t1835.equal_footing import EqualFootingLay, FiveRows
+from gym18xx.envs.titles.t1835.flotation import Flotation, Release
+from gym18xx.envs.titles.t1835.operating import OperatingRound1835
+from gym18xx.envs.titles.t1835.orders import Clemens, ForcedPass, Snake, Thompson, TwoThreeTwo
+from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, PACKAGE, Parts
+from gym18xx.envs.titles.t1835.position import Position1835, own
+from gym18xx.envs.titles.t1835.powers import PowerLay, PowerToken
+from gym18xx.envs.titles.t1835.prussia import PrussiaStep
+from gym18xx.envs.titles.t1835.revenue import DividendStep, RunStep
+from gym18xx.envs.titles.t1835.sealed import Westerman, censor_history, redraw_bids
+from gym18xx.envs.titles.t1835.snapshot import add_to_snapshot
+from gym18xx.envs.titles.t1835.stock import (
+    BuyShare,
+    ForcedSale,
+    Nationalise,
+    SellShares,
+    StockRound1835,
+)
+from gym18xx.envs.titles.t1835.stroup import AnyOrder, FloatAtTurn, FloatStep
+from gym18xx.envs.titles.t1835.swaps import SwapStep
+from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep, EmergencyStep, TrainStep
+from gym18xx.envs.titles.t1835.variants import OVERLAYS, check_variants
+
+
+def _packet_sale(variants: tuple[str, ...]) -> PacketSale:
+    methods: dict[str, Callable[[], PacketSale]] = {
+        "vander_pluym": VanderPluym,
+        "maslen": Maslen,
+        "snake": Snake,
+        "clemens": Clemens,
+        "forced_pass": ForcedPass,
+        "thompson": Thompson,
+        "equal_footing": FiveRows,
+    }
+    for name in variants:
+        if name in methods:
+            return methods[name]()
+    return PacketSale(BuyItem(), [])
+
+
+def _first_round(players: i64, variants: tuple[str, ...], packet: PacketSale) -> Round:
+    if "westerman" in variants:
+        return Westerman()
+    if "daybell" in variants:
+        return Daybell(players)
+    return Indianapolis() if "indianapolis" in variants else packet
+
+
+def _release(variants: tuple[str, ...]) -> Release:
+    if "stroup" in variants:
+        return AnyOrder()
+    return TwoThreeTwo() if "thompson" in variants else Release()
+
+
+class Rules1835(Rules):
+    def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
+        check_variants(players, variants)
+        title = load_title(PACKAGE, [f"{name}.toml" for name in OVERLAYS if name in variants])
+        super().__init__(title, players, variants)
+        self.parts: Final = Parts(title)
+        self.packet: Final = _packet_sale(variants)
+        self.release: Final = _release(variants)
+        self.flotation: Final[Flotation] = FloatAtTurn() if "stroup" in variants else Flotation()
+        self.minors_await_bayern: Final = "clemens" in variants
+        self.laps_repeat: Final = "equal_footing" in variants
+        self.has_chance: Final = "forced_pass" in variants or "indianapolis" in variants
+        self.has_secrets = self.has_chance or "westerman" in variants
+        if "dagger" in variants:
+            self.single_runners = bit(FIRST_MAJOR) - 1
+        self.opening = _first_round(players, variants, self.packet)
+        self.other_rounds.append(self.packet)
+        self.stock = self._stock_round()
+        self.operating = self._operating_round()
+        self.seal()
+
+    def _stock_round(self) -> Round:
+        sale = SellShares()
+        turn = StockTurn([sale, BuyShare(), Nationalise()])
+        return StockRound1835([turn], [SwapStep(), PrussiaStep(), DiscardStep(), ForcedSale(sale)])
+
+    def _operating_round(self) -> Round:
+        lay = EqualFootingLay(self.title) if "equal_footing" in self.variants else LayTile1835()
+        power_token, purchase = PowerToken(), BuyTrain1835()
+        steps: list[Step] = [
+            TrackStep(lay, PowerLay(), power_token),
+            TokenStep(power_token),
+            RunStep(),
+            DividendStep(),
+            TrainStep(purchase, Bankruptcy()),
+        ]
+        if "stroup" in self.variants:
+            steps.insert(0, FloatStep())
+        interruptions: list[Step] = [
+            Consent([purchase]),
+            SwapStep(),
+            BadenHomeStep(),
+            PrussiaStep(),
+            DiscardStep(),
+            EmergencyStep(purchase),
+        ]
+        return OperatingRound1835(steps, interruptions)
+
+    def start(self, seed: int) -> Position1835:
+        pos = Position1835(self)
+        pos.chance = Chance(seed)
+        self.opening.begin(pos)
+        self.advance(pos)
+        return pos
+
+    def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
+        if one < FIRST_MAJOR or other < FIRST_MAJOR:
+            return one < other
+        return operates_before(pos, one, other)
+
+    def share_value(self, pos: Position, company: i64) -> i64:
+        return pos.price(company) if pos.has_floated(company) else pos.par[company]
+
+    def net_worth(self, pos: Position, seat: i64) -> i64:
+        worth = pos.cash[seat]
+        for major in range(FIRST_MAJOR, COMPANIES):
+            worth += pos.held(seat, major) * self.share_value(pos, major) // SHARE
+        return worth
+
+    def snapshot(self, pos: Position) -> dict[str, Any]:
+        snapshot = super().snapshot(pos)
+        add_to_snapshot(own(pos), snapshot)
+        return snapshot
+
+    def conceal(self, pos: Position1835, seat: i64) -> None:
+        """Draw afresh what a seat cannot know, by dice that depend only on what all can see."""
+        if not self.has_secrets:
+            return
+        salt = mix(pos.turns_begun * 64 + pos.items_left, pos.to_act * 8 + seat)
+        for cash in pos.cash:
+            salt = salt * 31 + cash
+        redraw_bids(pos, seat, Dice(salt))
+        if self.has_chance:
+            pos.chance = pos.chance.redrawn(salt)
+
+    def view(self, match: Match, seat: i64) -> Match:
+        seen = match.state.view(seat)
+        assert isinstance(seen, Position1835)
+        twin = Match(self, seen.chance.seed, match.max_moves, seen)
+        sealed = isinstance(self.opening, Westerman)
+        twin.history = censor_history(match, seen, seat) if sealed else match.history.copy()
+        return twin

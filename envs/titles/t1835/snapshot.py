@@ -1,0 +1,65 @@
+"""What 1835 adds to a position as plain data. Sealed bids and future chance are left out."""
+
+from typing import Any
+
+from mypy_extensions import i64
+
+from gym18xx.envs.engine.position import POOL
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.titles.t1835.auctions import Indianapolis
+from gym18xx.envs.titles.t1835.certificates import unsold_percent
+from gym18xx.envs.titles.t1835.parts import (
+    CHAIR,
+    COMPANIES,
+    FIRST_MAJOR,
+    ITEM_NAMES,
+    ITEMS,
+    ODD,
+    TEN,
+    percent_of,
+)
+from gym18xx.envs.titles.t1835.position import Position1835
+
+
+def percents_held(pos: Position1835, holder: i64, major: i64) -> list[int]:
+    """List a holder's certificates of a major, the president's first."""
+    percents: list[int] = []
+    for size in [CHAIR, ODD, TEN]:
+        percents += [percent_of(major, size)] * pos.count(holder, major, size)
+    return percents
+
+
+def turn_order(pos: Position1835) -> list[int]:
+    """List the seats leftward from the priority holder."""
+    order: list[int] = [pos.priority]
+    while len(order) < pos.players:
+        order.append(pos.left_of(order[-1]))
+    return order
+
+
+def add_to_snapshot(pos: Position1835, snapshot: dict[str, Any]) -> None:
+    names = pos.title.company_names
+    for seat, player in enumerate(snapshot["players"]):
+        player["minors"] = [names[m] for m in range(FIRST_MAJOR) if pos.president[m] == seat]
+        player["certificates"] = {
+            names[major]: percents_held(pos, seat, major)
+            for major in range(FIRST_MAJOR, COMPANIES)
+            if pos.held(seat, major)
+        }
+        player["bankrupt"] = pos.is_out(seat)
+    for name, entry in snapshot["companies"].items():
+        company = names.index(name)
+        entry["floated"] = pos.has_floated(company)
+        if company >= FIRST_MAJOR:
+            entry["unsold"] = unsold_percent(pos, company)
+            entry["pool_certificates"] = percents_held(pos, POOL, company)
+            entry["debt"] = pos.debt[company]
+    snapshot["order"] = turn_order(pos)
+    snapshot["packet"] = [ITEM_NAMES[i] for i in range(ITEMS) for _ in range(pos.unsold[i])]
+    if pos.kitty:
+        snapshot["kitty"] = pos.kitty
+    if pos.lot != NOBODY:
+        for_place = isinstance(pos.round, Indianapolis)
+        snapshot["auction"] = {"lot": f"place {pos.lot + 1}" if for_place else ITEM_NAMES[pos.lot]}
+        if pos.leader != NOBODY:
+            snapshot["auction"].update({"bid": pos.high_bid, "leader": pos.leader})
