@@ -131,8 +131,9 @@ class Layout:
         return False
 
     def _merges_stops_of(self, old: Layout) -> bool:
+        """Only stops with track merge, so a hex's first tile keeps the printed number."""
         merged, parts = self.stops[0], list(old.stops)
-        fits = all(part.kind == merged.kind and not part.exits & ~merged.exits for part in parts)
+        fits = all(p.kind == merged.kind and p.exits and not p.exits & ~merged.exits for p in parts)
         return fits and sum(part.slots for part in parts) <= merged.slots
 
 
