@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
@@ -21,7 +22,20 @@ _WORD: Final = 60
 _FULL: Final = (1 << _WORD) - 1
 _MOST_TRAINS: Final = 16
 _MOST_ALIKE: Final = 8
+_FEW_WORDS: Final = 16
 _A_CITY: Final = 256  # a route's size counts its stops, and above them those that are not towns
+
+
+class _Ranking:
+    """Routes, richest first, with bit sets over their ranks."""
+
+    def __init__(self) -> None:
+        self.routes: Final = Stack()
+        self.words: i64 = 0
+        self.users: Final = Stack()  # by word and gate: the ranks that use the gate
+        self.too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
+        self.hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
+        self.first_taken: i64 = 0  # the gates taken before this one touch none of the routes
 
 
 class RouteSearch:
@@ -44,14 +58,11 @@ class RouteSearch:
         self._revenue: Final = Stack()
         self._size: Final = Stack()
         self._room: Final = Stack()  # by number of cities: the most stops that any train may make
-        self._ranked: Final = Stack()  # routes, richest first
+        self._rankings: Final = vec[_Ranking]([_Ranking() for _ in range(_MOST_TRAINS)])
         self._tally: Final = Stack()
-        self._words: i64 = 0
-        self._users: Final = Stack()  # by word and gate: the ranks that use the gate
-        self._too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
         self._taken: Final = Stack()  # the gates of the routes chosen so far
         self._chosen: Final = filled(_MOST_TRAINS)
-        self._hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
+        self._outruns_all: Final = filled(_MOST_TRAINS)  # by train: it can run later ones' routes
 
     def use_trains_of(self, pos: Position, company: i64) -> None:
         self.trains.count = 0
@@ -70,10 +81,10 @@ class RouteSearch:
         if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
             self._pick_one_route()
         elif self._revenue.count:
-            self._rank_routes()
-            self._index_routes()
             self._taken.count = 0
-            self._assign(0, 0, 0)
+            self._rank_routes(self._rankings[0].routes)
+            self._index_routes(self._rankings[0])
+            self._assign(self._rankings[0], 0, 0, 0)
         return self.best_total
 
     def revenue_of(self, route: i64) -> i64:
@@ -108,6 +119,7 @@ class RouteSearch:
             most = max(most, cities_of(self.trains.items[train]))
         self._room.zeroed(most + 2)
         for train in range(self.trains.count):
+            self._outruns_all[train] = 0 if self._is_outrun(train) else 1
             span = self.trains.items[train]
             for cities in range(cities_of(span) + 1):
                 self._room.items[cities] = max(self._room.items[cities], stops_of(span))
@@ -192,7 +204,7 @@ class RouteSearch:
         for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
             self._in_use[legs.gates.items[index]] = used
 
-    def _rank_routes(self) -> None:
+    def _rank_routes(self, ranked: Stack) -> None:
         """Sort by counting: revenues are small multiples of ten."""
         count = self._revenue.count
         revenues = self._revenue.items
@@ -200,7 +212,7 @@ class RouteSearch:
         for route in range(count):
             top = max(top, revenues[route] // 10)
         self._tally.zeroed(top + 2)
-        self._ranked.zeroed(count)
+        ranked.zeroed(count)
         starts = self._tally.items
         for route in range(count):
             starts[top - revenues[route] // 10 + 1] += 1
@@ -208,38 +220,40 @@ class RouteSearch:
             starts[level + 1] += starts[level]
         for route in range(count):
             level = top - revenues[route] // 10
-            self._ranked.items[starts[level]] = route
+            ranked.items[starts[level]] = route
             starts[level] += 1
 
-    def _index_routes(self) -> None:
+    def _index_routes(self, ranking: _Ranking) -> None:
         legs = self.legs
         trains = self.trains.count
-        self._words = (self._ranked.count + _WORD - 1) // _WORD
-        self._users.zeroed(self._words * legs.gate_count)
-        self._too_long.zeroed(self._words * trains)
-        users = self._users.items
+        ranking.first_taken = self._taken.count
+        ranking.words = (ranking.routes.count + _WORD - 1) // _WORD
+        ranking.users.zeroed(ranking.words * legs.gate_count)
+        ranking.too_long.zeroed(ranking.words * trains)
+        users, hope = ranking.users.items, ranking.hope
         for train in range(trains + 1):
-            self._hope[train] = 0
-        for rank in range(self._ranked.count):
-            route = self._ranked.items[rank]
+            hope[train] = 0
+        for rank in range(ranking.routes.count):
+            route = ranking.routes.items[rank]
             word, flag = rank // _WORD, bit(rank % _WORD)
             for train in range(trains):
                 if not self._fits(route, train):
-                    self._too_long.items[word * trains + train] |= flag
-                elif self._hope[train] == 0:
-                    self._hope[train] = self._revenue.items[route]
+                    ranking.too_long.items[word * trains + train] |= flag
+                elif hope[train] == 0:
+                    hope[train] = self._revenue.items[route]
             while route != NOWHERE:
                 leg = self._leg.items[route]
                 for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
                     users[word * legs.gate_count + legs.gates.items[index]] |= flag
                 route = self._parent.items[route]
         for train in range(trains - 1, -1, -1):
-            self._hope[train] += self._hope[train + 1]
+            hope[train] += hope[train + 1]
 
-    def _assign(self, train: i64, first_rank: i64, total: i64) -> None:
+    def _assign(self, ranking: _Ranking, train: i64, first_rank: i64, total: i64) -> None:
         """Try this train on each route from `first_rank` on.
 
-        It stands idle only beside a train that can run some route that it cannot.
+        Where two trains could trade routes, only the earlier one gets the richer. A train stands
+        idle only beside one that can run some route that it cannot.
         """
         trains = self.trains.count
         if total > self.best_total:
@@ -248,54 +262,91 @@ class RouteSearch:
                 self.best[other] = self._chosen[other] if other < train else NOWHERE
         if train == trains:
             return
-        # Equal trains take routes in order of rank, so none of them earns more than the first.
         unlike = train + 1
         while unlike < trains and self.trains.items[unlike] == self.trains.items[train]:
             unlike += 1
-        for word in range(first_rank // _WORD, self._words):
-            if not self._may_improve(train, unlike, word * _WORD, total):
+        leads = unlike < trains and self._outruns_all[train] != 0
+        for word in range(first_rank // _WORD, ranking.words):
+            if not self._may_improve(ranking, train, unlike, word * _WORD, total):
                 break
-            ruled_out = self._ruled_out(train, word)
+            ruled_out = ranking.too_long.items[word * trains + train]
+            # A route that all later trains could run must be richer than any of theirs.
+            for_all = self._short_enough(ranking, unlike, word) if leads else i64(0)
+            if for_all and not self._may_improve(ranking, train, trains, word * _WORD, total):
+                ruled_out |= for_all
+            ruled_out = self._add_overlaps(ranking, ruled_out, word)
             if ruled_out == _FULL:
                 continue
-            end = min((word + 1) * _WORD, self._ranked.count)
+            end = min((word + 1) * _WORD, ranking.routes.count)
             for rank in range(max(word * _WORD, first_rank), end):
                 if has_bit(ruled_out, rank - word * _WORD):
                     continue
-                if not self._may_improve(train, unlike, rank, total):
+                if not self._may_improve(ranking, train, unlike, rank, total):
                     break
-                route = self._ranked.items[rank]
+                route = ranking.routes.items[rank]
                 taken = self._taken.count
                 if train + 1 < trains:
                     self._take(route)
                 self._chosen[train] = route
-                following = rank + 1 if unlike > train + 1 else 0
-                self._assign(train + 1, following, total + self._revenue.items[route])
+                in_order = unlike > train + 1 or has_bit(for_all, rank - word * _WORD)
+                following = rank + 1 if in_order else i64(0)
+                earned = total + self._revenue.items[route]
+                if train + 2 < trains and ranking.words > _FEW_WORDS:
+                    self._assign_among_the_rest(ranking, train + 1, following, earned)
+                else:
+                    self._assign(ranking, train + 1, following, earned)
                 self._taken.count = taken
-        if total + self._hope[unlike] > self.best_total and self._is_outrun(train, unlike):
+        if not self._outruns_all[train] and total + ranking.hope[unlike] > self.best_total:
             for other in range(train, unlike):
                 self._chosen[other] = NOWHERE
-            self._assign(unlike, 0, total)
+            self._assign(ranking, unlike, 0, total)
 
-    def _is_outrun(self, train: i64, unlike: i64) -> bool:
+    def _assign_among_the_rest(
+        self, ranking: _Ranking, train: i64, first_rank: i64, total: i64
+    ) -> None:
+        """Rank afresh the few routes that are still free, which also tightens the bounds."""
+        rest = self._rankings[train]
+        rest.routes.count = 0
+        skipped: i64 = 0
+        for word in range(ranking.words):
+            ruled_out = self._add_overlaps(ranking, 0, word)
+            if ruled_out != _FULL:
+                for rank in range(word * _WORD, min((word + 1) * _WORD, ranking.routes.count)):
+                    if not has_bit(ruled_out, rank - word * _WORD):
+                        rest.routes.add(ranking.routes.items[rank])
+                        skipped += 1 if rank < first_rank else 0
+        richest: i64 = self._revenue.items[rest.routes.items[0]] if rest.routes.count else 0
+        if total + richest * (self.trains.count - train) > self.best_total:
+            self._index_routes(rest)
+            self._assign(rest, train, skipped, total)
+
+    def _short_enough(self, ranking: _Ranking, first: i64, word: i64) -> i64:
+        """Return the ranks that every train from `first` on could run."""
+        ranks: i64 = _FULL
+        for train in range(first, self.trains.count):
+            ranks &= ~ranking.too_long.items[word * self.trains.count + train]
+        return ranks
+
+    def _is_outrun(self, train: i64) -> bool:
         span = self.trains.items[train]
-        for later in range(unlike, self.trains.count):
+        for later in range(train + 1, self.trains.count):
             other = self.trains.items[later]
             if stops_of(other) > stops_of(span) or cities_of(other) > cities_of(span):
                 return True
         return False
 
-    def _may_improve(self, train: i64, unlike: i64, rank: i64, total: i64) -> bool:
-        revenue = self._revenue.items[self._ranked.items[rank]]
-        return total + revenue * (unlike - train) + self._hope[unlike] > self.best_total
+    def _may_improve(
+        self, ranking: _Ranking, train: i64, unlike: i64, rank: i64, total: i64
+    ) -> bool:
+        revenue = self._revenue.items[ranking.routes.items[rank]]
+        return total + revenue * (unlike - train) + ranking.hope[unlike] > self.best_total
 
-    def _ruled_out(self, train: i64, word: i64) -> i64:
-        ranks = self._too_long.items[word * self.trains.count + train]
+    def _add_overlaps(self, ranking: _Ranking, ranks: i64, word: i64) -> i64:
         row = word * self.legs.gate_count
         # The gates nearest the token were taken last, and they rule out the most.
         index = self._taken.count - 1
-        while index >= 0 and ranks != _FULL:
-            ranks |= self._users.items[row + self._taken.items[index]]
+        while index >= ranking.first_taken and ranks != _FULL:
+            ranks |= ranking.users.items[row + self._taken.items[index]]
             index -= 1
         return ranks
 
