@@ -15,7 +15,7 @@ from gym18xx.envs.engine.shares import operates_before
 from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.engine.steps.stock import StockTurn
 from gym18xx.envs.engine.tables import bit
-from gym18xx.envs.engine.title import SHARE
+from gym18xx.envs.engine.title import SHARE, Title
 from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen, VanderPluym
 from gym18xx.envs.titles.t1835.bankruptcy import Bankruptcy
 from gym18xx.envs.titles.t1835.building import BadenHomeStep, LayTile1835, TokenStep, TrackStep
@@ -43,6 +43,16 @@ from gym18xx.envs.titles.t1835.stroup import AnyOrder, FloatAtTurn, FloatStep
 from gym18xx.envs.titles.t1835.swaps import SwapStep
 from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep, EmergencyStep, TrainStep
 from gym18xx.envs.titles.t1835.variants import OVERLAYS, check_variants
+
+_COMPONENTS: Final[dict[str, tuple[Title, Parts]]] = {}
+
+
+def _components(overlays: list[str]) -> tuple[Title, Parts]:
+    key = " ".join(overlays)
+    if key not in _COMPONENTS:
+        title = load_title(PACKAGE, overlays)
+        _COMPONENTS[key] = title, Parts(title)
+    return _COMPONENTS[key]
 
 
 def _packet_sale(variants: tuple[str, ...]) -> PacketSale:
@@ -78,9 +88,9 @@ def _release(variants: tuple[str, ...]) -> Release:
 class Rules1835(Rules):
     def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
         check_variants(players, variants)
-        title = load_title(PACKAGE, [f"{name}.toml" for name in OVERLAYS if name in variants])
+        title, parts = _components([f"{name}.toml" for name in OVERLAYS if name in variants])
         super().__init__(title, players, variants)
-        self.parts: Final = Parts(title)
+        self.parts: Final = parts
         self.packet: Final = _packet_sale(variants)
         self.release: Final = _release(variants)
         self.flotation: Final[Flotation] = FloatAtTurn() if "stroup" in variants else Flotation()
