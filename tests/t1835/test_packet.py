@@ -1,0 +1,84 @@
+"""The start packet by the rulebook, and the short rounds."""
+
+from gym18xx.envs.engine.position import BANK
+from t1835.tabletop import A, B, C, D, Table
+
+WHOLE_PACKET = ["1", "LD", "2", "NF", "BB", "4", "3", "HB", "5", "6", "OBB", "PB", "BY_D"]
+
+
+def set_cash(table, *amounts):
+    for seat, amount in enumerate(amounts):
+        table.pos.pay(BANK, seat, amount - table.pos.cash[seat])
+    table.pos.listed = False
+
+
+def test_example_1_the_top_row_is_available_and_with_one_item_left_the_next_leftmost():
+    table = Table()
+    assert table.available == ["NF", "minor 1"]
+    table.buy("1")
+    assert table.available == ["NF", "LD"]
+    table.buy("LD", "2")
+    assert table.available == ["NF"]
+    table.buy("NF")
+    assert table.available == ["minor 3", "minor 4", "BY_D", "BB"]
+
+
+def test_a_minor_gets_its_price_and_its_home_and_a_private_brings_its_certificate():
+    table = Table()
+    table.buy("1", "LD", "2", "NF")
+    assert table.cash() == [395, 285, 305, 375]
+    assert (table["2"]["cash"], table["2"]["tokens"], table["2"]["president"]) == (170, ["E19"], C)
+    assert (table.certificates(B, "SX"), table.certificates(D, "BY")) == ([20], [10])
+    assert table["SX"]["president"] == B
+    assert "BY" not in table.game.snapshot()["companies"]
+
+
+def test_no_share_is_traded_while_the_packet_is_unsold():
+    table = Table()
+    table.buy(*WHOLE_PACKET[:-1])
+    assert table.moves() == ["pass", "buy BY_D for M184"]
+
+
+def test_the_same_stock_round_goes_on_left_of_the_last_buyer():
+    table = Table()
+    table.buy(*WHOLE_PACKET)
+    assert (table.pos.turn, table.step, table.cash("BY")) == (1, "stock", 460)
+    assert (table.pos.priority, table.cash(B), table.to_act) == (B, 45, C)
+
+
+def test_a_lap_of_passes_brings_one_short_round_and_the_sale_resumes_at_the_same_prices():
+    table = Table()
+    table.buy("1", "LD", "pass", "pass", "pass", "pass")
+    assert (table.operator, table.waiting, table.cash(B)) == ("1", [], 305)
+    table.to_stock_round(2)
+    assert (table.to_act, table.moves("buy")) == (C, ["buy NF for M100", "buy minor 2 for M170"])
+
+
+def test_a_player_who_can_afford_nothing_passes_unasked():
+    table = Table()
+    set_cash(table, 475, 99, 100, 475)
+    assert table.buy("1", "NF") == [A, C]
+
+
+def test_after_a_round_with_no_sale_and_no_income_the_first_who_can_must_buy():
+    table = Table()
+    set_cash(table, 80, 475, 475, 475)
+    table.buy("pass", "pass", "pass")
+    set_cash(table, 79, 475, 475, 475)
+    table.buy("pass")
+    assert (table.pos.turn, table.to_act, table.moves("pass")) == (2, B, [])
+    table.buy("1")
+    assert table.moves("pass") == ["pass"]
+
+
+def test_income_lifts_the_duty_to_buy():
+    table = Table()
+    table.buy("NF", *["pass"] * 8)
+    assert (table.pos.turn, table.moves("pass")) == (3, ["pass"])
+
+
+def test_the_game_ends_if_nobody_can_ever_buy():
+    table = Table()
+    set_cash(table, 79, 10, 10, 10)
+    table.play("pass")
+    assert (table.game.end_reason, table.game.scores()) == ("stalled", [79, 10, 10, 10])
