@@ -45,8 +45,18 @@ class Reach:
             if most != least:
                 self._enough = most
                 self._flood(pos, _EXACT)
+        self._touch_own_hexes(pos)
+
+    def sketch(self, pos: Position, company: i64) -> None:
+        """Survey quickly, for a bot. On a tangled map it may miss a little."""
+        self.company = company
+        self.map_version = self._enough = -1
+        self._flood(pos, _BELOW)
+        self._touch_own_hexes(pos)
+
+    def _touch_own_hexes(self, pos: Position) -> None:
         for stop in range(len(pos.tokens)):
-            if has_bit(pos.tokens[stop], company):
+            if has_bit(pos.tokens[stop], self.company):
                 self.touched[pos.board.stop_hex[stop]] = ALL_EDGES
 
     def _flood(self, pos: Position, mode: i64) -> i64:
