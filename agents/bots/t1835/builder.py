@@ -114,7 +114,7 @@ class Builder:
         return float(cost) * (self.cost + self.train_money if short else self.cost)
 
     def _survey(self, pos: Position, company: i64, atlas: Atlas, reach: Reach) -> float:
-        reach.survey(pos, company)
+        reach.sketch(pos, company)
         network = self._network(pos, company, atlas, reach)
         return self.network * network + self.prospect * self._prospects(pos, atlas, reach)
 

@@ -52,7 +52,7 @@ class Outlook:
     def __init__(self, weights: dict[str, Any]) -> None:
         self.least_drain: Final[i64] = weights["least_drain"]
         self.horizon: Final = float(weights["horizon"])
-        self.rounds_per_train: Final = float(weights["rounds_per_train"])
+        self.train_spending: Final = float(weights["train_spending"])
 
     def rounds(self, pos: Position) -> float:
         """Return how many more times a company will run, after any run of this round."""
@@ -66,9 +66,10 @@ class Outlook:
         """Return the rounds that a train will still run."""
         ahead: i64 = 0
         for newer in range(pos.title.train_count):
+            price = pos.title.trains[newer].price
             if pos.title.phases[pos.title.trains[newer].phase].rusts == train:
-                return min(self.rounds(pos), float(ahead) * self.rounds_per_train)
-            ahead += pos.trains(DEPOT, newer)
+                return min(self.rounds(pos), float(ahead + price) / self.train_spending)
+            ahead += price * pos.trains(DEPOT, newer)
         return self.rounds(pos)
 
     def fleet_life(self, pos: Position, company: i64) -> float:

@@ -54,6 +54,7 @@ class Treasurer:
         self.permanent: Final = float(weights["permanent"])
         self.gift: Final = float(weights["gift"])
         self.saving_rounds: Final = float(weights["saving_rounds"])
+        self.saving_horizon: Final = float(weights["saving_horizon"])
         self.saving_life: Final = float(weights["saving_life"])
         self.withhold_cost: Final = float(weights["withhold_cost"])
         self.prussia_revenue: Final[i64] = weights["prussia_revenue"]
@@ -134,7 +135,8 @@ class Treasurer:
             return False
         life = self.outlook.fleet_life(pos, company)
         if life < rounds and life <= self.saving_life and train >= FIRST_PERMANENT:
-            return float(lacking) <= self.saving_rounds * float(pos.revenue)
+            near = float(lacking) <= self.saving_rounds * float(pos.revenue)
+            return near and rounds >= self.saving_horizon
         if lacking > pos.revenue or not has_room(pos, company):
             return False
         cost = float(pos.revenue) + self.withhold_cost

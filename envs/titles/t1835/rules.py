@@ -165,7 +165,7 @@ class Rules1835(Rules):
             return
         salt = mix(pos.turns_begun * 64 + pos.items_left, pos.to_act * 8 + seat)
         for cash in pos.cash:
-            salt = salt * 31 + cash
+            salt = mix(salt, int(cash))
         redraw_bids(pos, seat, Dice(salt))
         if self.has_chance:
             pos.chance = pos.chance.redrawn(salt)

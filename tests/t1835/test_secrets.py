@@ -1,0 +1,110 @@
+"""Sealed bids and future chance stay hidden from the seats that may not know them."""
+
+import copy
+import pickle
+
+import numpy as np
+import pytest
+
+import gym18xx
+from gym18xx.envs.game import match_of
+from playing import position_of
+from t1835.games import play
+from t1835.tabletop import A, B, C, D, Table
+from t1835.test_openings import sealed
+
+
+def all_that_is_shown(game, seat):
+    view = game.view(seat)
+    match = match_of(view)
+    advice = None if game.to_act != seat else gym18xx.load_agent("heuristic", 1).choose(game)
+    hidden = list(match.state.sealed), match.seed, match.history.to_list()
+    return game.snapshot(), str(game), view.to_record(), pickle.dumps(view), hidden, advice
+
+
+def observed(game, seat):
+    env = gym18xx.env("1835", game.players, game.variants)
+    env.reset(options={"record": game.to_record()})
+    return env.observe(f"player_{seat}")["observation"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "blind"),
+    [
+        ([120, 0], [0, 60], [C, D]),
+        ([90, 120, 0], [90, 0, 475], [A, D]),
+        ([200, 150, 100, 0, 50], [200, 0, 100, 150, 41], [C]),
+        ([200, 150, 100, 70], [200, 60, 150, 70], [A, D]),
+        ([200, 0, 0, 200], [200, 200, 0, 0], [A, C]),
+        ([80, 50, 0, 0], [80, 0, 0, 0], [A, C, D]),
+    ],
+)
+def test_games_that_differ_only_in_secret_bids_look_alike(one, other, blind):
+    games = [sealed(Table(4, ["westerman"]), *bids).game for bids in (one, other)]
+    for seat in range(4):
+        shown = [(all_that_is_shown(game, seat), observed(game, seat)) for game in games]
+        assert (shown[0] == shown[1]) == (seat in blind)
+
+
+def test_the_winner_the_winning_bid_and_the_price_are_public():
+    game = sealed(Table(4, ["westerman"]), 70, 200, 150, 0).game
+    assert "sold for M150 to player_1, who bid M200" in str(game.view(D))
+    higher = sealed(Table(4, ["westerman"]), 70, 201, 150, 0).game
+    assert observed(game, D) != observed(higher, D)
+
+
+def test_a_view_of_a_loaded_game_forgets_the_records_bids():
+    record = sealed(Table(4, ["westerman"]), 333, 444).game.to_record()
+    for game in (gym18xx.load_record(record), gym18xx.load_record(record, upto=1)):
+        assert b"333" not in repr(game.view(C).to_record()).encode()
+        assert not game.view(C)._origin.actions
+    assert gym18xx.load_record(record).view(B).to_record()["actions"][1]["price"] == 444
+
+
+def test_a_half_made_sealed_bid_shows_only_to_its_maker():
+    env = gym18xx.env("1835", 4, ["westerman"])
+    env.reset()
+    before = [env.observe(agent)["observation"] for agent in env.agents]
+    for name in ("item NF", "spell price", "digit 3"):
+        env.step(env.action_names.index(name))
+    after = [env.observe(agent)["observation"] for agent in env.agents]
+    assert [np.array_equal(*pair) for pair in zip(before, after, strict=True)] == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("variant", ["westerman", "forced_pass", "indianapolis"])
+@pytest.mark.parametrize("names", [["random"] * 3, ["heuristic"] * 7, ["heuristic", "random"] * 2])
+def test_every_view_is_a_real_game_at_the_same_position(variant, names):
+    for game, _ in play(names, [variant], seed=len(names)):
+        view = game.view(game.moves_played % len(names))
+        assert position_of(view) == position_of(game)
+        loaded = gym18xx.load_record(view.to_record())
+        assert position_of(loaded) == position_of(game)
+        assert list(match_of(loaded).state.sealed) == list(match_of(view).state.sealed)
+        if game.moves_played > 110:
+            break
+
+
+def to_the_shuffle(game):
+    """Play on in a fixed way until the table is reseated, and return the order."""
+    game = copy.deepcopy(game)
+    while "forced_pass" in game.variants and game.snapshot()["packet"]:
+        game.play(
+            game.legal_moves()[-1] if not match_of(game).state.operating_round else first(game)
+        )
+    while "indianapolis" in game.variants and match_of(game).state.step.name == "place":
+        game.play(first(game))
+    return tuple(game.snapshot()["order"])
+
+
+def first(game):
+    return game.legal_moves()[0]
+
+
+@pytest.mark.parametrize("variant", ["forced_pass", "indianapolis"])
+def test_a_view_tells_nothing_of_the_seed_or_the_coming_shuffle(variant):
+    games = [gym18xx.Game("1835", 4, [variant], seed) for seed in range(40)]
+    alike = [game for game in games if game.to_act == games[0].to_act]
+    assert len({to_the_shuffle(game) for game in alike}) > 3
+    assert len({to_the_shuffle(game.view(B)) for game in alike}) == 1
+    assert all(all_that_is_shown(game, B) == all_that_is_shown(alike[0], B) for game in alike)
+    assert all(observed(game, B) == observed(alike[0], B) for game in alike)
