@@ -41,10 +41,12 @@ class _Ranking:
 class RouteSearch:
     """Scratch space for one search at a time. Get one from `search_for`.
 
-    A title with other route rules overrides how routes are listed and which trains they fit.
+    A title with other route rules lists its own routes. With `by_kind`, `trains` holds its kinds
+    of runner in place of spans, and a route's size is a bit for each kind that can run it.
     """
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, by_kind: bool = False) -> None:
+        self.by_kind: Final = by_kind
         self.board: Final = board
         self.legs: Final = Legs(board)
         self.trains: Final = Stack()  # each train's span, longest first
@@ -125,6 +127,8 @@ class RouteSearch:
 
     def _fits(self, route: i64, train: i64) -> bool:
         size, span = self._size.items[route], self.trains.items[train]
+        if self.by_kind:
+            return has_bit(size, span)
         return size & 255 <= stops_of(span) and size >> 8 <= cities_of(span)
 
     def _measure_trains(self) -> None:

@@ -42,7 +42,7 @@ def test_a_record_of_another_unit_or_kit_is_refused_by_name(rules, players, name
     ("rules", "own"),
     [
         ([], ()),
-        (["unit_1", "big_bank"], ()),
+        (["unit_1", "big_bank", "strict_bank"], ()),
         (["r1", "unit_1", "strict_bank"], ("wales", "strict_bank")),
     ],
 )

@@ -200,6 +200,11 @@ def test_wales_adds_2000_to_the_bank_unless_it_is_strict(variants, bank):
     assert stock_round(variants=variants, cash=(500, 0, 0))["bank"] == bank - 500
 
 
+def test_a_strict_bank_without_wales_is_refused():
+    with pytest.raises(gym18xx.InputError, match="Add 'wales'"):
+        gym18xx.Game("1825", 3, ["strict_bank"])
+
+
 @both_ways
 def test_an_unformed_minor_at_49_is_yellow(site):
     t = stock_round(site=site).play(start("TV", 49))

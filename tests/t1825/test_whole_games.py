@@ -49,7 +49,7 @@ def test_a_saved_game_loads_to_the_same_position(players, variants):
         game = played(players, variants + more, seed, 20_000 if seed % 2 else 700)
         loaded = gym18xx.load_record(json.loads(json.dumps(game.to_record())))
         assert position_of(loaded) == position_of(game)
-        assert str(loaded) == str(game)
+        assert loaded.variants == game.variants
 
 
 @pytest.mark.filterwarnings("error")

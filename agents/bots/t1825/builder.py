@@ -132,7 +132,7 @@ class Builder:
     def _prospects(self, pos: Position1825, company: i64) -> float:
         """Score the stations that the company reaches, and those that its loose ends head for."""
         reach, near, board = self._reach, self._near, pos.board
-        reach.survey(pos, company)
+        reach.sketch(pos, company)
         for target in range(len(_TARGETS)):
             hex_ = _TARGETS[target]
             near[target] = 0.0

@@ -63,6 +63,7 @@ class Investor:
         self.help: Final = float(weights["help"])
         self.stalled: Final = float(weights["stalled"])
         self.margin: Final = float(weights["margin"])
+        self.eagerness: Final = float(weights["eagerness"])
         self.usual_cost: Final[i64] = weights["usual_cost"]
         self.doubt: Final = float(weights["doubt"])
         self.outlook: Final = outlook
@@ -86,9 +87,9 @@ class Investor:
             return legal.items[0] if worst.move == NO_MOVE else worst.move
         now, later = Trade(0.0), Trade(0.0)
         self._shop(pos, now, later, pos.cash[seat] + worst.money)
-        if now.move != NO_MOVE:
-            return legal.find(now.move)
         is_better = later.move != NO_MOVE and later.gain > worst.gain + self.margin
+        if now.move != NO_MOVE and not (is_better and later.rank > self.eagerness * now.rank):
+            return legal.find(now.move)
         return worst.move if is_better or worst.gain < -self.margin else NO_MOVE
 
     def _rank(self, gain: float, money: i64) -> float:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.position import DEPOT, POOL, UNSOLD, shed
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.titles.t1825.parts import COMPANIES, FIVE, OWN_TRAIN, TRAINS, TWO, is_minor
+from gym18xx.envs.titles.t1825.parts import COMPANIES, FIVE, OWN_TRAIN, TRAINS, TV, TWO, is_minor
 from gym18xx.envs.titles.t1825.position import Position1825
 from gym18xx.envs.titles.t1825.revenue import cells_moved
 
@@ -17,6 +17,27 @@ MOST_ROUNDS: Final = 24
 
 def numbers(values: list[float]) -> vec[float]:
     return vec[float]([float(value) for value in values])
+
+
+def is_leading(pos: Position1825, seat: i64) -> bool:
+    worth = pos.score(seat)
+    for other in range(pos.players):
+        if pos.score(other) > worth:
+            return False
+    return True
+
+
+def _rounds_to_peak(pos: Position1825, company: i64) -> i64:
+    """Count the rounds, with the current one, until the last revenue takes the price to the top."""
+    prices, cell = pos.title.market.price, pos.cell[company]
+    has_run = pos.operator != NOBODY and pos.rules.operates_before(pos, company, pos.operator)
+    rounds: i64 = 2 if has_run else 1
+    while rounds < MOST_ROUNDS:
+        cell += max(cells_moved(pos.last_revenue[company], prices[cell]), 0)
+        if cell >= len(prices) - 1:
+            break
+        rounds += 1
+    return rounds
 
 
 class Outlook:
@@ -32,11 +53,12 @@ class Outlook:
         self.ripeness: Final = numbers(weights["ripeness"])
         self.earnings: Final = numbers(weights["earnings"])
         self.sites: Final = numbers(weights["sites"])
+        self.first_runs: Final = numbers(weights["first_runs"])
         self.most_trains: Final = vec[i64](weights["most_trains"])
         self.rounds: i64 = 0  # operating rounds to come, with the current one
 
     def take(self, pos: Position1825) -> None:
-        """Count the rounds until dividends have drained the bank."""
+        """Count the rounds until dividends drain the bank, or the leader can end the game."""
         income, room = 0.0, pos.players * pos.rules.cert_limit
         on_sale: i64 = 0
         for seat in range(pos.players):
@@ -58,6 +80,11 @@ class Outlook:
                 break
             income = max(income, min(income + self.growth, self.full_income))
             self.rounds += 1
+        for company in range(COMPANIES):
+            if pos.has_floated(company) and pos.president[company] != NOBODY:
+                rounds = _rounds_to_peak(pos, company)
+                if rounds < self.rounds and is_leading(pos, pos.president[company]):
+                    self.rounds = rounds
 
     def _rounds_in_set(self, pos: Position1825) -> i64:
         return pos.operating_rounds - pos.operating_round + 1
@@ -100,6 +127,8 @@ class Outlook:
             usual = (lasting + float(twos) * self.earnings[TWO]) * self.sites[company] * ripeness
             usual /= 1.0 + self.crowding * float(max(count + twos - 1, 0))
             revenue += (usual - revenue) * (self.approach if revenue else 2.0 * self.approach)
+            if turn == 0 and is_minor(company) and pos.tokens_used[company] == 0:
+                revenue = self.first_runs[pos.phase_number] if company == TV else 0.0
             ripeness = min(ripeness + self.ripening, 1.0)
             train = self.train_after(pos, int(float(turn) * self.pace))
             price: i64 = 0 if train == NOBODY else pos.title.trains[train].price

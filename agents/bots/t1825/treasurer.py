@@ -5,7 +5,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from gym18xx.agents.bots.t1825.fleets import TWOS, fleet_of, one, revenue_with
-from gym18xx.agents.bots.t1825.outlook import Outlook
+from gym18xx.agents.bots.t1825.outlook import Outlook, is_leading
 from gym18xx.envs.engine.moves import (
     BUY_TRAIN,
     DIVIDEND,
@@ -26,7 +26,7 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import cheapest_price, has_room, next_train
 from gym18xx.envs.titles.t1825.parts import FIVE, LEASE, LEASE_COST, TWO
 from gym18xx.envs.titles.t1825.position import Position1825
-from gym18xx.envs.titles.t1825.revenue import cells_moved
+from gym18xx.envs.titles.t1825.revenue import cells_moved, settle
 
 
 class Treasurer:
@@ -40,6 +40,11 @@ class Treasurer:
         self.outlook: Final = outlook
 
     def dividend(self, pos: Position1825) -> i64:
+        trial = pos.copy()
+        settle(trial, True)
+        if trial.peaked:
+            # This dividend would end the game, which suits only the winner.
+            return make(DIVIDEND, PAY if is_leading(trial, pos.to_act) else WITHHOLD)
         return make(DIVIDEND, WITHHOLD if self._should_save(pos) else PAY)
 
     def _should_save(self, pos: Position1825) -> bool:

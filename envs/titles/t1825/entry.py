@@ -35,9 +35,10 @@ def read_rules(names: list[str], players: int) -> list[str]:
     others = [f"{OTHERS[name.lower()]} ('{name}')" for name in names if name.lower() in OTHERS]
     if others:
         raise RecordError(f"it uses {' and '.join(others)}; {WE_PLAY}")
-    # With one unit, 'big_bank' changes nothing.
-    kept = [name for name in names if name.lower() not in ("unit_1", "big_bank")]
-    return ["wales" if name.lower() == "r1" else name for name in kept]
+    ours = ["wales" if name.lower() in ("r1", "wales") else name for name in names]
+    # 'big_bank' changes nothing with one unit, nor 'strict_bank' with no kit.
+    idle = {"unit_1", "big_bank"} | (set() if "wales" in ours else {"strict_bank"})
+    return [name for name in ours if name.lower() not in idle]
 
 
 def write_rules(names: list[str], players: int) -> list[str]:

@@ -25,10 +25,8 @@ _NUMBERED: Final = (1 << U3) - 1
 
 
 class RouteSearch1825(RouteSearch):
-    """Here `trains` holds runners, and a route's size is a bit for each runner that it suits."""
-
     def __init__(self, board: Board) -> None:
-        super().__init__(board)
+        super().__init__(board, True)
         self.fleet: Final = filled(TRAINS)  # how many of each type run
         self._site_rules = False
         self._in_hex: Final = filled(board.hex_count)  # the stops of the route so far
@@ -84,9 +82,6 @@ class RouteSearch1825(RouteSearch):
         if self.best_total == 0:
             for place in range(trains.count):
                 self.best[place] = NOWHERE
-
-    def _fits(self, route: i64, train: i64) -> bool:
-        return has_bit(self._size.items[route], self.trains.items[train])
 
     def _pick_one_route(self) -> None:
         for route in range(self._leg.count):

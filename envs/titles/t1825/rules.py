@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.loader import load_title
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.routes import RouteSearch
@@ -34,6 +35,10 @@ from gym18xx.envs.titles.t1825.trains import BuyTrain1825, DiscardStep, TrainSte
 
 def _overlays(variants: tuple[str, ...]) -> list[str]:
     if "wales" not in variants:
+        if "strict_bank" in variants:
+            raise InputError(
+                "The variant 'strict_bank' changes only Wales. Add 'wales', or drop it."
+            )
         return []
     changes = {"site_rules": "site_wales.toml", "strict_bank": "strict_bank.toml"}
     return ["wales.toml"] + [name for variant, name in changes.items() if variant in variants]
