@@ -1,6 +1,6 @@
 """The exact search for a company's best routes.
 
-It lists every route that the longest train could run, sorts them by revenue, and gives the trains
+It lists every route that one of the trains could run, sorts them by revenue, and gives the trains
 routes in turn, by branch and bound. For each gate it keeps a bit set of the routes that use it, so
 one machine word rules out sixty overlapping routes at once.
 """
@@ -9,25 +9,47 @@ from __future__ import annotations
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import NOWHERE, Board
+from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.tables import Stack, bit, filled, has_bit
+from gym18xx.envs.engine.title import cities_of, stops_of
 
 _WORD: Final = 60
 _FULL: Final = (1 << _WORD) - 1
-_MOST_TRAINS: Final = 8
+_MOST_TRAINS: Final = 16
+_MOST_ALIKE: Final = 8
+_FEW_WORDS: Final = 16
+_A_CITY: Final = 256  # a route's size counts its stops, and above them those that are not towns
+
+
+class _Ranking:
+    """Routes, richest first, with bit sets over their ranks."""
+
+    def __init__(self) -> None:
+        self.routes: Final = Stack()
+        self.words: i64 = 0
+        self.users: Final = Stack()  # by word and gate: the ranks that use the gate
+        self.too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
+        self.hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
+        self.first_taken: i64 = 0  # the gates taken before this one touch none of the routes
 
 
 class RouteSearch:
-    """Scratch space for one search at a time. Get one from `borrow_search`."""
+    """Scratch space for one search at a time. Get one from `search_for`.
 
-    def __init__(self, board: Board) -> None:
+    A title with other route rules lists its own routes. With `by_kind`, `trains` holds its kinds
+    of runner in place of spans, and a route's size is a bit for each kind that can run it.
+    """
+
+    def __init__(self, board: Board, by_kind: bool = False) -> None:
+        self.by_kind: Final = by_kind
         self.board: Final = board
         self.legs: Final = Legs(board)
-        self.trains: Final = Stack()  # each train's number of stops, longest first
+        self.trains: Final = Stack()  # each train's span, longest first
         self.best_total: i64 = 0
         self.best: Final = filled(_MOST_TRAINS)  # by train: its route, or NOWHERE
         self._company: i64 = 0
@@ -39,21 +61,19 @@ class RouteSearch:
         self._parent: Final = Stack()
         self._leg: Final = Stack()
         self._revenue: Final = Stack()
-        self._stops: Final = Stack()
-        self._ranked: Final = Stack()  # routes, richest first
+        self._size: Final = Stack()
+        self._room: Final = Stack()  # by number of cities: the most stops that any train may make
+        self._rankings: Final = vec[_Ranking]([_Ranking() for _ in range(_MOST_TRAINS)])
         self._tally: Final = Stack()
-        self._words: i64 = 0
-        self._users: Final = Stack()  # by word and gate: the ranks that use the gate
-        self._too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
         self._taken: Final = Stack()  # the gates of the routes chosen so far
         self._chosen: Final = filled(_MOST_TRAINS)
-        self._hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
+        self._outruns_all: Final = filled(_MOST_TRAINS)  # by train: it can run later ones' routes
 
     def use_trains_of(self, pos: Position, company: i64) -> None:
         self.trains.count = 0
         for train in range(pos.title.train_count - 1, -1, -1):
             for _ in range(pos.trains(shed(company), train)):
-                self.trains.add(pos.title.trains[train].stops)
+                self.trains.add(pos.title.trains[train].span)
 
     def solve(self, pos: Position, company: i64) -> i64:
         """Return the most that `trains` can earn for the company."""
@@ -63,16 +83,13 @@ class RouteSearch:
         if self.trains.count == 0:
             return 0
         self._list_routes(pos, company)
-        if self.trains.count == 1:
-            for route in range(self._revenue.count):
-                if self._revenue.items[route] > self.best_total:
-                    self.best_total = self._revenue.items[route]
-                    self.best[0] = route
+        if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
+            self._pick_one_route()
         elif self._revenue.count:
-            self._rank_routes()
-            self._index_routes()
             self._taken.count = 0
-            self._assign(0, 0, 0)
+            self._rank_routes(self._rankings[0].routes)
+            self._index_routes(self._rankings[0])
+            self._assign(self._rankings[0], 0, 0, 0)
         return self.best_total
 
     def revenue_of(self, route: i64) -> i64:
@@ -86,10 +103,50 @@ class RouteSearch:
             route = self._parent.items[route]
         return legs[::-1]
 
+    def best_lines(self, pos: Position, company: i64) -> list[tuple[int, int, list[int]]]:
+        """Return the train, the revenue and the legs of each route of the last solution."""
+        owned: list[int] = []
+        for train in range(pos.title.train_count - 1, -1, -1):
+            owned += [train] * pos.trains(shed(company), train)
+        return [
+            (kind, self.revenue_of(self.best[place]), self.legs_of(self.best[place]))
+            for place, kind in enumerate(owned)
+            if self.best[place] != NOWHERE
+        ]
+
+    def _pick_one_route(self) -> None:
+        best: i64 = NOWHERE
+        for route in range(self._revenue.count):
+            if self._revenue.items[route] > self.best_total:
+                self.best_total = self._revenue.items[route]
+                best = route
+        for train in range(self.trains.count):
+            if best != NOWHERE and self._fits(best, train):
+                self.best[train] = best
+                return
+
+    def _fits(self, route: i64, train: i64) -> bool:
+        size, span = self._size.items[route], self.trains.items[train]
+        if self.by_kind:
+            return has_bit(size, span)
+        return size & 255 <= stops_of(span) and size >> 8 <= cities_of(span)
+
+    def _measure_trains(self) -> None:
+        most: i64 = 0
+        for train in range(self.trains.count):
+            most = max(most, cities_of(self.trains.items[train]))
+        self._room.zeroed(most + 2)
+        for train in range(self.trains.count):
+            self._outruns_all[train] = 0 if self._is_outrun(train) else 1
+            span = self.trains.items[train]
+            for cities in range(cities_of(span) + 1):
+                self._room.items[cities] = max(self._room.items[cities], stops_of(span))
+
     def _list_routes(self, pos: Position, company: i64) -> None:
         self._company = company
+        self._measure_trains()
         self.legs.reset()
-        self._parent.count = self._leg.count = self._revenue.count = self._stops.count = 0
+        self._parent.count = self._leg.count = self._revenue.count = self._size.count = 0
         for stop in range(len(pos.tokens)):
             self._barred[stop] = 0
         for stop in range(len(pos.tokens)):
@@ -98,7 +155,7 @@ class RouteSearch:
                 group = self.board.stop_group[stop]
                 self._visited[group] = 1
                 value = pos.stop(stop).revenue[pos.phase.colour]
-                self._extend(pos, stop, 0, NOWHERE, value, 1, NOWHERE, True)
+                self._extend(pos, stop, 0, NOWHERE, value, _A_CITY + 1, NOWHERE, True)
                 self._visited[group] = 0
                 # Every route through this token is listed now.
                 self._barred[stop] = 1
@@ -110,34 +167,46 @@ class RouteSearch:
         skip: i64,
         parent: i64,
         revenue: i64,
-        stops: i64,
+        size: i64,
         first_leg: i64,
         first_arm: bool,
     ) -> None:
         """List the routes that go on from `stop`, by its legs numbered `skip` or higher."""
         legs = self.legs
         legs.find_from(pos, stop)
+        has_toll = parent != NOWHERE and pos.stop(stop).toll != 0
         for leg in range(max(legs.first[stop], skip), legs.last[stop]):
             target = legs.target.items[leg]
             group = self.board.stop_group[target]
             if self._visited[group] or self._barred[target] or not self._is_free(leg):
                 continue
+            details = pos.stop(target)
+            grown = size + 1 if details.kind == TOWN else size + 1 + _A_CITY
+            room = self._room.items[grown >> 8] - (grown & 255)
+            if room < 0:
+                continue
             route = self._leg.count
-            total = revenue + pos.stop(target).revenue[pos.phase.colour]
+            total = revenue + details.revenue[pos.phase.colour]
+            if has_toll:
+                at_start = stop == self._start
+                edge = (
+                    legs.edge_out(first_leg) if at_start else legs.edge_in(self._leg.items[parent])
+                )
+                total -= pos.stop(stop).toll_between(edge, legs.edge_out(leg))
             self._parent.add(parent)
             self._leg.add(leg)
             self._revenue.add(total)
-            self._stops.add(stops + 1)
-            if stops + 1 >= self.trains.items[0]:
+            self._size.add(grown)
+            if room == 0:
                 continue
             first = leg if first_leg == NOWHERE else first_leg
             self._visited[group] = 1
             self._mark(leg, 1)
             if pos.may_pass_through(self._company, target):
-                self._extend(pos, target, 0, route, total, stops + 1, first, first_arm)
+                self._extend(pos, target, 0, route, total, grown, first, first_arm)
             if first_arm:
                 # The second arm starts by a later leg than the first, so no route comes twice.
-                self._extend(pos, self._start, first + 1, route, total, stops + 1, first, False)
+                self._extend(pos, self._start, first + 1, route, total, grown, first, False)
             self._mark(leg, 0)
             self._visited[group] = 0
 
@@ -153,7 +222,7 @@ class RouteSearch:
         for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
             self._in_use[legs.gates.items[index]] = used
 
-    def _rank_routes(self) -> None:
+    def _rank_routes(self, ranked: Stack) -> None:
         """Sort by counting: revenues are small multiples of ten."""
         count = self._revenue.count
         revenues = self._revenue.items
@@ -161,7 +230,7 @@ class RouteSearch:
         for route in range(count):
             top = max(top, revenues[route] // 10)
         self._tally.zeroed(top + 2)
-        self._ranked.zeroed(count)
+        ranked.zeroed(count)
         starts = self._tally.items
         for route in range(count):
             starts[top - revenues[route] // 10 + 1] += 1
@@ -169,38 +238,40 @@ class RouteSearch:
             starts[level + 1] += starts[level]
         for route in range(count):
             level = top - revenues[route] // 10
-            self._ranked.items[starts[level]] = route
+            ranked.items[starts[level]] = route
             starts[level] += 1
 
-    def _index_routes(self) -> None:
+    def _index_routes(self, ranking: _Ranking) -> None:
         legs = self.legs
         trains = self.trains.count
-        self._words = (self._ranked.count + _WORD - 1) // _WORD
-        self._users.zeroed(self._words * legs.gate_count)
-        self._too_long.zeroed(self._words * trains)
-        users = self._users.items
+        ranking.first_taken = self._taken.count
+        ranking.words = (ranking.routes.count + _WORD - 1) // _WORD
+        ranking.users.zeroed(ranking.words * legs.gate_count)
+        ranking.too_long.zeroed(ranking.words * trains)
+        users, hope = ranking.users.items, ranking.hope
         for train in range(trains + 1):
-            self._hope[train] = 0
-        for rank in range(self._ranked.count):
-            route = self._ranked.items[rank]
+            hope[train] = 0
+        for rank in range(ranking.routes.count):
+            route = ranking.routes.items[rank]
             word, flag = rank // _WORD, bit(rank % _WORD)
             for train in range(trains):
-                if self._stops.items[route] > self.trains.items[train]:
-                    self._too_long.items[word * trains + train] |= flag
-                elif self._hope[train] == 0:
-                    self._hope[train] = self._revenue.items[route]
+                if not self._fits(route, train):
+                    ranking.too_long.items[word * trains + train] |= flag
+                elif hope[train] == 0:
+                    hope[train] = self._revenue.items[route]
             while route != NOWHERE:
                 leg = self._leg.items[route]
                 for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
                     users[word * legs.gate_count + legs.gates.items[index]] |= flag
                 route = self._parent.items[route]
         for train in range(trains - 1, -1, -1):
-            self._hope[train] += self._hope[train + 1]
+            hope[train] += hope[train + 1]
 
-    def _assign(self, train: i64, first_rank: i64, total: i64) -> None:
+    def _assign(self, ranking: _Ranking, train: i64, first_rank: i64, total: i64) -> None:
         """Try this train on each route from `first_rank` on.
 
-        No shorter train runs while this one stands idle, since this one could take that route.
+        Where two trains could trade routes, only the earlier one gets the richer. A train stands
+        idle only beside one that can run some route that it cannot.
         """
         trains = self.trains.count
         if total > self.best_total:
@@ -209,42 +280,91 @@ class RouteSearch:
                 self.best[other] = self._chosen[other] if other < train else NOWHERE
         if train == trains:
             return
-        # Equal trains take routes in order of rank, so none of them earns more than the first.
         unlike = train + 1
         while unlike < trains and self.trains.items[unlike] == self.trains.items[train]:
             unlike += 1
-        for word in range(first_rank // _WORD, self._words):
-            if not self._may_improve(train, unlike, word * _WORD, total):
+        leads = unlike < trains and self._outruns_all[train] != 0
+        for word in range(first_rank // _WORD, ranking.words):
+            if not self._may_improve(ranking, train, unlike, word * _WORD, total):
                 break
-            ruled_out = self._ruled_out(train, word)
+            ruled_out = ranking.too_long.items[word * trains + train]
+            # A route that all later trains could run must be richer than any of theirs.
+            for_all = self._short_enough(ranking, unlike, word) if leads else i64(0)
+            if for_all and not self._may_improve(ranking, train, trains, word * _WORD, total):
+                ruled_out |= for_all
+            ruled_out = self._add_overlaps(ranking, ruled_out, word)
             if ruled_out == _FULL:
                 continue
-            end = min((word + 1) * _WORD, self._ranked.count)
+            end = min((word + 1) * _WORD, ranking.routes.count)
             for rank in range(max(word * _WORD, first_rank), end):
                 if has_bit(ruled_out, rank - word * _WORD):
                     continue
-                if not self._may_improve(train, unlike, rank, total):
+                if not self._may_improve(ranking, train, unlike, rank, total):
                     break
-                route = self._ranked.items[rank]
+                route = ranking.routes.items[rank]
                 taken = self._taken.count
                 if train + 1 < trains:
                     self._take(route)
                 self._chosen[train] = route
-                following = rank + 1 if unlike > train + 1 else 0
-                self._assign(train + 1, following, total + self._revenue.items[route])
+                in_order = unlike > train + 1 or has_bit(for_all, rank - word * _WORD)
+                following = rank + 1 if in_order else i64(0)
+                earned = total + self._revenue.items[route]
+                if train + 2 < trains and ranking.words > _FEW_WORDS:
+                    self._assign_among_the_rest(ranking, train + 1, following, earned)
+                else:
+                    self._assign(ranking, train + 1, following, earned)
                 self._taken.count = taken
+        if not self._outruns_all[train] and total + ranking.hope[unlike] > self.best_total:
+            for other in range(train, unlike):
+                self._chosen[other] = NOWHERE
+            self._assign(ranking, unlike, 0, total)
 
-    def _may_improve(self, train: i64, unlike: i64, rank: i64, total: i64) -> bool:
-        revenue = self._revenue.items[self._ranked.items[rank]]
-        return total + revenue * (unlike - train) + self._hope[unlike] > self.best_total
+    def _assign_among_the_rest(
+        self, ranking: _Ranking, train: i64, first_rank: i64, total: i64
+    ) -> None:
+        """Rank afresh the few routes that are still free, which also tightens the bounds."""
+        rest = self._rankings[train]
+        rest.routes.count = 0
+        skipped: i64 = 0
+        for word in range(ranking.words):
+            ruled_out = self._add_overlaps(ranking, 0, word)
+            if ruled_out != _FULL:
+                for rank in range(word * _WORD, min((word + 1) * _WORD, ranking.routes.count)):
+                    if not has_bit(ruled_out, rank - word * _WORD):
+                        rest.routes.add(ranking.routes.items[rank])
+                        skipped += 1 if rank < first_rank else 0
+        richest: i64 = self._revenue.items[rest.routes.items[0]] if rest.routes.count else 0
+        if total + richest * (self.trains.count - train) > self.best_total:
+            self._index_routes(rest)
+            self._assign(rest, train, skipped, total)
 
-    def _ruled_out(self, train: i64, word: i64) -> i64:
-        ranks = self._too_long.items[word * self.trains.count + train]
+    def _short_enough(self, ranking: _Ranking, first: i64, word: i64) -> i64:
+        """Return the ranks that every train from `first` on could run."""
+        ranks: i64 = _FULL
+        for train in range(first, self.trains.count):
+            ranks &= ~ranking.too_long.items[word * self.trains.count + train]
+        return ranks
+
+    def _is_outrun(self, train: i64) -> bool:
+        span = self.trains.items[train]
+        for later in range(train + 1, self.trains.count):
+            other = self.trains.items[later]
+            if stops_of(other) > stops_of(span) or cities_of(other) > cities_of(span):
+                return True
+        return False
+
+    def _may_improve(
+        self, ranking: _Ranking, train: i64, unlike: i64, rank: i64, total: i64
+    ) -> bool:
+        revenue = self._revenue.items[ranking.routes.items[rank]]
+        return total + revenue * (unlike - train) + ranking.hope[unlike] > self.best_total
+
+    def _add_overlaps(self, ranking: _Ranking, ranks: i64, word: i64) -> i64:
         row = word * self.legs.gate_count
         # The gates nearest the token were taken last, and they rule out the most.
         index = self._taken.count - 1
-        while index >= 0 and ranks != _FULL:
-            ranks |= self._users.items[row + self._taken.items[index]]
+        while index >= ranking.first_taken and ranks != _FULL:
+            ranks |= ranking.users.items[row + self._taken.items[index]]
             index -= 1
         return ranks
 
@@ -268,6 +388,14 @@ def borrow_search(board: Board) -> RouteSearch:
         return RouteSearch(board)
 
 
+def search_for(pos: Position) -> RouteSearch:
+    """Borrow the kind of search that the title's route rules need."""
+    try:
+        return _IDLE[pos.board].pop()
+    except LookupError:
+        return pos.rules.new_search()
+
+
 def return_search(search: RouteSearch) -> None:
     _IDLE.setdefault(search.board, []).append(search)
 
@@ -276,9 +404,9 @@ def best_revenue(pos: Position, company: i64) -> i64:
     """Return the most that the company can earn, remembered until something that counts changes."""
     key = pos.map_version * 8 + pos.phase.colour
     for train in range(pos.title.train_count):
-        key = key * _MOST_TRAINS + pos.trains(shed(company), train)
+        key = key * _MOST_ALIKE + pos.trains(shed(company), train)
     if pos.run_keys[company] != key:
-        search = borrow_search(pos.board)
+        search = search_for(pos)
         search.use_trains_of(pos, company)
         pos.run_revenues[company] = search.solve(pos, company)
         pos.run_keys[company] = key

@@ -4,23 +4,18 @@ from itertools import count
 
 from gym18xx.envs.engine.errors import RecordError, one_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
-from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
+from gym18xx.envs.engine.state import NOBODY
 
 PRESIDENT = 0  # the number of a president's certificate
-CERTIFICATES = 9
-
-
-def percent_of(numbers: list[int]) -> int:
-    return sum(PRESIDENT_PERCENT if number == PRESIDENT else SHARE for number in numbers)
 
 
 class Ledger:
     def __init__(self, pos: Position) -> None:
         self.pos = pos
         # By company and holder, in order of arrival.
-        self.certificates = [
-            [list(range(CERTIFICATES)) if holder == UNSOLD else [] for holder in range(UNSOLD + 1)]
-            for _ in pos.title.company_names
+        self.certificates: list[list[list[int]]] = [
+            [[] for _ in range(UNSOLD)] + [list(range(len(company.certificates)))]
+            for company in pos.title.companies
         ]
         self.train_holders: list[list[int]] = [[] for _ in pos.title.train_names]  # by copy
         self.discarded: list[list[int]] = [[] for _ in pos.title.train_names]  # oldest first
@@ -32,8 +27,12 @@ class Ledger:
         for holder, numbers in enumerate(self.certificates[company]):
             if number in numbers:
                 return holder
-        name = self.pos.title.company_names[company]
-        raise RecordError(f"there is no share '{name}_{number}'; they run from 0 to 8")
+        details = self.pos.title.companies[company]
+        last = len(details.certificates) - 1
+        raise RecordError(f"there is no share '{details.name}_{number}'; they run from 0 to {last}")
+
+    def percent_of(self, company: int, numbers: list[int]) -> int:
+        return sum(self.pos.title.companies[company].certificates[number] for number in numbers)
 
     def ordinary(self, company: int, holder: int) -> list[int]:
         return [number for number in self.certificates[company][holder] if number != PRESIDENT]
@@ -47,13 +46,14 @@ class Ledger:
         """Move the certificates that no action names: swaps, change and free shares."""
         pos, lists = self.pos, self.certificates[company]
         president, keeper = pos.president[company], self.holder_of(company, PRESIDENT)
-        if pos.is_started(company) and keeper != president:
+        if pos.is_started(company) and president not in (keeper, NOBODY):
             if keeper != UNSOLD:
                 self.hand_over(company, self.ordinary(company, president)[:2], keeper)
             self.hand_over(company, [PRESIDENT], president)
         for seat in range(pos.players):
-            if percent_of(lists[seat]) < pos.held(seat, company):
-                source = POOL if percent_of(lists[POOL]) > pos.held(POOL, company) else UNSOLD
+            if self.percent_of(company, lists[seat]) < pos.held(seat, company):
+                spare = self.percent_of(company, lists[POOL]) > pos.held(POOL, company)
+                source = POOL if spare else UNSOLD
                 self.hand_over(company, self.ordinary(company, source)[:1], seat)
 
     # Trains.

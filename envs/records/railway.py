@@ -8,9 +8,9 @@ from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
 from gym18xx.envs.engine.runs import Claim, best_run, price_claims
+from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import count_bits
-from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.records.fields import (
     Action,
     as_list,
@@ -22,7 +22,7 @@ from gym18xx.envs.records.fields import (
     piece,
     required,
 )
-from gym18xx.envs.records.ledger import CERTIFICATES, PRESIDENT, Ledger, percent_of
+from gym18xx.envs.records.ledger import PRESIDENT, Ledger
 from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Notation, Reading
 
 DIVIDENDS = ("withhold", "payout")
@@ -47,8 +47,8 @@ class RailwayNotation(Notation):
             "par": self._read_par,
             "buy_shares": self._read_purchase,
             "sell_shares": self._read_sale,
-            "lay_tile": self._read_lay,
-            "place_token": self._read_token,
+            "lay_tile": self.read_lay,
+            "place_token": self.read_token,
             "run_routes": self._read_run,
             "dividend": self._read_dividend,
             "buy_train": self._read_train,
@@ -61,12 +61,12 @@ class RailwayNotation(Notation):
             moves.BUY_SHARE: self.write_purchase,
             moves.SELL_SHARES: self._write_sale,
             moves.LAY_TILE: self.write_lay,
-            moves.PLACE_TOKEN: lambda move: self._token(subject_of(move)),
+            moves.PLACE_TOKEN: lambda move: self.write_token(subject_of(move)),
             moves.RUN: self._write_run,
             moves.DIVIDEND: lambda move: {"kind": DIVIDENDS[subject_of(move)]},
             moves.BUY_TRAIN: self._write_train,
             moves.TRADE_IN: self._write_train,
-            moves.DISCARD: lambda move: {"train": self._train_id(subject_of(move), self._shed())},
+            moves.DISCARD: lambda move: {"train": self.train_id(subject_of(move), self._shed())},
         }
 
     def entity_of(self, move: int) -> Entity:
@@ -80,13 +80,13 @@ class RailwayNotation(Notation):
 
     def _read_private(self, action: Action, kind: int) -> Reading:
         private = named(action, "company", self.title.private_names)
-        move = at_price(make(kind, private), self._price(action))
+        move = at_price(make(kind, private), self.read_price(action))
         return Reading(move, self._write_private(move), self._follow_all_shares)
 
     def _write_private(self, move: int) -> Action:
         return {"company": self.title.private_names[subject_of(move)], "price": price_of(move)}
 
-    def _price(self, action: Action) -> int:
+    def read_price(self, action: Action) -> int:
         return as_number(required(action, "price"), "'price'", moves.MAX_PRICE)
 
     def _follow_all_shares(self) -> None:
@@ -108,9 +108,10 @@ class RailwayNotation(Notation):
             "share_price": self._par_cells()[detail_of(move)],
         }
 
-    def _read_shares(self, action: Action) -> tuple[int, list[int], int]:
+    def read_shares(self, action: Action) -> tuple[int, list[int], int]:
         """Return the company, the certificates and their holder."""
-        given = as_list(required(action, "shares"), "'shares'", CERTIFICATES)
+        most = max(len(company.certificates) for company in self.title.companies)
+        given = as_list(required(action, "shares"), "'shares'", most)
         shares = [piece(share, "share", "_", self.title.company_names) for share in given]
         places = {(company, self.ledger.holder_of(company, n)) for company, n in shares}
         if len(places) != 1 or len(set(shares)) < len(shares):
@@ -121,7 +122,7 @@ class RailwayNotation(Notation):
         company, holder = places.pop()
         return company, [number for _, number in shares], holder
 
-    def _shares(self, company: int, numbers: list[int], percent: int) -> Action:
+    def write_shares(self, company: int, numbers: list[int], percent: int) -> Action:
         name = self.title.company_names[company]
         return {"shares": [f"{name}_{number}" for number in numbers], "percent": percent}
 
@@ -130,52 +131,59 @@ class RailwayNotation(Notation):
             self.ledger.hand_over(subject_of(move), numbers, taker)
             self.ledger.follow_shares(subject_of(move))
 
-        return Reading(move, self._shares(subject_of(move), numbers, percent), follow)
+        return Reading(move, self.write_shares(subject_of(move), numbers, percent), follow)
 
     def buyer_of(self, action: Action) -> int:
         return self.pos.to_act
 
     def _read_purchase(self, action: Action) -> Reading:
-        company, numbers, holder = self._read_shares(action)
+        company, numbers, holder = self.read_shares(action)
         if holder not in (POOL, UNSOLD) or len(numbers) > 1 or numbers == [PRESIDENT]:
             raise RecordError(
                 f"{quote(action['shares'])} is not one ordinary share that is unsold or in the pool"
             )
+        percent = self.ledger.percent_of(company, numbers)
         if action.get("percent") is not None:
-            as_number(action["percent"], "'percent'", SHARE, SHARE)
+            as_number(action["percent"], "'percent'", percent, percent)
         move = make(moves.BUY_SHARE, company, holder)
-        return self._share_reading(move, numbers, SHARE, self.buyer_of(action))
+        return self._share_reading(move, numbers, percent, self.buyer_of(action))
 
     def write_purchase(self, move: int) -> Action:
         company = subject_of(move)
-        return self._shares(company, self.ledger.ordinary(company, detail_of(move))[:1], SHARE)
+        numbers = self.ledger.ordinary(company, detail_of(move))[:1]
+        return self.write_shares(company, numbers, self.ledger.percent_of(company, numbers))
 
     def _read_sale(self, action: Action) -> Reading:
-        company, numbers, holder = self._read_shares(action)
-        shares, whole = quote(action["shares"]), percent_of(numbers)
+        company, numbers, holder = self.read_shares(action)
+        shares, whole = quote(action["shares"]), self.ledger.percent_of(company, numbers)
+        share = self.title.companies[company].share_percent
         if holder != self.pos.to_act:
             raise RecordError(f"the player on turn does not hold {shares}")
         given = action.get("percent")
         percent = whole if given is None else as_number(given, "'percent'", 100)
-        if percent != whole and (PRESIDENT not in numbers or percent != whole - SHARE):
+        if percent != whole and (PRESIDENT not in numbers or percent != whole - share):
             raise RecordError(f"'percent' is {percent}, but {shares} make {whole}")
-        rivals = [self.pos.held(s, company) for s in range(self.pos.players) if s != holder]
-        if PRESIDENT in numbers and self.pos.held(holder, company) - percent >= max(rivals):
+        if PRESIDENT in numbers and self.stays_president(company, percent):
             raise RecordError(f"{shares} has the president's certificate, but nobody takes over")
         return self._share_reading(
             make(moves.SELL_SHARES, company, percent), numbers, percent, POOL
         )
 
+    def stays_president(self, company: int, sold: int) -> bool:
+        pos, seller = self.pos, self.pos.to_act
+        return pos.held(seller, company) - sold >= largest_other_holding(pos, seller, company)
+
     def _write_sale(self, move: int) -> Action:
         company, percent = subject_of(move), detail_of(move)
-        numbers = self.ledger.ordinary(company, self.pos.to_act)[: percent // SHARE]
-        if percent_of(numbers) < percent:
+        count = percent // self.title.companies[company].share_percent
+        numbers = self.ledger.ordinary(company, self.pos.to_act)[:count]
+        if len(numbers) < count:
             numbers.append(PRESIDENT)
-        return self._shares(company, numbers, percent)
+        return self.write_shares(company, numbers, percent)
 
     # The map.
 
-    def _read_lay(self, action: Action) -> Reading:
+    def read_lay(self, action: Action) -> Reading:
         hex_ = named(action, "hex", self.hex_names)
         tile, copy = piece(required(action, "tile"), "tile", "-", self.tile_names)
         rotation = as_number(required(action, "rotation"), "'rotation'", 5)
@@ -195,16 +203,16 @@ class RailwayNotation(Notation):
     def write_lay(self, move: int) -> Action:
         return self._lay(move, self.ledger.free_copy(detail_of(move)))
 
-    def _read_token(self, action: Action) -> Reading:
+    def read_token(self, action: Action) -> Reading:
         stops = [stop for stop in range(len(self.pos.tokens)) if self.pos.stop(stop).kind == CITY]
         stop = stops[named(action, "city", [self.ledger.city_id(stop) for stop in stops])]
-        return Reading(make(moves.PLACE_TOKEN, stop), self._token(stop))
+        return Reading(make(moves.PLACE_TOKEN, stop), self.write_token(stop))
 
-    def _token(self, stop: int) -> Action:
+    def write_token(self, stop: int) -> Action:
         return {
             "city": self.ledger.city_id(stop),
             "slot": count_bits(self.pos.tokens[stop]),
-            "tokener": self.title.company_names[self.pos.operator],
+            "tokener": self.title.company_names[self.pos.step.company(self.pos)],
         }
 
     # Revenue.
@@ -216,15 +224,22 @@ class RailwayNotation(Notation):
         written: list[Action] = []
         for entry in as_list(required(action, "routes"), "'routes'", MOST_STOPS):
             route = as_object(entry, "a route")
-            train, copy = self._own_train(route, "train")
+            train, copy = self._train_among(route, "train", self.runners())
             name = f"{self.title.train_names[train]}-{copy}"
             if any(other["train"] == name for other in written):
                 raise RecordError(f"train '{name}' has two routes")
             claim = Claim(train, self._connections(route), self._claimed_revenue(route))
             claims.append(claim)
             written.append(self._claim_as_written(name, claim, route))
-        revenue = price_claims(self.pos, self.pos.operator, claims)
+        revenue = self.price_claims(claims)
         return Reading(at_price(make(moves.RUN, moves.AS_RECORDED), revenue), {"routes": written})
+
+    def runners(self) -> list[str]:
+        """Return the ids of the trains that the company on turn can run."""
+        return self._owned()
+
+    def price_claims(self, claims: list[Claim]) -> int:
+        return price_claims(self.pos, self.pos.operator, claims)
 
     def _connections(self, route: Action) -> list[list[int]]:
         stretches = as_list(required(route, "connections"), "'connections'", MOST_STOPS)
@@ -253,12 +268,12 @@ class RailwayNotation(Notation):
 
     def _write_run(self, move: int) -> Action:
         unused = {
-            name: self.ledger.copies_of(train, self._shed())
-            for train, name in enumerate(self.title.train_names)
+            name: [train for train in self.runners() if train.startswith(f"{name}-")]
+            for name in self.title.train_names
         }
         routes: list[dict[str, Any]] = [
             {
-                "train": f"{route.train}-{unused[route.train].pop(0)}",
+                "train": unused[route.train].pop(0),
                 "connections": [list(hexes) for hexes in route.connections],
                 "revenue": route.revenue,
                 "hexes": [hex_ for hex_, _ in route.stops],
@@ -281,24 +296,29 @@ class RailwayNotation(Notation):
             raise RecordError(f"no company is on turn in {self.pos.whereabouts()}")
         return shed(company)
 
-    def _train_id(self, train: int, holder: int) -> str:
+    def train_id(self, train: int, holder: int) -> str:
         return f"{self.title.train_names[train]}-{self.ledger.copies_of(train, holder)[0]}"
 
-    def _own_train(self, data: Action, key: str) -> tuple[int, int]:
-        train, copy = piece(required(data, key), "train", "-", self.title.train_names)
-        owned = [
+    def _owned(self) -> list[str]:
+        return [
             f"{name}-{number}"
             for kind, name in enumerate(self.title.train_names)
             if self.pos.trains(self._shed(), kind)
             for number in self.ledger.copies_of(kind, self._shed())
         ]
+
+    def _own_train(self, data: Action, key: str) -> tuple[int, int]:
+        return self._train_among(data, key, self._owned())
+
+    def _train_among(self, data: Action, key: str, owned: list[str]) -> tuple[int, int]:
+        train, copy = piece(required(data, key), "train", "-", self.title.train_names)
         if f"{self.title.train_names[train]}-{copy}" not in owned:
             given = quote(as_text(data[key], key))
             raise RecordError(f"the company has no train {given}; it has: {one_of(owned)}")
         return train, copy
 
     def _read_train(self, action: Action) -> Reading:
-        names, buyer, price = self.title.train_names, self._shed(), self._price(action)
+        names, buyer, price = self.title.train_names, self._shed(), self.read_price(action)
         train, copy = piece(required(action, "train"), "train", "-", names)
         seller = self.ledger.train_holder(train, copy)
         move = make(moves.BUY_TRAIN, train, seller)
@@ -320,8 +340,8 @@ class RailwayNotation(Notation):
 
     def _write_train(self, move: int) -> Action:
         traded = moves.kind_of(move) == moves.TRADE_IN
-        train = self._train_id(subject_of(move), DEPOT if traded else detail_of(move))
-        exchange = {"exchange": self._train_id(detail_of(move), self._shed())} if traded else {}
+        train = self.train_id(subject_of(move), DEPOT if traded else detail_of(move))
+        exchange = {"exchange": self.train_id(detail_of(move), self._shed())} if traded else {}
         return {"train": train, "price": price_of(move), **exchange}
 
     def _read_discard(self, action: Action) -> Reading:

@@ -8,9 +8,8 @@ from gym18xx.envs.engine.board import CITY, EDGES, STOP_KINDS
 from gym18xx.envs.engine.market import PLAIN
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of
-from gym18xx.envs.engine.position import BANK, DEPOT, DISCARDS, POOL, UNSOLD, Position
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
 from gym18xx.envs.engine.runs import best_run
-from gym18xx.envs.engine.shares import certificates
 from gym18xx.envs.engine.snapshot import shown_priority, train_names
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.title import UNLIMITED
@@ -21,32 +20,39 @@ ZONES = ("", "yellow", "orange", "brown")
 COMPASS = ("SW", "W", "NW", "NE", "E", "SE")
 
 
-def render_position(match: Match, names: Sequence[str], opening: str) -> str:
-    """`opening` is the title's own table of what is still to be sold."""
+def render_position(
+    match: Match,
+    names: Sequence[str],
+    opening: str,
+    president: str = "President",
+    printed: bool = False,
+) -> str:
+    """`opening` is the title's own table of what is still to be sold. See also `track_table`."""
     pos = match.state
     assert isinstance(pos, Position)
     snapshot = pos.snapshot()
     parts = [
-        _status(match, pos, names),
+        status_text(match, pos, names),
         _players(pos, snapshot, names),
         opening,
-        _companies(pos, snapshot, names),
-        _track(pos),
+        _companies(pos, snapshot, names, president),
+        track_table(pos, printed),
     ]
     return "\n\n".join(part for part in parts if part)
 
 
-def _status(match: Match, pos: Position, names: Sequence[str]) -> str:
+def status_text(match: Match, pos: Position, names: Sequence[str]) -> str:
     title, rules = pos.title, match.rules
     variants = f" with {', '.join(rules.variants)}" if rules.variants else ""
-    bank = title.money(pos.cash[BANK]) + (", broken" if pos.bank_broken else "")
+    bank = title.money(pos.rules.bank_cash(pos)) + (", broken" if pos.bank_broken else "")
     lines = [
         f"{title.id}{variants}: {pos.whereabouts()}. Phase {pos.phase.name}. Bank {bank}.",
         f"Trains for sale: {_depot(pos)}. Limit {pos.phase.train_limit}.",
     ]
     if match.history.count:
         last = match.history.items[match.history.count - 1]
-        lines.append(f"Move {match.history.count} was: {rules.describe(last)}.")
+        words = "sealed" if rules.is_secret(last) else rules.describe(last)
+        lines.append(f"Move {match.history.count} was: {words}.")
     if pos.finished:
         scores = [pos.score(seat) for seat in range(pos.players)]
         winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
@@ -79,7 +85,9 @@ def _depot(pos: Position) -> str:
             count = "" if train.count == UNLIMITED else f" x{left}"
             offers.append(f"{train.name} ({pos.title.money(train.price)}){count}")
     discards = train_names(pos, DISCARDS)
-    return ", ".join(offers) + (f"; discarded: {' '.join(discards)}" if discards else "")
+    return (", ".join(offers) or "none") + (
+        f"; discarded: {' '.join(discards)}" if discards else ""
+    )
 
 
 def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
@@ -97,7 +105,7 @@ def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> s
                 names[seat] + (" (priority)" if seat == shown_priority(pos) else ""),
                 title.money(player["cash"]),
                 title.money(pos.score(seat)),
-                f"{certificates(pos, seat)}/{pos.rules.cert_limit}",
+                f"{pos.rules.certificates(pos, seat)}/{pos.rules.cert_limit}",
                 ", ".join(shares),
                 " ".join(player["privates"]),
                 ", ".join(bonds),
@@ -106,9 +114,11 @@ def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> s
     return table(rows)
 
 
-def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
+def _companies(
+    pos: Position, snapshot: dict[str, Any], names: Sequence[str], president: str
+) -> str:
     title = pos.title
-    heads = "Company President Price Par Treasury Unsold Pool Trains Tokens Privates Bonds"
+    heads = f"Company {president} Price Par Treasury Unsold Pool Trains Tokens Privates Bonds"
     rows: list[list[object]] = [list(heads.split())]
     for name, entry in snapshot["companies"].items():
         company = title.company_names.index(name)
@@ -117,7 +127,7 @@ def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) ->
         rows.append(
             [
                 name,
-                names[entry["president"]],
+                "none" if pos.president[company] == NOBODY else names[pos.president[company]],
                 title.money(entry["price"]) + zone,
                 title.money(pos.par[company]),
                 title.money(entry["cash"]) if pos.has_floated(company) else "not floated",
@@ -132,16 +142,15 @@ def _companies(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) ->
     return table(rows)
 
 
-def _track(pos: Position) -> str:
+def track_table(pos: Position, printed: bool = False) -> str:
+    """List the tiles on the map. `printed` adds the hexes with only printed track or a token."""
     board = pos.board
     rows: list[list[object]] = [["Hex", "Tile", "Track"]]
     for index, hex_ in enumerate(board.hexes):
-        if pos.is_unbuilt(index):
+        if pos.is_unbuilt(index) and not (printed and _is_in_use(pos, index)):
             continue
         layout = pos.layout(index)
-        pieces = [
-            _stop(pos, s) for s in range(board.first_stop[index], board.first_stop[index + 1])
-        ]
+        pieces = [_stop(pos, board.first_stop[index] + n) for n in range(len(layout.stops))]
         pieces += [
             f"{COMPASS[one]}-{COMPASS[other]}"
             for one in range(EDGES)
@@ -149,8 +158,14 @@ def _track(pos: Position) -> str:
             if layout.onward[one] >> other & 1
         ]
         tile = f"{board.tiles[layout.tile].name}/{layout.rotation}"
+        tile = "printed" if pos.is_unbuilt(index) else tile
         rows.append([f"{hex_.name} {hex_.place}".strip(), tile, ", ".join(pieces)])
     return table(rows)
+
+
+def _is_in_use(pos: Position, hex_: int) -> bool:
+    stops = range(pos.board.first_stop[hex_], pos.board.first_stop[hex_ + 1])
+    return pos.layout(hex_).exits != 0 or any(pos.tokens[stop] for stop in stops)
 
 
 def _stop(pos: Position, number: int) -> str:
