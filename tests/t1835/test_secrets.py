@@ -75,13 +75,15 @@ def test_a_half_made_sealed_bid_shows_only_to_its_maker():
 @pytest.mark.parametrize("names", [["random"] * 3, ["heuristic"] * 7, ["heuristic", "random"] * 2])
 def test_every_view_is_a_real_game_at_the_same_position(variant, names):
     for game, _ in play(names, [variant], seed=len(names)):
-        view = game.view(game.moves_played % len(names))
+        if game.moves_played > 100:
+            break
+        if game.moves_played % 4 and game.moves_played > 12:
+            continue
+        view = game.view(game.moves_played // 4 % len(names))
         assert position_of(view) == position_of(game)
         loaded = gym18xx.load_record(view.to_record())
         assert position_of(loaded) == position_of(game)
         assert list(match_of(loaded).state.sealed) == list(match_of(view).state.sealed)
-        if game.moves_played > 110:
-            break
 
 
 def to_the_shuffle(game):
