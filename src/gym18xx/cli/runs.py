@@ -1,22 +1,16 @@
 """The commands that train and measure. Each imports what it needs, since torch is slow to load."""
 
-import os
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from gym18xx.cli.options import Json, Seed, Title, Variants, show
-from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.render.tables import printable, table
+from gym18xx.cli.options import Json, Seed, Title, show
+from gym18xx.envs.render.tables import table
 from gym18xx.envs.titles.catalog import find_title, whole_number
 
 MOST_THREADS = 256
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _fresh_folder(config: str) -> Path:
@@ -54,39 +48,6 @@ def train(
     lines += [f"After:  {run.describe_result(row)}." for row in result["after"]]
     lines.append(f"Trained in {result['seconds'] / 60:.1f} minutes. The agent is {result['agent']}")
     show(as_json, result, "\n".join(lines))
-
-
-def arena(
-    agents: Annotated[
-        list[str],
-        Argument(help="One for each seat: a name, a trained agent's path or module:Class."),
-    ],
-    title: Title = "1830",
-    games: Annotated[int, Option(help="How many games; a multiple of the seats is fairest.")] = 100,
-    players: Annotated[int | None, Option(help="If given, it must equal the agents.")] = None,
-    variants: Variants = None,
-    seed: Seed = 0,
-    workers: Annotated[int | None, Option(help="Processes. [default: all cores]")] = None,
-    as_json: Json = False,
-) -> None:
-    """Play agents against each other, with the seats rotated."""
-    from gym18xx.training.arena import MOST_WORKERS, run_arena
-
-    if players is not None and players != len(agents):
-        raise InputError(
-            f"--players is {players}, but {len(agents)} agents are named. Name one for each seat."
-        )
-    workers = min(_cores(), MOST_WORKERS) if workers is None else workers
-    result = run_arena(agents, title, variants or [], games, seed, workers)
-    rows: list[list[object]] = [["Agent", "Win rate", "95% interval", "Mean worth"]]
-    for row in result["agents"]:
-        interval = "{:.1%} to {:.1%}".format(*row["interval"])
-        name = printable(row["name"], 200)
-        rows.append([name, f"{row['win_rate']:.1%}", interval, f"{row['mean_worth']:,.0f}"])
-    endings = ", ".join(f"{reason} {number:,}" for reason, number in result["endings"].items())
-    show(
-        as_json, result, f"{table(rows)}\n\n{games:,} games of {_game(result)}. Endings: {endings}."
-    )
 
 
 def bench(
