@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from gym18xx.agents.bots.registry import bot_names
+from gym18xx.agents.names import base_of, split_name
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.records.files import StrPath
@@ -32,7 +33,8 @@ def agent_maker(agent: StrPath) -> AgentMaker:
     if not isinstance(agent, str | os.PathLike):
         raise InputError(f"An agent is given by its name or its path, not {quote(agent)}.")
     if isinstance(agent, str):
-        if agent.strip().lower() in bot_names():
+        if base_of(agent) in bot_names():
+            split_name(agent)
             return partial(ScriptedAgent, agent.strip().lower())
         if _CLASS.fullmatch(agent) and not os.path.exists(agent):
             return UserClass(_find_class(agent))

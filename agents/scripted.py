@@ -3,9 +3,17 @@
 from typing import Any
 
 from gym18xx.agents.bots.registry import make_bot
+from gym18xx.agents.names import split_name
+from gym18xx.agents.tuning import tuned_bot
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move, listed_move
+
+
+def named_bot(name: str, title: str, seed: int) -> Bot:
+    """Build a bot from a name that may carry settings."""
+    base, settings = split_name(name)
+    return tuned_bot(base, title, settings, seed) if settings else make_bot(base, title, seed)
 
 
 class ScriptedAgent:
@@ -16,7 +24,7 @@ class ScriptedAgent:
 
     def bot_for(self, title: str) -> Bot:
         if title not in self._bots:
-            self._bots[title] = make_bot(self.name, title, self.seed)
+            self._bots[title] = named_bot(self.name, title, self.seed)
         return self._bots[title]
 
     def choose(self, game: Game) -> Move:

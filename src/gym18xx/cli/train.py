@@ -1,0 +1,49 @@
+"""The command that trains. It imports what it needs, since torch is slow to load."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gym18xx.cli.options import Json, show
+from gym18xx.envs.titles.catalog import whole_number
+
+MOST_THREADS = 256
+
+
+def _fresh_folder(config: str) -> Path:
+    stem = Path(config).stem
+    folders = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def train(
+    config: Annotated[str, Argument(help="A TOML file, or a shipped name such as quick.")],
+    out: Annotated[
+        Path | None, Option(help="The run's folder. [default: a new one in runs/]")
+    ] = None,
+    players: Annotated[int | None, Option(help="Replace the config's player count.")] = None,
+    variants: Annotated[
+        list[str] | None, Option("--variant", help="Replace the config's variants; repeatable.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="Replace the config's seed.")] = None,
+    workers: Annotated[int | None, Option(help="Threads for torch. [default: all cores]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Train an opponent, and measure it before and after."""
+    import torch
+
+    from gym18xx.training import run
+    from gym18xx.training.config import TrainingConfig
+    from gym18xx.training.config_files import read_config
+
+    given = {"players": players, "variants": variants, "seed": seed}
+    checked = read_config(config, TrainingConfig, {k: v for k, v in given.items() if v is not None})
+    if workers is not None:
+        torch.set_num_threads(whole_number("workers", workers, 1, MOST_THREADS))
+    result = run.train(checked, out or _fresh_folder(config))
+    lines = [f"Before: {run.describe_result(result['before'])}."]
+    lines += [f"After:  {run.describe_result(row)}." for row in result["after"]]
+    lines.append(f"Trained in {result['seconds'] / 60:.1f} minutes. The agent is {result['agent']}")
+    show(as_json, result, "\n".join(lines))
