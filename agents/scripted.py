@@ -4,7 +4,6 @@ from typing import Any
 
 from gym18xx.agents.bots.registry import make_bot
 from gym18xx.agents.names import split_name
-from gym18xx.agents.tuning import tuned_bot
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move, listed_move
@@ -13,7 +12,11 @@ from gym18xx.envs.move import Move, listed_move
 def named_bot(name: str, title: str, seed: int) -> Bot:
     """Build a bot from a name that may carry settings."""
     base, settings = split_name(name)
-    return tuned_bot(base, title, settings, seed) if settings else make_bot(base, title, seed)
+    if not settings:
+        return make_bot(base, title, seed)
+    from gym18xx.agents.tuning import tuned_bot
+
+    return tuned_bot(base, title, settings, seed)
 
 
 class ScriptedAgent:
