@@ -138,7 +138,7 @@ def test_the_number_of_rounds_is_fixed_when_the_stock_round_ends():
     assert table.to("BY").pos.operating_rounds == 2
 
 
-@pytest.mark.parametrize(("bank", "reason"), [(35, None), (34, "bank")])
+@pytest.mark.parametrize(("bank", "reason"), [(36, None), (35, "bank"), (34, "bank")])
 def test_a_broken_bank_pays_in_full_and_ends_the_game_with_this_round_not_the_set(bank, reason):
     majors = [Company("BY", trains="3"), Company("SX", trains="2")]
     table = operating_round(*majors, tiles=SOUTH, rounds=3, bank=bank).to("SX").play("pass")

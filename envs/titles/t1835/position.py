@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.chance import Chance
 from gym18xx.envs.engine.moves import NO_MOVE
-from gym18xx.envs.engine.position import CLOSED, SEATS, UNSOLD, Position
+from gym18xx.envs.engine.position import BANK, CLOSED, SEATS, UNSOLD, Position
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import filled, has_bit
 from gym18xx.envs.engine.title import SHARE
@@ -93,6 +93,8 @@ class Position1835(Position):
         self.tile_powers_used: i64 = old.tile_powers_used if old else 0  # private bits
         self.token_powers_used: i64 = old.token_powers_used if old else 0
         self.pledge: i64 = old.pledge if old else NO_PLEDGE
+        # The purchase from another president on whose strength the major has floated.
+        self.agreed: i64 = old.agreed if old else NO_MOVE
         # The purchase that the president is raising money for.
         self.wanted: i64 = old.wanted if old else NO_MOVE
         self.crowded: bool = old.crowded if old else False  # a company may be over its train limit
@@ -131,6 +133,12 @@ class Position1835(Position):
         twin = self.copy()
         self.rulebook.conceal(twin, seat)
         return twin
+
+    def pay(self, payer: i64, payee: i64, amount: i64) -> None:
+        """The bank has run out once it is empty, even if it owes nothing."""
+        super().pay(payer, payee, amount)
+        if self.cash[BANK] == 0:
+            self.bank_broken = True
 
     def is_out(self, seat: i64) -> bool:
         return has_bit(self.out, seat)
