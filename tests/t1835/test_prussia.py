@@ -2,6 +2,7 @@
 
 import pytest
 
+from gym18xx.envs.titles.t1835.parts import PR
 from t1835.tabletop import A, B, C, Company, D, operating_round, stock_round
 
 # Berlin's west city to Magdeburg, for 50.
@@ -133,6 +134,16 @@ def test_pitfall_17_a_forced_exchange_of_what_has_paid_earns_no_dividend_in_this
     assert table.cash() == [530, 510, 500, 505]  # only minor 4 had not operated
     table.until(lambda: table.pos.operating_round == 2).to("PR", "dividend").play("pay out")
     assert table.cash() == [535, 520, 503, 513]
+
+
+def test_a_certificate_that_earns_nothing_in_this_round_is_the_first_to_be_sold():
+    prussia = Company("PR", {B: "P 10 10", A: "10"}, trains="4", price=100)
+    majors = [Company("SX", {C: "P"}, 500, price=120), Company("BY", {A: "P"}, price=110)]
+    table = operating_round(*majors, prussia, sold="4+4", privates={"HB": A}, tiles=TRACK, cash=400)
+    table.to("SX", "train").play("buy a 5-train").to("BY", "train")
+    table.play("raise money", "sell a 10% of PR", "buy a 5-train").to("PR", "dividend")
+    before = table.cash(A)
+    assert table.play("pay out").cash(A) - before == table.pos.last_revenue[PR] // 10 > 0
 
 
 def test_prussia_can_be_sold_as_soon_as_it_has_formed():

@@ -68,6 +68,8 @@ def sell(pos: Position1835, seat: i64, major: i64, size: i64) -> None:
     pos.hand_over(major, size, seat, POOL)
     if size == CHAIR:
         pos.chair_seller = seat
+    if major == PR:  # a seller parts first with what earns nothing in this round
+        pos.docked[seat] = max(pos.docked[seat] - percent_of(major, size), 0)
     update_presidency(pos, major)
 
 
