@@ -5,7 +5,7 @@ Departures from Rails:
 
 - Later exchange laps start with the priority holder, so a lap's exchanges are played in our order.
 - Excess trains are discarded in the order of the companies, whoever bought the train.
-- AfterEmergency2d drops SX twice in one turn at line 1351, so it stops before that sale.
+- AfterEmergency2d drops SX twice in one turn at line 1351, so it stops before that line.
 - SellDoubleShare has unconnected tiles and tokens, so from line 276 only its money is judged.
 """
 
@@ -32,7 +32,7 @@ pytestmark = pytest.mark.reference
 
 OPENINGS = {"Issue129done": [], "Stoll_12": ["snake"], "AfterEmergency1": ["snake"]}
 OPENINGS["AfterEmergency2d"] = ["snake"]
-STOP_BEFORE = {"AfterEmergency2d": 1350}
+STOP_BEFORE = {"AfterEmergency2d": 1351}
 MONEY_ONLY_FROM = {"SellDoubleShare": 276}
 DIRECTIONS = ["SW", "W", "NW", "NE", "E", "SE"]
 OFFSETS = {
