@@ -378,9 +378,10 @@ class Encoding1835(Encoding):
             seat = pos.left_of(seat)
 
     def _price(self, pos: Position1835, draft: Draft, pen: Pen) -> None:
-        """Show the move whose price is being chosen, or the offer that awaits an answer."""
-        offered = pos.offer != NO_MOVE
-        move = pos.offer if offered else draft.move
+        """Show the move whose price is being chosen, or a deal that is offered or agreed."""
+        deal = pos.agreed if pos.offer == NO_MOVE else pos.offer
+        offered = deal != NO_MOVE
+        move = deal if offered else draft.move
         if self._has_changed(pen, _PRICE, move) and move == NO_MOVE:
             _blank(pen, self.price_block.start, self.price_block.end)
         if move == NO_MOVE:

@@ -44,6 +44,8 @@ def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
         notes.append(f"The kitty holds {money(pos.kitty)}.")
     if pos.wanted != NO_MOVE:
         notes.append(f"The president is raising money to {_wanted(pos)}.")
+    if pos.agreed != NO_MOVE:
+        notes.append(f"In this turn the major will {pos.rules.describe(pos.agreed)}.")
     return notes
 
 

@@ -5,7 +5,9 @@ from functools import cache
 import pytest
 
 import gym18xx
-from t1835.games import finished
+from gym18xx.envs.engine.moves import NO_MOVE
+from gym18xx.envs.game import match_of
+from t1835.games import finished, play
 
 
 @cache
@@ -37,6 +39,26 @@ def test_a_hand_written_record_needs_none_of_our_own_keys():
     players = [{"name": name} for name in ("Ann", "Bo", "Cy")]
     game = gym18xx.load_record({"title": "1835", "players": players, "actions": actions})
     assert (game.snapshot()["companies"]["1"]["trains"], game.to_act) == (["2"], 1)
+
+
+def test_a_train_agreed_before_floating_is_observed_and_survives_saving():
+    def floating_on_a_promise():
+        for seed in range(50):
+            for game, _ in play(["random"] * 4, ["stroup", "deals"], seed):
+                if match_of(game).state.agreed != NO_MOVE:
+                    return game
+        raise AssertionError("no major floated on another president's train")
+
+    game = floating_on_a_promise()
+    env = gym18xx.env("1835", 4, game.variants)
+    env.reset(options={"record": game.to_record()})
+    block = env.observation_blocks["price"]
+    assert env.observe("player_0")["observation"][block.span][block.columns.index("offered")] == 1
+    agent = gym18xx.load_agent("random", 1)
+    for _ in range(200):
+        game.play(agent.choose(game))
+    loaded = gym18xx.load_record(game.to_record())
+    assert (loaded.snapshot(), loaded.to_record()) == (game.snapshot(), game.to_record())
 
 
 def test_prussias_first_certificates_are_sold_and_its_last_exchanged():

@@ -254,7 +254,41 @@ def test_under_stroup_a_major_may_float_only_with_a_sure_purchase(cash, other, a
     table = operating_round(
         *majors, sold="3!", cash=[cash, 500, 500, 500], variants=["stroup", "deals"]
     )
-    assert (table.step == "float") == asked
+    assert bool(table.moves("float")) == asked
+
+
+def short_of_a_train(*variants):
+    """HE has 168 and its president nothing. The bank asks 270, and B's BY has a 3-train."""
+    bayern = Company("BY", {B: "P"}, trains="3", price=54)
+    return operating_round(
+        started(name="HE"), bayern, sold="3!", cash=0, variants=["stroup", *variants]
+    )
+
+
+def test_under_stroup_another_presidents_train_is_never_counted_on():
+    assert short_of_a_train().operator == "BY"
+    table = short_of_a_train("deals")
+    assert [move.price_range for move in table.game.legal_moves()[1:]] == [(1, 168)]
+    table.pay("buy a 3-train from BY", 100).play("refuse")
+    assert (table.operator, table["HE"]["floated"], table["HE"]["price"]) == ("BY", False, 84)
+
+
+@pytest.mark.parametrize(("price", "affords_terrain"), [(118, True), (119, False)])
+def test_under_stroup_a_major_floats_on_an_agreed_train_and_gets_it_after_the_run(
+    price, affords_terrain
+):
+    table = short_of_a_train("deals").pay("buy a 3-train from BY", price).play("accept")
+    assert (table.step, table.cash("HE"), table["HE"]["trains"]) == ("track", 168, [])
+    assert ("K7" in table.hexes()) == affords_terrain
+    assert f"will buy a 3-train from BY for M{price}" in str(table.game)
+    table.play("pass")
+    assert (table["HE"]["trains"], table.cash("HE", "BY")) == (["3"], [168 - price, price])
+    assert table["HE"]["price"] == 78
+
+
+def test_under_stroup_the_pools_newest_train_counts_once_the_bank_has_none():
+    for pool, step in (("3+3", "track"), ("3+3 4", "float")):  # WT has 336
+        assert operating_round(started("P 10 10"), sold="6+6!", pool=pool, **STROUP).step == step
 
 
 @pytest.mark.parametrize(("sold", "cash", "legal"), [("2", 0, True), ("2!", 500, False)])

@@ -181,4 +181,5 @@ class Investor:
 
     def float_early(self, pos: Position1835) -> i64:
         lacking = float(cheapest_price(pos) - capital(pos, pos.operator))
-        return make(FLOAT if lacking <= self.float_cash * float(pos.cash[pos.to_act]) else PASS)
+        is_cheap = lacking <= self.float_cash * float(pos.cash[pos.to_act])
+        return make(FLOAT if is_cheap and pos.legal().has(make(FLOAT)) else PASS)

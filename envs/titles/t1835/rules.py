@@ -39,7 +39,13 @@ from gym18xx.envs.titles.t1835.stock import (
     SellShares,
     StockRound1835,
 )
-from gym18xx.envs.titles.t1835.stroup import AnyOrder, FloatAtTurn, FloatStep
+from gym18xx.envs.titles.t1835.stroup import (
+    AnyOrder,
+    DeliveryStep,
+    FloatAtTurn,
+    FloatStep,
+    PurchaseOrPromise,
+)
 from gym18xx.envs.titles.t1835.swaps import SwapStep
 from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep, EmergencyStep, TrainStep
 from gym18xx.envs.titles.t1835.variants import OVERLAYS, check_variants
@@ -113,7 +119,8 @@ class Rules1835(Rules):
 
     def _operating_round(self) -> Round:
         lay = EqualFootingLay(self.title) if "equal_footing" in self.variants else LayTile1835()
-        power_token, purchase = PowerToken(), BuyTrain1835()
+        purchase = PurchaseOrPromise() if "stroup" in self.variants else BuyTrain1835()
+        power_token = PowerToken()
         steps: list[Step] = [
             TrackStep(lay, PowerLay(), power_token),
             TokenStep(power_token),
@@ -122,7 +129,8 @@ class Rules1835(Rules):
             TrainStep(purchase, Bankruptcy()),
         ]
         if "stroup" in self.variants:
-            steps.insert(0, FloatStep())
+            steps.insert(len(steps) - 1, DeliveryStep(purchase))
+            steps.insert(0, FloatStep(purchase))
         interruptions: list[Step] = [
             Consent([purchase]),
             SwapStep(),

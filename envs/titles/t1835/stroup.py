@@ -1,12 +1,15 @@
 """The variant stroup: majors sell in any order, and float at their own turn, often under 50%."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.moves import NO_MOVE, price_of
+from gym18xx.envs.engine.position import DISCARDS, Position
 from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import place_home_token
-from gym18xx.envs.engine.steps.trains import cheapest_price, cheapest_train, next_train
+from gym18xx.envs.engine.steps.trains import cheapest_price, cheapest_train, depot_sells
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.flotation import (
     Flotation,
@@ -25,6 +28,7 @@ from gym18xx.envs.titles.t1835.position import (
     own,
 )
 from gym18xx.envs.titles.t1835.sales import means_of
+from gym18xx.envs.titles.t1835.trains import BuyTrain1835
 
 
 class AnyOrder(Release):
@@ -46,6 +50,13 @@ def _spare_money(pos: Position1835, treasury: i64, helped: bool) -> i64:
     return spare
 
 
+def _newest_on_sale(pos: Position) -> i64:
+    for train in range(pos.title.train_count - 1, -1, -1):
+        if depot_sells(pos, train) or pos.trains(DISCARDS, train):
+            return train
+    return NOBODY
+
+
 def _float(pos: Position1835, pledge: i64) -> None:
     give_capital(pos, pos.operator)
     place_home_token(pos, pos.operator)
@@ -57,26 +68,31 @@ class FloatAtTurn(Flotation):
         place_marker(pos, major)
 
     def at_turn(self, pos: Position1835) -> None:
-        major, train = pos.operator, next_train(pos)
+        major, train = pos.operator, _newest_on_sale(pos)
         if pos.president[major] == NOBODY:
             pos.end_turn()
         elif pos.sold_percent(major) >= pos.title.float_percent:
             _float(pos, NO_PLEDGE)
         elif train != NOBODY and capital(pos, major) >= pos.title.trains[train].price:
             _float(pos, FROM_TREASURY)
-        elif _spare_money(pos, capital(pos, major), True) < 0:
-            pos.end_turn()
 
     def budget(self, pos: Position1835) -> i64:
         treasury = pos.treasury(pos.operator)
         if pos.pledge == NO_PLEDGE:
             return treasury
+        if pos.agreed != NO_MOVE:
+            return treasury - price_of(pos.agreed)
         return _spare_money(pos, treasury, pos.pledge == WITH_HELP)
 
 
 class Float(Choice):
     def __init__(self) -> None:
         super().__init__(FLOAT, "float")
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        if _spare_money(own(pos), capital(own(pos), pos.operator), True) < 0:
+            return "a major floats under 50% only if it is sure of a train"
+        return None
 
     def play(self, pos: Position, move: i64) -> None:
         _float(own(pos), WITH_HELP)
@@ -85,14 +101,61 @@ class Float(Choice):
         return "float, and buy a train in this turn"
 
 
+class PurchaseOrPromise(BuyTrain1835):
+    """A major may also float on another president's train, if that sale is agreed beforehand."""
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        if not pos.has_floated(pos.operator) and self.consent_of(pos, move) == NOBODY:
+            return "a major must float first, unless it needs another president's consent"
+        return super().why_not(pos, move)
+
+    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
+        if pos.has_floated(pos.operator):
+            return super().prices(pos, move)
+        return 1, capital(own(pos), pos.operator)
+
+    def complete(self, pos: Position, move: i64) -> None:
+        if pos.has_floated(pos.operator):
+            super().complete(pos, move)
+        else:
+            _float(own(pos), FROM_TREASURY)
+            own(pos).agreed = move
+
+
+class DeliveryStep(Step):
+    """The agreed train arrives when any other could be bought: too late to run in this turn."""
+
+    def __init__(self, purchase: BuyTrain1835) -> None:
+        super().__init__("delivery", [])
+        self.purchase: Final = purchase
+
+    def asks(self, pos: Position) -> bool:
+        return False
+
+    def skip(self, pos: Position) -> None:
+        pos = own(pos)
+        if pos.agreed != NO_MOVE:
+            self.purchase.complete(pos, pos.agreed)
+            pos.agreed = NO_MOVE
+
+
 class Wait(Pass):
     def play(self, pos: Position, move: i64) -> None:
         own(pos).end_turn()
 
 
 class FloatStep(Step):
-    def __init__(self) -> None:
-        super().__init__("float", [Wait(), Float()])
+    def __init__(self, purchase: BuyTrain1835) -> None:
+        flotation = Float()
+        super().__init__("float", [Wait(), flotation, purchase])
+        self.flotation: Final = flotation
+        self.purchase: Final = purchase
 
     def asks(self, pos: Position) -> bool:
-        return not pos.has_floated(pos.operator)
+        if pos.has_floated(pos.operator):
+            return False
+        return self.flotation.is_open(pos) or self.purchase.is_open(pos)
+
+    def skip(self, pos: Position) -> None:
+        if not pos.has_floated(pos.operator):
+            own(pos).end_turn()
