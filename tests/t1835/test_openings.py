@@ -131,6 +131,14 @@ def test_a_special_order_ends_the_round_only_when_every_player_has_passed():
     assert table.buy("pass", "pass", "pass", "2", "NF") == [C, D, A, B, C]
 
 
+@pytest.mark.parametrize("opening", ["snake", "clemens", "thompson"])
+def test_after_the_first_stock_round_a_special_order_goes_leftward(opening):
+    table = Table(4, [opening])
+    (buyer,) = table.buy("NF")
+    seats = table.to_stock_round(2).buy("1", "pass", "LD", "pass", "2", "pass", "3", "pass")
+    assert seats == [(buyer + 1 + turn) % 4 for turn in range(8)]
+
+
 def test_clemens_example_minors_wait_for_bayern():
     table = Table(4, ["clemens"])
     assert len(table.available) == 13
@@ -165,6 +173,13 @@ def test_a_voluntary_pass_earns_a_credit_that_spares_a_required_one():
     table = Table(4, ["forced_pass"])
     assert table.buy("pass", "NF", "pass", "pass", "pass") == [A, B, C, D, A]
     assert table.pos.credits[A] == 1  # spent on its second turn, and earned back
+
+
+def test_under_forced_pass_a_player_who_can_afford_nothing_earns_a_credit():
+    table = Table(4, ["forced_pass"])
+    set_cash(table, 475, 79, 475, 475)
+    assert table.buy("NF", "1") == [A, C]
+    assert list(table.pos.credits)[:4] == [0, 1, 0, 0]
 
 
 def test_required_passes_do_not_end_the_round_and_counts_carry_into_the_next():

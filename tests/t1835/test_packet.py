@@ -1,6 +1,7 @@
 """The start packet by the rulebook, and the short rounds."""
 
 from gym18xx.envs.engine.position import BANK
+from gym18xx.envs.titles.t1835.parts import FIRST_3
 from t1835.tabletop import A, B, C, D, Table
 
 WHOLE_PACKET = ["1", "LD", "2", "NF", "BB", "4", "3", "HB", "5", "6", "OBB", "PB", "BY_D"]
@@ -52,6 +53,13 @@ def test_a_lap_of_passes_brings_one_short_round_and_the_sale_resumes_at_the_same
     assert (table.operator, table.waiting, table.cash(B)) == ("1", [], 305)
     table.to_stock_round(2)
     assert (table.to_act, table.moves("buy")) == (C, ["buy NF for M100", "buy minor 2 for M170"])
+
+
+def test_a_short_round_is_one_operating_round_whatever_the_phase():
+    table = Table()
+    table.pos.phase_number, table.pos.phase = FIRST_3, table.pos.title.phases[FIRST_3]
+    table.buy("1", "LD")
+    assert table.to_stock_round(2).cash(B) == 475 - 190 + 20
 
 
 def test_a_player_who_can_afford_nothing_passes_unasked():

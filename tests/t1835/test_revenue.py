@@ -155,3 +155,8 @@ def test_a_score_is_cash_and_shares_with_unfloated_majors_at_par():
     majors = [Company("BY", cash=300, price=120), Company("SX", {A: "P"}, floated=False)]
     table = stock_round(*majors, Company("1", A, 80), privates={"HB": A})
     assert table.game.scores() == [500 + 5 * 120 + 2 * 88, 500, 500, 500]
+
+
+def test_equal_scores_share_the_win():
+    table = operating_round(Company("BY", {A: "P"}, trains="2"), cash=[0, 900, 900, 0], bank=0)
+    assert "Won by player_1 and player_2." in str(table.play("pass").game)

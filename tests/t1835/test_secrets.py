@@ -2,12 +2,16 @@
 
 import copy
 import pickle
+from collections import defaultdict
 
+import gymnasium
 import numpy as np
 import pytest
 
 import gym18xx
+from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
+from gym18xx.training.arena import run_arena
 from playing import position_of
 from t1835.games import play
 from t1835.tabletop import A, B, C, D, Table
@@ -69,6 +73,51 @@ def test_a_half_made_sealed_bid_shows_only_to_its_maker():
         env.step(env.action_names.index(name))
     after = [env.observe(agent)["observation"] for agent in env.agents]
     assert [np.array_equal(*pair) for pair in zip(before, after, strict=True)] == [0, 1, 1, 1]
+
+
+def test_a_batch_leaves_nothing_of_a_bid_in_the_next_seats_observation():
+    batch = gym18xx.BatchEnv("1835", 2, 4, ["westerman"])
+    batch.reset()
+    for names in (["item NF", "item NF"], ["price lowest", "price highest"]):
+        step = batch.step([batch.action_names.index(name) for name in names])
+    assert [match_of(batch.game(row)).state.sealed[A] for row in (0, 1)] == [50, 475]
+    assert np.array_equal(*step.observation)
+    assert np.array_equal(*step.action_mask)
+
+
+class Spy:
+    """It bids its seat's amount for NF, and notes which amounts it finds in the game it gets."""
+
+    AMOUNTS = (211, 233, 255, 277)  # the last two become public, as the price and the winning bid
+    found = defaultdict(set)  # noqa: RUF012
+
+    def __init__(self, seed):
+        self.player = gym18xx.load_agent("heuristic", seed)
+
+    def choose(self, game):
+        if game.moves_played < 8:
+            prices = [action.get("price") for action in game.to_record()["actions"]]
+            prices += list(match_of(game).state.sealed)
+            self.found[game.to_act] |= set(prices) & set(self.AMOUNTS)
+        if game.moves_played < 4:
+            return game.legal_moves()[-1].at(self.AMOUNTS[game.to_act])
+        return self.player.choose(game)
+
+
+def test_the_arena_hands_each_agent_only_its_own_view():
+    Spy.found.clear()
+    run_arena([f"{__name__}:Spy"] * 4, "1835", ["westerman"], 1)
+    assert Spy.found == {A: {211, 255, 277}, B: {233, 255, 277}, C: {255, 277}, D: {255, 277}}
+
+
+def test_the_gymnasium_environment_hands_each_opponent_only_its_own_view():
+    Spy.found.clear()
+    env = gymnasium.make(
+        "gym18xx/1835-v0", variants=["westerman"], opponents=f"{__name__}:Spy", seat=D
+    )
+    env.reset(seed=0)
+    env.step(find_encoding("1835").action_names.index("pass"))
+    assert Spy.found == {A: {211, 233, 255}, B: {233, 255}, C: {233, 255}}
 
 
 @pytest.mark.parametrize("variant", ["westerman", "forced_pass", "indianapolis"])

@@ -3,6 +3,7 @@
 import pytest
 
 from gym18xx.envs.engine.position import POOL
+from gym18xx.envs.titles.t1835.parts import PR
 from t1835.tabletop import A, B, C, Company, D, sold_out, stock_round
 
 FIRST_TWO = [sold_out("BY"), sold_out("SX")]
@@ -71,6 +72,21 @@ def test_example_2_a_major_floats_with_par_for_what_is_sold_and_gets_the_rest_la
     assert (table.cash("MS"), table["MS"]["price"], table["MS"]["tokens"]) == (480, 80, ["C13"])
     for treasury in (560, 640, 720, 800):
         assert table.play("buy a 10% of MS").cash("MS") == treasury
+
+
+def test_a_major_that_floats_puts_its_marker_under_the_others():
+    majors = [Company("WT", {B: "P 10 10 10"}, trains="3"), unfloated("BA", {C: "P 10 10"})]
+    table = stock_round(*FIRST_TWO, *majors).play("buy a 10% of BA").to("WT")
+    assert (table["BA"]["price"], table["WT"]["price"], table.waiting) == (84, 84, ["BA"])
+
+
+@pytest.mark.parametrize("formed", [False, True])
+def test_prussias_certificates_pay_the_bank_until_it_forms_and_then_prussia(formed):
+    prussia = Company(
+        "PR", {B: "P"} if formed else {}, price=172 if formed else None, floated=formed
+    )
+    table = stock_round(*FIRST_TWO, unfloated("BA", {D: "P"}), prussia).play("buy a 10% of PR")
+    assert (table.cash(A), table.pos.treasury(PR)) == (500 - 154, 154 * formed)
 
 
 def test_unsold_certificates_cost_par_and_the_pools_the_market_price():

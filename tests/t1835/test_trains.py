@@ -166,6 +166,15 @@ def test_a_caretaker_leads_until_someone_holds_more_and_swaps_as_soon_as_possibl
     assert (table.certificates(C, "BY"), table["BY"]["pool_certificates"]) == ([20], [10, 10])
 
 
+def test_a_bankrupts_major_passes_to_the_first_of_its_largest_holders_from_the_priority():
+    def heir(priority):
+        table = ruined(holds={A: "P", B: "10", D: "10"})
+        table.pos.priority = priority
+        return table.play("go bankrupt")["BY"]["president"]
+
+    assert [heir(seat) for seat in (A, B, C, D)] == [B, B, D, D]
+
+
 def test_a_bankrupts_minors_stop_and_go_to_the_pool_at_the_first_chance():
     minors = [Company("2", A, 40, "3 3+3"), Company("3", A, 25), Company("4", D)]
     table = ruined(*minors, sold="3+3!", privates={"BB": A, "NF": A}, cash=[0, 500, 500, 500])

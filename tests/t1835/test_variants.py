@@ -1,6 +1,6 @@
 """The variants A, B, L, M and N, and which variants go together."""
 
-from itertools import combinations
+from itertools import combinations, islice
 
 import pytest
 
@@ -9,6 +9,7 @@ from gym18xx.envs.engine.position import DEPOT
 from gym18xx.envs.engine.runs import Claim, price_claims
 from gym18xx.envs.titles.t1835.parts import TITLE
 from gym18xx.envs.titles.t1835.variants import VARIANTS
+from t1835.games import play
 from t1835.tabletop import A, B, C, Company, D, Table, operating_round, sold_out, stock_round
 
 EQUAL = {"variants": ["equal_footing"]}
@@ -36,6 +37,15 @@ def test_early_bayern_waits_for_its_president():
     table = Table(4, ["early_bayern", "clemens"])
     table.buy("NF", "OBB", "PB")
     assert "BY" not in table.to_stock_round(2).game.snapshot()["companies"]
+
+
+@pytest.mark.parametrize("opening", ["vander_pluym", "daybell"])
+def test_early_bayern_changes_nothing_in_the_openings_that_float_bayern_early(opening):
+    def first_rounds(*variants):
+        moves = islice(play(["heuristic"] * 4, variants, seed=1), 90)
+        return [(str(move), game.snapshot()["bank"]) for game, move in moves]
+
+    assert first_rounds(opening, "early_bayern") == first_rounds(opening)
 
 
 # Dortmund 30 between Essen-Duisburg's 40 and a yellow city's 20.
@@ -309,6 +319,26 @@ def test_under_stroup_the_president_never_pays_towards_another_companys_first_tr
     assert [move.price_range for move in table.game.legal_moves()] == [(1, 168)]
     table = operating_round(started(), sister, sold="3+3", **STROUP).play("float", "pass")
     assert table.find("buy a 3+3-train from BY").price_range == (1, 168)
+
+
+def test_under_stroup_a_major_that_had_to_float_buys_from_its_treasury_alone():
+    sister = Company("BY", {A: "P"}, trains="3+3", price=54)
+    table = operating_round(started("P 10 10"), sister, sold="3+3", **STROUP).to("WT", "train")
+    assert [move.price_range for move in table.game.legal_moves()] == [(270, 270), (1, 336)]
+
+
+def test_under_stroup_only_the_first_turn_has_rules_of_its_own():
+    sister = Company("BY", {A: "P"}, 1, price=54)
+    table = operating_round(started(), sister, sold="2+2!", rounds=2, **STROUP).play("float")
+    table.to("WT", "train").play("buy a 3-train").to("BY", "train").pay("buy a 3-train from WT", 1)
+    table.to("WT", "train")
+    assert table.find("buy a 3-train from BY").price_range == (1, 180)
+
+
+def test_under_stroup_a_major_floats_in_a_short_round_too():
+    table = Table(4, ["stroup"])
+    table.buy("1", "LD")
+    assert (table.to("SX").cash("SX"), table.pos.items_left) == (176, 11)
 
 
 def test_under_stroup_an_unfloated_major_can_be_nationalised_and_rises_when_sold_out():

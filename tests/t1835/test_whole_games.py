@@ -3,8 +3,11 @@
 GYM18XX_GAMES sets the number of random games in each setting, and runs `api_test` in all.
 """
 
+import copy
+import random
 import zlib
 
+import numpy as np
 import pytest
 from pettingzoo.test import api_test
 
@@ -17,7 +20,7 @@ from gym18xx.envs.engine.position import BANK, POOL, UNSOLD
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.t1835.parts import CHAIR, COMPANIES, FIRST_MAJOR, TITLE
 from gym18xx.envs.titles.t1835.snapshot import percents_held
-from playing import position_of
+from playing import position_of, step_at_random
 from t1835.games import GAMES, MIXES, SAMPLE, TABLES, in_each, play
 
 OWN_ACTIONS = [(4, ("westerman",)), (7, ("indianapolis",)), (3, ("daybell",))]
@@ -92,6 +95,18 @@ def test_every_legal_move_has_actions_of_its_own_at_its_lowest_and_highest_price
                     assert chooser.allows(chooser.action_towards(move))
                     made = chooser.advance(chooser.action_towards(move))
                 assert at_price(made, price_of(made)) == move
+
+
+@in_each(SAMPLE)
+def test_through_each_opening_an_observation_kept_up_to_date_equals_a_fresh_one(players, variants):
+    env, dice = gym18xx.env("1835", players, variants), random.Random(0)
+    for seed in range(2):
+        env.reset(seed=seed)
+        for _ in range(20):
+            seat = dice.randrange(players)
+            fresh = copy.deepcopy(env._sitting).observe(seat)[0]
+            assert np.array_equal(env.observe(f"player_{seat}")["observation"], fresh)
+            step_at_random(env, dice, dice.randint(1, 12))
 
 
 def test_the_spaces_are_small_and_the_named_values_follow_the_order_of_turns():
