@@ -85,6 +85,17 @@ def test_on_the_site_a_double_header_may_treat_the_halt_as_a_town_worth_0(site):
 
 
 @both_ways
+@pytest.mark.parametrize("train", ["2", "U3", "4T"])
+def test_on_the_site_a_record_must_name_the_halt_that_a_train_passes(site, train):
+    t = operating_round(Co("LNWR", trains=train), tiles="T14:11/0", site=site)
+    if site:
+        with pytest.raises(gym18xx.IllegalMoveError, match="no track runs"):
+            t.price_routes(f"{train}: T16 T14 S13")
+    else:
+        assert t.price_routes(f"{train}: T16 T14 S13") == 50
+
+
+@both_ways
 def test_on_the_site_a_double_header_may_return_to_its_start(site):
     t = operating_round(Co("LNWR", trains="2 2"), tiles="S15:3/4 S17:7/0", site=site)
     assert t.revenue == (20 if site else 0)

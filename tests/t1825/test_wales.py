@@ -83,6 +83,12 @@ def test_the_halt_lies_on_the_existing_or_a_new_alignment():
     assert operating_round(Co("LNWR"), tiles="T14:8/2", phase=2).rotations("T14", "11") == [0, 2, 4]
 
 
+def test_a_halt_is_subject_to_the_rules_of_promotion():
+    t = operating_round(Co("LNWR"), tiles="T14:8/2 U19:8/0", phase=2)
+    assert "must add track" in t.refusal(lay("U19", "11/0"))
+    assert "two lays or one upgrade" in t.play(lay("U17", "9/2")).refusal(lay("T14", "11/2"))
+
+
 def test_a_halt_is_not_a_station_for_the_range_of_an_upgrade():
     t = operating_round(Co("LNWR", trains="2", tokens="S13"), tiles="S11:11/0 R10:4/2", phase=2)
     assert t.allows(lay("R10", "14/2"))
@@ -105,6 +111,11 @@ def test_halts_score_for_t_trains_and_are_ignored_by_all_others():
 
 
 def test_halts_are_optional_stops():
+    t = operating_round(Co("LNWR", trains="4T"), tiles="T14:11/0")
+    assert (t.price_routes("4T: T16 T14, T14 S13"), t.price_routes("4T: T16 T14 S13")) == (60, 50)
+
+
+def test_a_halt_scores_only_on_its_own_alignment():
     t = operating_round(Co("LNWR", trains="4T"), tiles="T14:11/2")
     assert (t.price_routes("4T: T16 T14 S13"), t.price_routes("4T: T16 T14")) == (50, 20)
 

@@ -1,9 +1,10 @@
 """Checks the routes of a record. A double-headed line is written there as two routes."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import islice, product
 
-from gym18xx.envs.engine.board import CITY, HALT, TOWN
+from gym18xx.envs.engine.board import CITY, EDGES, HALT, TOWN
 from gym18xx.envs.engine.errors import IllegalMoveError
 from gym18xx.envs.engine.runs import (
     NO_LINE,
@@ -18,7 +19,7 @@ from gym18xx.envs.engine.runs import (
     why_not_follow,
     wrong_route,
 )
-from gym18xx.envs.titles.t1825.parts import TANK, TWO, U3
+from gym18xx.envs.titles.t1825.parts import HALT_TILE, TANK, TWO, U3
 from gym18xx.envs.titles.t1825.position import Position1825
 from gym18xx.envs.titles.t1825.routes import may_double_head
 
@@ -37,7 +38,7 @@ def price_claims(pos: Position1825, claims: list[Claim]) -> int:
 def _possible_lines(pos: Position1825, claim: Claim) -> list[list[Leg]]:
     """Return the lines that the claim's train could run, its ends and its token apart."""
     lines, problem = {}, NO_LINE
-    for line in lines_of(pos, claim):
+    for line in lines_of(pos, claim if pos.site_rules else _split_at_halt(pos, claim)):
         fault = _why_not_visit(pos, claim.train, line) or why_not_follow(pos, pos.operator, line)
         if fault is None:
             lines[edges_of(line), frozenset(stops_along(line))] = line
@@ -46,6 +47,34 @@ def _possible_lines(pos: Position1825, claim: Claim) -> list[list[Leg]]:
     if not lines:
         raise wrong_route(pos, claim, problem)
     return list(lines.values())
+
+
+def _split_at_halt(pos: Position1825, claim: Claim) -> Claim:
+    """By the kit a stretch may pass the halt without a call. For the engine it is two legs."""
+    stretches = []
+    for hexes in claim.connections:
+        start = 0
+        for place in range(1, len(hexes) - 1):
+            if _beside_halt(pos, hexes[place]) == {hexes[place - 1], hexes[place + 1]}:
+                stretches.append(hexes[start : place + 1])
+                start = place
+        stretches.append(hexes[start:])
+    return replace(claim, connections=stretches)
+
+
+def _beside_halt(pos: Position1825, hex_: int) -> set[int]:
+    """Return the two hexes that this one's halt lies between, if it has the halt."""
+    layout = pos.layout(hex_)
+    exits = layout.stops[0].exits if layout.tile == HALT_TILE else 0
+    sides = (hex_ * EDGES + edge for edge in range(EDGES) if exits >> edge & 1)
+    return {pos.board.across[side] // EDGES for side in sides}
+
+
+def _earns_at(pos: Position1825, claim: Claim, stop: int) -> bool:
+    if pos.stop(stop).kind != HALT:
+        return True
+    calls = {hexes[end] for hexes in claim.connections for end in (0, -1)}
+    return claim.train == TANK and pos.board.stop_hex[stop] in calls
 
 
 def _why_not_visit(pos: Position1825, train: int, line: list[Leg]) -> str | None:
@@ -68,11 +97,7 @@ def _price(pos: Position1825, claims: list[Claim], lines: tuple[list[Leg], ...])
     for place, claim in enumerate(claims):
         partner = partners.get(place, place)
         paid = set(stops[place]) - set(stops[partner] if partner < place else ())
-        revenue = sum(
-            pos.stop(stop).revenue[0]
-            for stop in paid
-            if pos.stop(stop).kind != HALT or claim.train == TANK
-        )
+        revenue = sum(pos.stop(stop).revenue[0] for stop in paid if _earns_at(pos, claim, stop))
         fault = None if place in partners else _why_not_alone(pos, claim.train, stops[place])
         fault = fault or why_not_earn(claim, revenue)
         if fault is not None:
