@@ -13,6 +13,7 @@ from gym18xx.envs.engine.errors import IllegalMoveError, InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.game import Game, game_of, match_of
 from gym18xx.envs.hall import Hall
+from gym18xx.envs.observations import Observations
 from gym18xx.envs.settings import (
     Described,
     Settings,
@@ -20,7 +21,6 @@ from gym18xx.envs.settings import (
     illegal_action,
     observation_box,
     raw_arrays,
-    scales_of,
     view_of,
 )
 from gym18xx.envs.titles.catalog import LARGEST, whole_number
@@ -31,7 +31,7 @@ MOST_GAMES = 65_536
 class BatchStep(NamedTuple):
     """Arrays over the games. They stay valid through the next `step`, and are then reused."""
 
-    observation: NDArray[np.float32]  # of the seat to act
+    observation: NDArray[np.float32]  # of the seat to act; copy it before you change it
     action_mask: NDArray[np.int8]
     seat: NDArray[np.int64]
     rewards: NDArray[np.float32]  # [games, players]
@@ -65,13 +65,12 @@ class BatchEnv(Described):
         self._seed = whole_number("seed", 0 if seed is None else seed, 0, LARGEST)
         self._started = False
         self._hall = hall = self._make_hall(settings)
-        self._values, self._masks = raw_arrays(hall.buffers, self.games)
-        self._scales = scales_of(encoding)
+        self._masks = raw_arrays(hall.buffers, self.games)[1]
         self._seats = view_of(hall.seats, np.int64, 1)[0]
         self._ended = view_of(hall.ended, np.int64, 1)[0]
         self._rewards = view_of(hall.rewards, np.float64, self.games)
         self._scores = view_of(hall.scores, np.int64, self.games)
-        self._observations = [np.empty(self._values.shape, np.float32) for _ in range(2)]
+        self._observations = Observations(encoding, hall.buffers, self.games)
 
     def _make_hall(self, settings: Settings) -> Hall:
         rules, encoding = settings.rules, settings.encoding
@@ -115,9 +114,8 @@ class BatchEnv(Described):
         return self._arrays()
 
     def _arrays(self) -> BatchStep:
-        self._observations.reverse()
         return BatchStep(
-            np.multiply(self._values, self._scales, out=self._observations[0]),
+            self._observations.update(),
             self._masks.copy(),
             self._seats.copy(),
             self._rewards.astype(np.float32),

@@ -16,6 +16,8 @@ from gym18xx.envs.engine.tables import filled
 from gym18xx.envs.rewards import Rewards
 from gym18xx.envs.table import Buffers, Table
 
+_CHANGES_PER_GAME: Final = 200  # a step makes far fewer, unless many games restart at once
+
 
 class Hall:
     """A game that ends leaves its result here, and a new one starts at its table."""
@@ -25,7 +27,7 @@ class Hall:
     ) -> None:
         self.rules: Final = rules
         self.max_moves: Final = max_moves
-        self.buffers: Final = Buffers(encoding, games)
+        self.buffers: Final = Buffers(encoding, games, (games + 8) * _CHANGES_PER_GAME)
         first = start_match(rules, 0, max_moves)
         self.tables: Final = vec[Table](
             [Table(encoding, rewards, first, self.buffers, row) for row in range(games)]

@@ -10,8 +10,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from gym18xx.envs.encoding.base import LARGEST_VALUE, RUNG_COUNT, Encoding
+from gym18xx.envs.encoding.base import RUNG_COUNT, Encoding
 from gym18xx.envs.encoding.chooser import Chooser
+from gym18xx.envs.encoding.pen import LARGEST_VALUE
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.errors import IllegalMoveError, quote
 from gym18xx.envs.engine.state import Ruleset
@@ -111,8 +112,7 @@ class Described:
 @cache
 def scales_of(encoding: Encoding) -> NDArray[np.float32]:
     """Return what each raw value is multiplied by."""
-    divisors = [scale for block in encoding.blocks for _ in block.rows for scale in block.scales]
-    return np.array([1 / divisor for divisor in divisors], np.float32)
+    return np.array(list(encoding.scales), np.float32)
 
 
 def observation_box(encoding: Encoding) -> spaces.Space[Any]:

@@ -7,20 +7,21 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i16, i64, u8
 
-from gym18xx.envs.encoding.base import Encoding, Pen
+from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.encoding.chooser import Chooser
+from gym18xx.envs.encoding.pen import Changes, Pen
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.tables import Stack
 from gym18xx.envs.rewards import Rewards
 
 
 class Buffers:
     """The raw observations and masks of several games, side by side."""
 
-    def __init__(self, encoding: Encoding, games: i64) -> None:
+    def __init__(self, encoding: Encoding, games: i64, changes: i64 = 0) -> None:
         self.values: Final = vec[i16]([i16(0)] * (games * encoding.observation_size))
         self.masks: Final = vec[u8]([u8(0)] * (games * encoding.action_count))
+        self.changes: Final = Changes(changes, encoding.scales)
 
 
 class Table:
@@ -35,17 +36,17 @@ class Table:
     ) -> None:
         self.encoding: Final = encoding
         self.rewards: Final = rewards
-        self.chooser: Final = Chooser(encoding, match, deals)
+        self.chooser: Final = Chooser(encoding, match, deals, buffers.masks, row)
         self.standing = rewards.standing(match.state)
-        self._pen: Final = Pen(buffers.values, row * encoding.observation_size)
-        self._masks: Final = buffers.masks
-        self._mask_start: Final = row * encoding.action_count
-        self._shown: Final = Stack()
+        size = encoding.observation_size
+        self._pen: Final = Pen(
+            buffers.values, row * size, size, encoding.note_count, buffers.changes
+        )
 
     def sit_down(self, match: Match) -> None:
         """Start on another match, and play on to its first real choice."""
         self.chooser.match = match
-        self._pen.drawn.count = 0
+        self._pen.erase()
         self.standing = self.rewards.standing(match.state)
         self.catch_up()
 
@@ -55,7 +56,7 @@ class Table:
         self.chooser.begin_move()
         for action in actions:
             self.chooser.take(action)
-        self._pen.drawn.count = 0
+        self._pen.erase()
         self.standing = standing
 
     def step(self, action: i64) -> None:
@@ -91,13 +92,6 @@ class Table:
         return [now - before[seat] for seat, now in enumerate(self.standing)]
 
     def observe(self, seat: i64) -> None:
-        """Write the seat's observation and the mask of whoever is to act."""
-        chooser = self.chooser
-        self.encoding.observe(chooser.match.state, seat, chooser.draft, self._pen)
-        for index in range(self._shown.count):
-            self._masks[self._shown.items[index]] = u8(0)
-        self._shown.count = 0
-        for index in range(chooser.options.count):
-            place = self._mask_start + chooser.options.items[index]
-            self._masks[place] = u8(1)
-            self._shown.add(place)
+        """Write the seat's observation. The mask is always that of whoever is to act."""
+        self._pen.begin()
+        self.encoding.observe(self.chooser.match.state, seat, self.chooser.draft, self._pen)

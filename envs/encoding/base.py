@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
+import struct
 from typing import Final
 
-from librt.vecs import vec
-from mypy_extensions import i16, i64
+from librt.vecs import extend, vec
+from mypy_extensions import i64
 
+from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.engine.moves import NO_MOVE, price_of, top_price_of
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.engine.tables import Stack
 
 NO_ACTION: Final = -1
-LARGEST_VALUE: Final = 32_000
 
 # The rungs of the price ladder. Where two give one price, only the earlier is offered.
 RUNGS: Final = ("lowest", "highest", "usual", "+5", "+10", "+25", "+50", "1/4", "1/2", "3/4")
 RUNG_COUNT: Final[i64] = 10
 DIGITS: Final[i64] = 10
 _RAISES: Final = vec[i64]([5, 10, 25, 50])
+
+
+def _single(number: float) -> float:
+    """Round to 32 bits, so that NumPy and the compiled loop scale to the same float."""
+    return float(struct.unpack("f", struct.pack("f", number))[0])
+
+
+def each(prefix: str, names: list[str], scale: int = 1) -> list[tuple[str, int]]:
+    """Return a block's columns for a list of names."""
+    return [(f"{prefix} {name}".strip(), scale) for name in names]
+
+
+def flags(names: str) -> list[tuple[str, int]]:
+    return each("", names.split(", "))
 
 
 class Block:
@@ -47,39 +62,6 @@ class Draft:
         self.place: i64 = 0  # 1, 10, 100... while the price is being spelled, else 0
 
 
-class Pen:
-    """Writes whole numbers into one game's stretch of a shared buffer.
-
-    One NumPy multiplication later scales all games at once, which is faster than making floats.
-    """
-
-    def __init__(self, values: vec[i16], start: i64) -> None:
-        self.values: Final = values
-        self.start: Final = start
-        self.at: i64 = start
-        self.drawn: Final = Stack()  # for the encoding to note what need not be written again
-
-    def seek(self, place: i64) -> None:
-        self.at = self.start + place
-
-    def put(self, value: i64) -> None:
-        self.values[self.at] = i16(max(-LARGEST_VALUE, min(value, LARGEST_VALUE)))
-        self.at += 1
-
-    def flag(self, value: bool) -> None:
-        self.values[self.at] = i16(1) if value else i16(0)
-        self.at += 1
-
-    def bits(self, bits: i64, count: i64) -> None:
-        at = self.at
-        for index in range(count):
-            self.values[at + index] = i16(bits >> index & 1)
-        self.at = at + count
-
-    def one_hot(self, index: i64, count: i64) -> None:
-        self.bits(i64(1) << index if index >= 0 else 0, count)
-
-
 class Encoding:
     """One version of a title's actions and observation. It depends on the title alone."""
 
@@ -91,6 +73,8 @@ class Encoding:
         self.blocks: Final[list[Block]] = []
         self.action_count: i64 = 0
         self.observation_size: i64 = 0
+        self.scales = vec[float]()  # by place: what its whole number is multiplied by
+        self.note_count: i64 = 0
         self.first_rung: Final = self.add_actions("price", list(RUNGS))
         self.spell_price: Final = self.add_actions("spell price", [""])
         self.first_digit: Final = self.add_actions("digit", [str(n) for n in range(DIGITS)])
@@ -106,7 +90,15 @@ class Encoding:
         block = Block(name, self.observation_size, rows, columns)
         self.blocks.append(block)
         self.observation_size = block.end
+        self.scales = extend(
+            self.scales, [_single(1 / scale) for scale in block.scales] * len(rows)
+        )
         return block
+
+    def add_notes(self, count: i64 = 1) -> i64:
+        """Set aside notes for `Pen.has_changed`, and return the first."""
+        self.note_count += count
+        return self.note_count - count
 
     def action_of(self, move: i64, depth: i64) -> i64:
         """Return the move's action at this depth, price apart, or NO_ACTION past its last.
@@ -132,3 +124,24 @@ class Encoding:
         if rung < 7:
             return lowest + _RAISES[rung - 3]
         return lowest + (highest - lowest) * (rung - 6) // 4
+
+
+class Mark:
+    """A column of a block that is 0 in every row but at most one."""
+
+    def __init__(self, encoding: Encoding, block: Block, column: str) -> None:
+        self._start: Final[i64] = block.start + block.columns.index(column)
+        self._width: Final = block.width
+        self._note: Final = encoding.add_notes()
+
+    def move(self, pen: Pen, row: i64) -> None:
+        """Mark a row, or none if it is negative."""
+        old = pen.noted(self._note)
+        if pen.has_changed(self._note, row):
+            self._write(pen, old, False)
+            self._write(pen, row, True)
+
+    def _write(self, pen: Pen, row: i64, value: bool) -> None:
+        if row >= 0:
+            pen.seek(self._start + row * self._width)
+            pen.flag(value)

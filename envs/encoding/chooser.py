@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i64, u8
 
 from gym18xx.envs.encoding.base import DIGITS, NO_ACTION, RUNG_COUNT, Draft, Encoding
 from gym18xx.envs.engine.match import Match
@@ -15,7 +16,15 @@ from gym18xx.envs.engine.tables import Stack, filled
 class Chooser:
     """`options` are the open actions. `take` moves on by one, and `settle` by all forced ones."""
 
-    def __init__(self, encoding: Encoding, match: Match, deals: bool = True) -> None:
+    def __init__(
+        self,
+        encoding: Encoding,
+        match: Match,
+        deals: bool = True,
+        masks: vec[u8] | None = None,
+        row: i64 = 0,
+    ) -> None:
+        """It keeps the mask of `options` in its row of `masks`."""
         self.encoding: Final = encoding
         self.deals: Final = deals  # whether moves that need consent are offered
         self.match = match
@@ -23,12 +32,17 @@ class Chooser:
         self.options: Final = Stack()
         self.moves_seen: i64 = 0
         self._candidates: Final = MoveList()
-        self._offered: Final = filled(encoding.action_count)
+        self._next_actions: Final = Stack()  # by candidate
+        self._masks: Final = vec[u8]([u8(0)] * encoding.action_count) if masks is None else masks
+        self._mask_start: Final = row * encoding.action_count
+        for action in range(encoding.action_count):
+            self._masks[self._mask_start + action] = u8(0)
         self._rung_prices: Final = filled(RUNG_COUNT)
         self.begin_move()
 
     def allows(self, action: i64) -> bool:
-        return 0 <= action < self.encoding.action_count and self._offered[action] != 0
+        in_range = 0 <= action < self.encoding.action_count
+        return in_range and self._masks[self._mask_start + action] != 0
 
     def begin_move(self) -> None:
         """Drop any half-made move, and offer the first actions of the legal ones."""
@@ -38,10 +52,14 @@ class Chooser:
         draft.lowest = draft.highest = draft.place = 0
         self.moves_seen = self.match.history.count
         legal = self.match.state.legal()
-        self._candidates.count = 0
+        self._candidates.resize(legal.count)
+        moves, candidates = legal.items, self._candidates.items
+        kept: i64 = 0
         for index in range(legal.count):
-            if self.deals or not self.match.state.needs_consent(legal.items[index]):
-                self._candidates.add(legal.items[index])
+            if self.deals or not self.match.state.needs_consent(moves[index]):
+                candidates[kept] = moves[index]
+                kept += 1
+        self._candidates.count = kept
         self._offer_candidates()
 
     def take(self, action: i64) -> None:
@@ -115,14 +133,14 @@ class Chooser:
 
     def _narrow(self, action: i64) -> i64:
         candidates, draft = self._candidates, self.draft
-        depth = draft.actions.count - 1
+        moves, next_actions = candidates.items, self._next_actions.items
         kept: i64 = 0
         for index in range(candidates.count):
-            if self.encoding.action_of(candidates.items[index], depth) == action:
-                candidates.items[kept] = candidates.items[index]
+            if next_actions[index] == action:
+                moves[kept] = moves[index]
                 kept += 1
         candidates.count = kept
-        move = candidates.items[0]
+        move = moves[0]
         if kept > 1:
             self._offer_candidates()
         elif top_price_of(move) <= price_of(move):
@@ -134,20 +152,25 @@ class Chooser:
         return NO_MOVE
 
     def _clear_options(self) -> None:
+        masks, options = self._masks, self.options.items
         for index in range(self.options.count):
-            self._offered[self.options.items[index]] = 0
+            masks[self._mask_start + options[index]] = u8(0)
         self.options.count = 0
 
     def _offer(self, action: i64) -> None:
-        if not self._offered[action]:
-            self._offered[action] = 1
+        if self._masks[self._mask_start + action] == 0:
+            self._masks[self._mask_start + action] = u8(1)
             self.options.add(action)
 
     def _offer_candidates(self) -> None:
         self._clear_options()
-        depth = self.draft.actions.count
+        depth, moves = self.draft.actions.count, self._candidates.items
+        self._next_actions.resize(self._candidates.count)
+        next_actions = self._next_actions.items
         for index in range(self._candidates.count):
-            self._offer(self.encoding.action_of(self._candidates.items[index], depth))
+            action = self.encoding.action_of(moves[index], depth)
+            next_actions[index] = action
+            self._offer(action)
 
     def _offer_rungs(self) -> None:
         draft, encoding = self.draft, self.encoding

@@ -5,7 +5,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.encoding.base import Encoding, Pen
+from gym18xx.envs.encoding.base import Encoding
+from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.engine.board import CITY, EDGES, NOWHERE, Board, Layout
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import reach_of
@@ -17,12 +18,6 @@ from gym18xx.envs.engine.title import Title
 
 _PAIRS: Final = [(one, other) for one in range(6) for other in range(one + 1, 6)]
 _PAIR_COUNT: Final = 15
-
-# What `Pen.drawn` remembers, before each hex's layout.
-_MAP_VERSION: Final = 0
-_OPERATOR: Final = 1
-_COLOUR: Final = 2
-_LAYOUTS: Final = 3
 
 
 def printed_cities(board: Board) -> list[int]:
@@ -60,46 +55,52 @@ class MapBlocks:
             [("touched", 1), ("colour", 3), ("cost", 100)]
             + [(f"joins {one}-{other}", 1) for one, other in _PAIRS],
         )
+        self._view_note: Final = encoding.add_notes()
+        self._map_note: Final = encoding.add_notes()
+        self._hex_notes: Final = encoding.add_notes(board.hex_count)
+        self._city_notes: Final = encoding.add_notes(len(cities))
 
     def observe(self, pos: Position, pen: Pen) -> None:
-        """Write only what has changed. A pen whose `drawn` is empty gets everything."""
-        drawn = pen.drawn
-        if drawn.count == 0:
-            for _ in range(_LAYOUTS + pos.board.hex_count):
-                drawn.add(NOWHERE)
-        if (
-            drawn.items[_MAP_VERSION] == pos.map_version
-            and drawn.items[_OPERATOR] == pos.operator
-            and drawn.items[_COLOUR] == pos.phase.colour
-        ):
-            return
-        drawn.items[_COLOUR] = pos.phase.colour
-        drawn.items[_MAP_VERSION] = pos.map_version
-        drawn.items[_OPERATOR] = pos.operator
-        pen.seek(self.supply.start)
-        for left in pos.supply:
-            pen.put(left)
-        self._cities(pos, pen)
-        self._hexes(pos, pen)
+        """Write only what has changed. Call it last, since it writes many groups of flags."""
+        version = pos.map_version * 8 + pos.phase.colour
+        if pen.has_changed(self._map_note, version):
+            pen.seek(self.supply.start)
+            for left in pos.supply:
+                pen.put(left)
+            self._cities(pos, pen)
+            self._hexes(pos, pen)
+        if pen.has_changed(self._view_note, version * 64 + pos.operator):
+            self._reach(pos, pen)
 
     def _cities(self, pos: Position, pen: Pen) -> None:
-        reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)
-        for stop in self.cities:
+        pen.seek(self.city_block.start)
+        for row in range(len(self.cities)):
+            stop = self.cities[row]
             details = pos.stop(stop)
             pen.put(details.revenue[pos.phase.colour])
             pen.put(free_slots(pos, stop))
-            pen.flag(reach is not None and reach.reached[stop] != 0)
-            pen.flag(reach is not None and has_bit(pos.tokens[stop], pos.operator))
-            pen.bits(details.exits, EDGES)
-            pen.bits(pos.tokens[stop], pos.title.company_count)
+            pen.skip(2)
+            marks = details.exits | pos.tokens[stop] << EDGES
+            if pen.has_changed(self._city_notes + row, marks):
+                pen.bits(marks, EDGES + pos.title.company_count)
+            else:
+                pen.skip(EDGES + pos.title.company_count)
 
     def _hexes(self, pos: Position, pen: Pen) -> None:
-        reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)
         for hex_ in range(pos.board.hex_count):
-            pen.seek(self.hex_block.start + hex_ * self.hex_block.width)
-            pen.flag(reach is not None and reach.touched[hex_] != 0)
-            if pen.drawn.items[_LAYOUTS + hex_] != pos.laid[hex_]:
-                pen.drawn.items[_LAYOUTS + hex_] = pos.laid[hex_]
+            if pen.has_changed(self._hex_notes + hex_, pos.laid[hex_]):
+                pen.seek(self.hex_block.start + hex_ * self.hex_block.width + 1)
                 pen.put(min(pos.layout(hex_).colour, 4))
                 pen.put(terrain_cost(pos, hex_))
                 pen.bits(_joined_pairs(pos.layout(hex_)), _PAIR_COUNT)
+
+    def _reach(self, pos: Position, pen: Pen) -> None:
+        reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)
+        for row in range(len(self.cities)):
+            stop = self.cities[row]
+            pen.seek(self.city_block.start + row * self.city_block.width + 2)
+            pen.flag(reach is not None and reach.reached[stop] != 0)
+            pen.flag(reach is not None and has_bit(pos.tokens[stop], pos.operator))
+        for hex_ in range(pos.board.hex_count):
+            pen.seek(self.hex_block.start + hex_ * self.hex_block.width)
+            pen.flag(reach is not None and reach.touched[hex_] != 0)

@@ -4,7 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.encoding.base import NO_ACTION, Draft, Encoding, Pen
+from gym18xx.envs.encoding.base import NO_ACTION, Draft, Encoding, each, flags
+from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.engine.moves import BID, NO_MOVE, PASS, detail_of, kind_of, price_of, subject_of
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.tables import bit, count_bits, filled, has_bit
@@ -19,10 +20,6 @@ MOST_SEATS: Final[i64] = 5
 SEAT_NAMES: Final = [f"+{offset}" for offset in range(MOST_SEATS)]
 _STEP_COUNT: Final[i64] = len(STEP_NAMES)
 _OCCASION_COUNT: Final[i64] = len(OCCASIONS)
-
-
-def _columns(names: list[str], prefix: str = "", scale: int = 1) -> list[tuple[str, int]]:
-    return [(prefix + name, scale) for name in names]
 
 
 class MergerEncoding(Encoding):
@@ -44,45 +41,47 @@ class MergerEncoding(Encoding):
         self.add_block(
             "game",
             [""],
-            _columns([str(number + 1) for number in range(TITLE.rounds)], "round ")
-            + _columns(STEP_NAMES, "step ")
-            + _columns(["set-up", "quiet"])
+            each("round", [str(number + 1) for number in range(TITLE.rounds)])
+            + each("step", STEP_NAMES)
+            + flags("set-up, quiet")
             + [("rounds left", 7), ("operating", 5), ("unfloated", 5), ("pool", 20)],
         )
         self.auction_block: Final = self.add_block(
             "auction",
             [""],
-            _columns(list(OCCASIONS), "for ")
+            each("for", list(OCCASIONS))
             + [("lowest bid", 30), ("rivals", 3), ("rival cash", 50), ("own shares", 3)]
             + [("treasury", 30), ("dividend", 10), ("special dividend", 10), ("yield", 30)],
         )
         self.add_block(
             "price",
             [""],
-            _columns(["choosing", "spelling"]) + [("lowest", 30), ("highest", 50), ("place", 100)],
+            flags("choosing, spelling") + [("lowest", 30), ("highest", 50), ("place", 100)],
         )
         self.seat_block: Final = self.add_block(
             "seats",
             SEAT_NAMES,
-            _columns(["present", "to act", "active", "bidding", "leading", "selling"])
+            flags("present, to act, active, bidding, leading, selling")
             + [("seat", 4), ("months", 6), ("months left", 6)]
             + [("cash", 100), ("shares", 5), ("dividend", 40)],
         )
         self.add_block(
             "companies",
             companies,
-            _columns(["operating", "unfloated", "on auction", "building", "reached"])
+            flags("operating, unfloated, on auction, building, reached")
             + [("treasury", 30), ("income", 50), ("dividend", 10), ("pool", 3), ("held", 5)]
             + [("own stake", 100)]
-            + _columns(SEAT_NAMES, "shares ", 3)
-            + _columns(companies, "has home of "),
+            + each("shares", SEAT_NAMES, 3)
+            + each("has home of", companies),
         )
         self.town_block: Final = self.add_block(
             "towns", TITLE.town_names, [("value", 4), ("developments", 2), ("links", 3)]
         )
         self.link_block: Final = self.add_block(
-            "links", TITLE.link_names, [("income", 6)] + _columns(companies, "owner ")
+            "links", TITLE.link_names, [("income", 6)] + each("owner", companies)
         )
+        self._town_notes: Final = self.add_notes(TITLE.town_count)
+        self._track_notes: Final = self.add_notes(TITLE.company_count)
 
     def action_of(self, move: i64, depth: i64) -> i64:
         kind = kind_of(move)
@@ -98,7 +97,6 @@ class MergerEncoding(Encoding):
 
     def observe(self, state: State, seat: i64, draft: Draft, pen: Pen) -> None:
         assert isinstance(state, MergerState)
-        pen.seek(0)
         self._game(state, pen)
         if state.auction is None:
             pen.bits(0, self.auction_block.width)
@@ -111,7 +109,7 @@ class MergerEncoding(Encoding):
         pen.put(draft.place)
         for offset in range(state.players):
             self._seat(state, (seat + offset) % state.players, pen)
-        pen.bits(0, (MOST_SEATS - state.players) * self.seat_block.width)
+        pen.skip((MOST_SEATS - state.players) * self.seat_block.width)
         builder = state.builder
         if draft.actions.count and draft.move == NO_MOVE:
             builder = draft.actions.items[0] - self.first[EXPAND]
@@ -192,22 +190,17 @@ class MergerEncoding(Encoding):
         pen.put(100 * rail.held(observer, company) // held if held else 0)
         for seat in range(observer, observer + rail.players):
             pen.put(rail.held(seat if seat < rail.players else seat - rail.players, company))
-        pen.bits(0, MOST_SEATS - rail.players)
+        pen.skip(MOST_SEATS - rail.players)
         for heir in rail.heir:
             pen.flag(heir == company)
 
     def _map(self, rail: Railways, pen: Pen) -> None:
-        """Rewrite what differs from `pen.drawn`: each company's track, then each town's value."""
-        drawn, companies = pen.drawn, TITLE.company_count
-        if drawn.count == 0:
-            drawn.zeroed(companies + TITLE.town_count)  # no town is worth 0, so all will differ
         stale: i64 = 0  # link bits
-        for company in range(companies):
-            stale |= drawn.items[company] ^ rail.track[company]
-            drawn.items[company] = rail.track[company]
+        for company in range(TITLE.company_count):
+            if pen.has_changed(self._track_notes + company, rail.track[company]):
+                stale |= rail.track[company]  # track only ever goes to another company
         for town in range(TITLE.town_count):
-            if drawn.items[companies + town] != rail.value[town]:
-                drawn.items[companies + town] = rail.value[town]
+            if pen.has_changed(self._town_notes + town, rail.value[town]):
                 stale |= TITLE.links_at[town]
         if stale == 0:
             return

@@ -4,8 +4,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.encoding.base import Draft, Encoding, Pen
+from gym18xx.envs.encoding.base import Draft, Encoding, Mark, each, flags
 from gym18xx.envs.encoding.map_blocks import MapBlocks
+from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.encoding.t1825_actions import Actions1825, stations
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import EDGES, NOWHERE
@@ -52,20 +53,6 @@ STEPS: Final = [
 _STEP_NUMBER: Final = {name: number for number, name in enumerate(STEPS)}
 _STEP_COUNT: Final[i64] = len(STEPS)
 
-# The columns of the block "marks". Each marks at most one hex.
-_CHOSEN: Final = 0
-_FIRST_LAY: Final = 1
-_HALT: Final = 2
-_MARKS: Final[i64] = 3
-
-
-def _columns(pattern: str, names: list[str], scale: int = 1) -> list[tuple[str, int]]:
-    return [(pattern.format(name), scale) for name in names]
-
-
-def _flags(names: str) -> list[tuple[str, int]]:
-    return _columns("{}", names.split(", "))
-
 
 class Encoding1825(Encoding):
     """Each writer below follows the order of its block's columns."""
@@ -79,38 +66,38 @@ class Encoding1825(Encoding):
             [""],
             [("bank", 5_000), ("turn", 10), ("operating round", 3), ("operating rounds", 3)]
             + [("certificate limit", 20), ("cheapest train", 500), ("band", 5), ("dealt", 4)]
-            + _flags("bank broken, variant wales, variant site_rules, variant deals")
-            + _columns("phase {}", TITLE.phase_names)
-            + _columns("for sale {}", trains, 6)
-            + _columns("discarded {}", trains)
-            + _columns("bank has {}", privates),
+            + flags("bank broken, variant wales, variant site_rules, variant deals")
+            + each("phase", TITLE.phase_names)
+            + each("for sale", trains, 6)
+            + each("discarded", trains)
+            + each("bank has", privates),
         )
         self.add_block(
             "turn",
             [""],
-            _columns("step {}", STEPS)
+            each("step", STEPS)
             + [("passes", 4), ("lays left", 2), ("revenue", 300), ("debt", 100)]
             + [("treasury", 500), ("trains", 2), ("price", 100), ("own shares", 50)]
-            + _flags("bought, token placed")
-            + _columns("leased {}", trains),
+            + flags("bought, token placed")
+            + each("leased", trains),
         )
         self.seat_block: Final = self.add_block(
             "seats",
             SEAT_NAMES,
-            _flags("present, to act, turn, priority")
+            flags("present, to act, turn, priority")
             + [("cash", 500), ("worth", 3_000), ("certificates", 20)]
-            + _columns("owns {}", privates)
-            + _columns("sold {}", privates),
+            + each("owns", privates)
+            + each("sold", privates),
         )
         self.company_block: Final = self.add_block(
             "companies",
             companies,
-            _flags("minor, in play, released, started, formed, receivership, yellow")
-            + _flags("operating, just bought, starting, selling a train, needs a city")
+            flags("minor, in play, released, started, formed, receivership, yellow")
+            + flags("operating, just bought, starting, selling a train, needs a city")
             + [("par", 100), ("price", 100), ("column", 10), ("rank", 8), ("waiting", 8)]
             + [("treasury", 500), ("revenue", 300), ("tokens", 3), ("unsold", 50), ("pool", 50)]
-            + _columns("train {}", trains)
-            + _columns("refused {}", trains)
+            + each("train", trains)
+            + each("refused", trains)
             + [
                 (f"{what} {seat}", 50 if what == "shares" else 1)
                 for seat in SEAT_NAMES
@@ -120,16 +107,20 @@ class Encoding1825(Encoding):
         self.add_block(
             "price",
             [""],
-            _flags("choosing, spelling, offered")
+            flags("choosing, spelling, offered")
             + [("lowest", 500), ("highest", 500), ("usual", 500), ("place", 1_000)]
-            + _columns("train {}", trains),
+            + each("train", trains),
         )
-        self.add_block("lay", [""], _columns("tile {}", list(TITLE.board.tile_named)))
-        self.halt_block: Final = self.add_block("halt", [""], _columns("exit {}", list("012345")))
-        self.mark_block: Final = self.add_block(
-            "marks", list(TITLE.board.hex_named), _flags("chosen, first lay, halt")
+        self.add_block("lay", [""], each("tile", list(TITLE.board.tile_named)))
+        self.halt_block: Final = self.add_block("halt", [""], each("exit", list("012345")))
+        marks = self.add_block(
+            "marks", list(TITLE.board.hex_named), flags("chosen, first lay, halt")
         )
         self.map: Final = MapBlocks(self, TITLE, stations())
+        self._chosen_hex: Final = Mark(self, marks, "chosen")
+        self._first_lay: Final = Mark(self, marks, "first lay")
+        self._halt: Final = Mark(self, marks, "halt")
+        self._map_note: Final = self.add_notes()
 
     def action_of(self, move: i64, depth: i64) -> i64:
         return self.actions.action_of(move, depth)
@@ -148,7 +139,6 @@ class Encoding1825(Encoding):
         priced = draft.move if state.offer == NO_MOVE else state.offer
         taken = draft.actions
         first: i64 = taken.items[0] if taken.count else NOWHERE
-        pen.seek(0)
         self._game(state, pen)
         self._turn(state, seat, pen)
         self._seats(state, seat, pen)
@@ -158,8 +148,8 @@ class Encoding1825(Encoding):
             self._company(state, company, is_starting, company == seller, pen)
             self._holders(state, company, seat, pen)
         self._price(state, priced, draft, pen)
-        for tile in range(state.board.supply_count):
-            pen.flag(taken.count > 1 and taken.items[1] == self.actions.first_tile + tile)
+        second: i64 = taken.items[1] if taken.count > 1 else NOWHERE
+        pen.one_hot(second - self.actions.first_tile, state.board.supply_count)
         self._map(state, first - self.actions.first[moves.LAY_TILE], pen)
 
     def _game(self, pos: Position1825, pen: Pen) -> None:
@@ -179,15 +169,15 @@ class Encoding1825(Encoding):
         for holder in range(DEPOT, DISCARDS + 1):
             for train in range(TRAINS):
                 pen.put(pos.trains(holder, train))
-        for owner in pos.private_owner:
-            pen.flag(owner == BANK)
+        pen.bits(pos.privates_of(BANK), PRIVATES)
 
     def _turn(self, pos: Position1825, observer: i64, pen: Pen) -> None:
         company = pos.operator
         pen.one_hot(NOBODY if pos.finished else _STEP_NUMBER[pos.step.name], _STEP_COUNT)
         if company == NOBODY:
             pen.put(pos.passes)
-            pen.bits(0, 7)
+            for _ in range(7):
+                pen.put(0)
         else:
             pen.put(0)
             pen.put(pos.lays_left)
@@ -211,11 +201,10 @@ class Encoding1825(Encoding):
             pen.put(pos.cash[seat])
             pen.put(pos.score(seat))
             pen.put(certificates(pos, seat))
-            for owner in pos.private_owner:
-                pen.flag(owner == seat)
+            pen.bits(pos.privates_of(seat), PRIVATES)
             pen.bits(pos.sold[seat] >> COMPANIES if trading else 0, PRIVATES)
             seat = pos.left_of(seat)
-        pen.bits(0, (MOST_SEATS - pos.players) * self.seat_block.width)
+        pen.skip((MOST_SEATS - pos.players) * self.seat_block.width)
 
     def _company(
         self, pos: Position1825, company: i64, is_starting: bool, is_selling: bool, pen: Pen
@@ -261,7 +250,7 @@ class Encoding1825(Encoding):
             pen.flag(pos.president[company] == seat)
             pen.flag(pos.operator == NOBODY and has_bit(pos.sold[seat], company))
             seat = pos.left_of(seat)
-        pen.bits(0, (MOST_SEATS - pos.players) * 3)
+        pen.skip((MOST_SEATS - pos.players) * 3)
 
     def _price(self, pos: Position1825, move: i64, draft: Draft, pen: Pen) -> None:
         """Show the train whose price is being chosen, or the offer that awaits an answer."""
@@ -276,36 +265,16 @@ class Encoding1825(Encoding):
         pen.one_hot(NOBODY if move == NO_MOVE else subject_of(move), TRAINS)
 
     def _map(self, pos: Position1825, chosen: i64, pen: Pen) -> None:
-        """After the map's own notes, `pen.drawn` has each marked hex and the map's version."""
-        drawn, is_fresh = pen.drawn, pen.drawn.count == 0
-        self.map.observe(pos, pen)
-        if is_fresh:
-            for _ in range(_MARKS + 1):
-                drawn.add(NOWHERE)
-            pen.seek(self.mark_block.start)
-            for _ in range(pos.board.hex_count):
-                pen.bits(0, _MARKS)
-        self._mark(_CHOSEN, chosen if 0 <= chosen < pos.board.hex_count else NOWHERE, pen)
-        self._mark(_FIRST_LAY, pos.first_lay, pen)
-        if drawn.items[drawn.count - _MARKS - 1] != pos.map_version:
-            drawn.items[drawn.count - _MARKS - 1] = pos.map_version
+        self._chosen_hex.move(pen, chosen if chosen < pos.board.hex_count else NOWHERE)
+        self._first_lay.move(pen, pos.first_lay)
+        if pen.has_changed(self._map_note, pos.map_version):
             halt: i64 = NOWHERE
             for hex_ in range(pos.board.hex_count):
                 halt = hex_ if pos.laid[hex_] // 6 == HALT_TILE else halt
-            self._mark(_HALT, halt, pen)
+            self._halt.move(pen, halt)
             pen.seek(self.halt_block.start)
             pen.bits(0 if halt == NOWHERE else pos.layout(halt).stops[0].exits, EDGES)
-
-    def _mark(self, column: i64, hex_: i64, pen: Pen) -> None:
-        note = pen.drawn.count - _MARKS + column
-        old = pen.drawn.items[note]
-        pen.drawn.items[note] = hex_
-        if old != NOWHERE:
-            pen.seek(self.mark_block.start + old * _MARKS + column)
-            pen.flag(False)
-        if hex_ != NOWHERE:
-            pen.seek(self.mark_block.start + hex_ * _MARKS + column)
-            pen.flag(True)
+        self.map.observe(pos, pen)
 
 
 def _round_up(price: i64) -> i64:

@@ -4,9 +4,10 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.encoding.base import Draft, Encoding, Pen
-from gym18xx.envs.encoding.map_blocks import MapBlocks
-from gym18xx.envs.encoding.t1830_actions import Actions1830, cities
+from gym18xx.envs.encoding.base import Draft, Encoding, each, flags
+from gym18xx.envs.encoding.map_blocks import MapBlocks, printed_cities
+from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.t1830_actions import Actions1830
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.moves import NO_MOVE, detail_of, kind_of, price_of, subject_of
@@ -22,7 +23,7 @@ from gym18xx.envs.engine.position import (
     account,
     shed,
 )
-from gym18xx.envs.engine.shares import certificates, operates_before
+from gym18xx.envs.engine.shares import certificates, market_rank
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.steps.tokens import tokens_left
 from gym18xx.envs.engine.steps.trains import cheapest_price
@@ -56,14 +57,6 @@ _STEP_NUMBER: Final = {name: number for number, name in enumerate(STEPS)}
 _STEP_COUNT: Final[i64] = len(STEPS)
 
 
-def _each(prefix: str, names: list[str], scale: int = 1) -> list[tuple[str, int]]:
-    return [(f"{prefix} {name}", scale) for name in names]
-
-
-def _flags(*names: str) -> list[tuple[str, int]]:
-    return [(name, 1) for name in names]
-
-
 def _seat_at(pos: Position, observer: i64, offset: i64) -> i64:
     seat = observer + offset
     return seat - pos.players if seat >= pos.players else seat
@@ -87,77 +80,76 @@ class Encoding1830(Encoding):
             [""],
             [("bank", 10_000), ("turn", 10), ("operating round", 3), ("operating rounds", 3)]
             + [("certificate limit", 20), ("cheapest train", 500), ("bank broken", 1)]
-            + _each("variant", list(VARIANTS))
-            + _each("phase", TITLE.phase_names)
-            + _each("for sale", trains, 6)
-            + _each("discarded", trains)
-            + _each("unsold", privates)
-            + _each("closed", privates)
+            + each("variant", list(VARIANTS))
+            + each("phase", TITLE.phase_names)
+            + each("for sale", trains, 6)
+            + each("discarded", trains)
+            + each("unsold", privates)
+            + each("closed", privates)
             + [("first private's price", 20)]
-            + _flags("CS used", "DH used"),
+            + flags("CS used, DH used"),
         )
         self.add_block(
             "turn",
             [""],
-            _each("step", STEPS)
+            each("step", STEPS)
             + [("steps done", 8), ("passes", 4)]
-            + _flags("acted", "bought", "may buy any brown", "token placed")
+            + flags("acted, bought, may buy any brown, token placed")
             + [("revenue", 300), ("last sale", 100), ("treasury", 500), ("trains", 2)]
             + [("own shares", 50), ("interest", 100)]
-            + _each("refused", privates)
-            + _each("issued", CLASS_NAMES)
-            + _each("redeemed", CLASS_NAMES)
-            + _flags("class unlocked"),
+            + each("refused", privates)
+            + each("issued", CLASS_NAMES)
+            + each("redeemed", CLASS_NAMES)
+            + flags("class unlocked"),
         )
-        self.add_block(
+        self.seat_block: Final = self.add_block(
             "seats",
             SEAT_NAMES,
-            _flags("present", "to act", "turn", "priority", "last trader")
+            flags("present, to act, turn, priority, last trader")
             + [("cash", 500), ("worth", 3_000), ("certificates", 20)]
-            + _each("owns", privates)
-            + _each("bid", privates, 200),
+            + each("owns", privates)
+            + each("bid", privates, 200),
         )
         self.add_block(
             "companies",
             companies,
-            _flags(
-                "started", "floated", "operating", "needs a city", "may buy more", "owes a train"
-            )
+            flags("started, floated, operating, needs a city, may buy more, owes a train")
             + [("par", 100), ("price", 100), ("row", 10), ("column", 10), ("zone", 3)]
             + [("rank", 8), ("waiting", 8), ("treasury", 500), ("revenue", 300), ("tokens", 3)]
             + [("unsold", 50), ("pool", 50)]
-            + _each("train", trains)
-            + _each("refused", trains)
-            + _each("owns", privates)
-            + _each("shares", SEAT_NAMES, 50)
-            + _each("president", SEAT_NAMES)
-            + _each("sold by", SEAT_NAMES),
+            + each("train", trains)
+            + each("refused", trains)
+            + each("owns", privates)
+            + each("shares", SEAT_NAMES, 50)
+            + each("president", SEAT_NAMES)
+            + each("sold by", SEAT_NAMES),
         )
         self.bond_block: Final = self.add_block(
             "bonds",
             companies,
-            _each("outstanding", CLASS_NAMES)
-            + _each("sold by", SEAT_NAMES)
+            each("outstanding", CLASS_NAMES)
+            + each("sold by", SEAT_NAMES)
             + [(f"{bond} held by {seat}", 1) for seat in SEAT_NAMES for bond in CLASS_NAMES],
         )
         self.price_block: Final = self.add_block(
             "price",
             [""],
-            _flags("choosing", "spelling", "offered")
+            flags("choosing, spelling, offered")
             + [("lowest", 500), ("highest", 500), ("usual", 500), ("place", 1_000)]
-            + _flags("bid")
-            + _each("private", privates)
-            + _each("train", trains)
-            + _each("seller", companies),
+            + flags("bid")
+            + each("private", privates)
+            + each("train", trains)
+            + each("seller", companies),
         )
-        self.add_block(
+        self.lay_block: Final = self.add_block(
             "lay",
             [""],
-            _flags("with CS", "with DH")
-            + _each("hex", [hex_.name for hex_ in TITLE.board.hexes])
-            + _each("tile", list(TITLE.board.tile_named)),
+            flags("with CS, with DH")
+            + each("hex", [hex_.name for hex_ in TITLE.board.hexes])
+            + each("tile", list(TITLE.board.tile_named)),
         )
-        self.map: Final = MapBlocks(self, TITLE, cities(TITLE))
+        self.map: Final = MapBlocks(self, TITLE, printed_cities(TITLE.board))
+        self._market_note: Final = self.add_notes()
 
     def action_of(self, move: i64, depth: i64) -> i64:
         return self.actions.action_of(move, depth)
@@ -173,15 +165,16 @@ class Encoding1830(Encoding):
         assert isinstance(state, Position)
         rules = state.rules
         assert isinstance(rules, Rules1830)
-        pen.seek(0)
         self._game(state, rules, pen)
         self._turn(state, rules, seat, pen)
         self._seats(state, rules, seat, pen)
+        has_moved = pen.has_changed(self._market_note, state.arrivals)
         for company in range(state.title.company_count):
-            self._company(state, company, seat, pen)
+            self._company(state, company, has_moved, pen)
+            self._holders(state, company, seat, pen)
         self._bonds(state, rules, seat, pen)
-        self._price(state, draft, pen)
         self._lay(state, draft, pen)
+        self._price(state, draft, pen)
         self.map.observe(state, pen)
 
     def _game(self, pos: Position, rules: Rules1830, pen: Pen) -> None:
@@ -208,8 +201,7 @@ class Encoding1830(Encoding):
         pen.flag(rules.dh_lay.status(pos) != UNUSED)
 
     def _privates_of(self, pos: Position, owner: i64, pen: Pen) -> None:
-        for holder in pos.private_owner:
-            pen.flag(holder == owner)
+        pen.bits(pos.privates_of(owner), pos.title.private_count)
 
     def _turn(self, pos: Position, rules: Rules1830, observer: i64, pen: Pen) -> None:
         company, bonds = pos.operator, rules.bonds
@@ -229,7 +221,9 @@ class Encoding1830(Encoding):
         if bonds is None or not operating:
             pen.put(0)
             pen.bits(pos.refused[0], pos.title.private_count)
-            pen.bits(0, 2 * CLASSES + 1)
+            pen.bits(0, CLASSES)
+            pen.bits(0, CLASSES)
+            pen.flag(False)
         else:
             pen.put(bonds.interest_on(bonds.outstanding(pos, company)))
             pen.bits(pos.refused[0], pos.title.private_count)
@@ -251,16 +245,10 @@ class Encoding1830(Encoding):
             self._privates_of(pos, seat, pen)
             for private in range(pos.title.private_count):
                 pen.put(rules.bids.bid(pos, private, seat))
-        for _ in range(pos.players, MOST_SEATS):
-            pen.bits(0, 8 + 2 * pos.title.private_count)
+        pen.skip((MOST_SEATS - pos.players) * self.seat_block.width)
 
-    def _company(self, pos: Position, company: i64, observer: i64, pen: Pen) -> None:
+    def _company(self, pos: Position, company: i64, has_moved: bool, pen: Pen) -> None:
         title, cell = pos.title, pos.cell[company]
-        rank: i64 = 0
-        if cell != NOWHERE:
-            for other in range(title.company_count):
-                if pos.is_started(other) and not operates_before(pos, company, other):
-                    rank += 1
         waiting: i64 = 0
         for place in range(pos.waiting_count):
             if pos.waiting[place] == company:
@@ -272,11 +260,14 @@ class Encoding1830(Encoding):
         pen.flag(company == pos.may_buy_more)
         pen.flag(has_bit(pos.credited_route, company))
         pen.put(pos.par[company])
-        pen.put(pos.price(company))
-        pen.put(0 if cell == NOWHERE else title.market.row[cell])
-        pen.put(0 if cell == NOWHERE else title.market.column[cell])
-        pen.put(pos.zone(company))
-        pen.put(rank)
+        if has_moved and cell != NOWHERE:
+            pen.put(pos.price(company))
+            pen.put(title.market.row[cell])
+            pen.put(title.market.column[cell])
+            pen.put(pos.zone(company))
+            pen.put(market_rank(pos, company))
+        else:
+            pen.skip(5)
         pen.put(waiting)
         pen.put(pos.treasury(company))
         pen.put(pos.last_revenue[company])
@@ -287,13 +278,15 @@ class Encoding1830(Encoding):
             pen.put(pos.trains(shed(company), train))
         pen.bits(pos.refused[shed(company)], title.train_count)
         self._privates_of(pos, account(company), pen)
+
+    def _holders(self, pos: Position, company: i64, observer: i64, pen: Pen) -> None:
         sellers: i64 = 0
         for offset in range(pos.players):
             seat = _seat_at(pos, observer, offset)
             pen.put(pos.held(seat, company))
             if has_bit(pos.sold[seat], company) and pos.operator == NOBODY:
                 sellers |= bit(offset)
-        pen.bits(0, MOST_SEATS - pos.players)
+        pen.skip(MOST_SEATS - pos.players)
         pen.one_hot(_offset_of(pos, observer, pos.president[company]), MOST_SEATS)
         pen.bits(sellers, MOST_SEATS)
 
@@ -308,14 +301,15 @@ class Encoding1830(Encoding):
             for offset in range(pos.players):
                 sold = bonds.has_sold(pos, _seat_at(pos, observer, offset), company)
                 pen.flag(sold and pos.operator == NOBODY)
-            pen.bits(0, MOST_SEATS - pos.players)
+            pen.skip(MOST_SEATS - pos.players)
             for offset in range(pos.players):
                 for bond in range(CLASSES):
                     pen.put(bonds.held(pos, _seat_at(pos, observer, offset), company, bond))
-            pen.bits(0, (MOST_SEATS - pos.players) * CLASSES)
+            pen.skip((MOST_SEATS - pos.players) * CLASSES)
 
     def _price(self, pos: Position, draft: Draft, pen: Pen) -> None:
         """Show the move whose price is being chosen, or the offer that awaits an answer."""
+        pen.seek(self.price_block.start)
         offered = pos.offer != NO_MOVE
         move = pos.offer if offered else draft.move
         if move == NO_MOVE:
@@ -335,16 +329,14 @@ class Encoding1830(Encoding):
         pen.one_hot(detail_of(move) - shed(0) if is_train else NOBODY, pos.title.company_count)
 
     def _lay(self, pos: Position, draft: Draft, pen: Pen) -> None:
+        pen.seek(self.lay_block.start)
         taken = draft.actions
         laying = taken.count > 0 and draft.move == NO_MOVE
         first: i64 = taken.items[0] if laying else NOWHERE
         second: i64 = taken.items[1] if laying and taken.count > 1 else NOWHERE
         # The actions for CS, DH and the hexes lie side by side.
-        start = self.actions.first[CS_LAY]
-        for action in range(start, start + 2 + pos.board.hex_count):
-            pen.flag(action == first)
-        for tile in range(pos.board.supply_count):
-            pen.flag(self.actions.first_tile + tile == second)
+        pen.one_hot(first - self.actions.first[CS_LAY], 2 + pos.board.hex_count)
+        pen.one_hot(second - self.actions.first_tile, pos.board.supply_count)
 
 
 VERSIONS: Final = {0: Encoding1830}

@@ -5,20 +5,14 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import NO_ACTION, Encoding
+from gym18xx.envs.encoding.map_blocks import printed_cities
 from gym18xx.envs.engine import moves
-from gym18xx.envs.engine.board import CITY
 from gym18xx.envs.engine.moves import detail_of, kind_of, rotation_of, subject_of
 from gym18xx.envs.engine.position import POOL, UNSOLD
 from gym18xx.envs.engine.tables import filled
 from gym18xx.envs.engine.title import SHARE, Title
 from gym18xx.envs.titles.t1830 import bonds
 from gym18xx.envs.titles.t1830.powers import CS_LAY, DH_LAY, MH_EXCHANGE
-
-
-def cities(title: Title) -> list[int]:
-    board = title.board
-    kinds = [stop.kind for hex_ in board.hexes for stop in hex_.printed.stops]
-    return [stop for stop, kind in enumerate(kinds) if kind == CITY]
 
 
 def _pairs(firsts: list[str], seconds: list[str]) -> list[str]:
@@ -46,7 +40,7 @@ class Actions1830:
             (CS_LAY, "lay with CS", [""]),
             (DH_LAY, "lay with DH", [""]),
             (moves.LAY_TILE, "hex", [hex_.name for hex_ in board.hexes]),
-            (moves.PLACE_TOKEN, "token", [board.stop_name(stop) for stop in cities(title)]),
+            (moves.PLACE_TOKEN, "token", [board.stop_name(stop) for stop in printed_cities(board)]),
             (moves.RUN, "run", [""]),
             (moves.DIVIDEND, "dividend", ["withhold", "pay"]),
             (moves.BUY_TRAIN, "buy train", _pairs(trains, sellers)),
@@ -67,7 +61,7 @@ class Actions1830:
         self.first_tile: Final = encoding.add_actions("tile", list(board.tile_named))
         self.first_rotation: Final = encoding.add_actions("rotation", [str(n) for n in range(6)])
         self.city_number: Final = filled(len(board.stop_hex))
-        for number, stop in enumerate(cities(title)):
+        for number, stop in enumerate(printed_cities(board)):
             self.city_number[stop] = number
         self.pars: Final[i64] = len(pars)
         self.amounts: Final[i64] = len(amounts)

@@ -4,14 +4,15 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.encoding.base import Block, Draft, Encoding, Pen
+from gym18xx.envs.encoding.base import Draft, Encoding, Mark, each, flags
 from gym18xx.envs.encoding.map_blocks import MapBlocks, printed_cities
+from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.encoding.t1835_actions import Actions1835
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.moves import NO_MOVE, detail_of, kind_of, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, CLOSED, DEPOT, DISCARDS, POOL, SEATS, account, shed
-from gym18xx.envs.engine.shares import operates_before
+from gym18xx.envs.engine.shares import market_rank
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.steps.tokens import tokens_left
 from gym18xx.envs.engine.steps.trains import cheapest_price
@@ -54,28 +55,6 @@ STEPS: Final = [
 _STEP_NUMBER: Final = {name: number for number, name in enumerate(STEPS)}
 _STEP_COUNT: Final[i64] = len(STEPS)
 
-# What `Pen.drawn` remembers after the map's own entries.
-_CHOSEN_HEX: Final = 0
-_FIRST_LAY: Final = 1
-_CHOSEN_TILE: Final = 2
-_OPENING: Final = 3
-_PRICE: Final = 4
-_NOTES: Final[i64] = 5
-
-
-def _each(prefix: str, names: list[str], scale: int = 1) -> list[tuple[str, int]]:
-    return [(f"{prefix} {name}", scale) for name in names]
-
-
-def _flags(names: str) -> list[tuple[str, int]]:
-    return [(name, 1) for name in names.split(", ")]
-
-
-def _blank(pen: Pen, start: i64, end: i64) -> None:
-    pen.seek(start)
-    for _ in range(start, end):
-        pen.flag(False)
-
 
 class Encoding1835(Encoding):
     """Each writer below follows the order of its block's columns, and skips what is always 0."""
@@ -84,46 +63,46 @@ class Encoding1835(Encoding):
         super().__init__("1835", 0)
         privates, trains, board = TITLE.private_names, TITLE.train_names, TITLE.board
         self.actions: Final = Actions1835(self)
-        self.setting: Final = self.add_block("variants", [""], _flags(", ".join(VARIANTS)))
+        self.add_block("variants", [""], flags(", ".join(VARIANTS)))
         self.game: Final = self.add_block(
             "game",
             [""],
             [("bank", 10_000), ("turn", 10), ("operating round", 3), ("operating rounds", 3)]
             + [("cheapest train", 500), ("PR reserved", 50), ("bank broken", 1)]
-            + _each("phase", TITLE.phase_names)
-            + _each("for sale", trains, 4)
-            + _each("discarded", trains)
-            + _each("closed", privates)
-            + _each("tile used", privates)
-            + _each("token used", privates),
+            + each("phase", TITLE.phase_names)
+            + each("for sale", trains, 4)
+            + each("discarded", trains)
+            + each("closed", privates)
+            + each("tile used", privates)
+            + each("token used", privates),
         )
         self.add_block(
             "turn",
             [""],
-            _each("step", STEPS)
+            each("step", STEPS)
             + [("steps done", 5), ("passes", 4), ("lays left", 2), ("lap turns left", 4)]
-            + _flags("bought, token placed, privates paid, pledge from treasury, pledge with help")
-            + _flags("PR may form, PR must form, lap due, PR forming, exchanged in this lap turn")
+            + flags("bought, token placed, privates paid, pledge from treasury, pledge with help")
+            + flags("PR may form, PR must form, lap due, PR forming, exchanged in this lap turn")
             + [("revenue", 300), ("treasury", 500), ("trains", 2), ("own shares", 50)]
-            + _each("wanted", trains)
-            + _flags("wanted from the discards"),
+            + each("wanted", trains)
+            + flags("wanted from the discards"),
         )
         self.seats: Final = self.add_block(
             "seats",
             SEAT_NAMES,
-            _flags("present, to act, turn, priority, bankrupt")
+            flags("present, to act, turn, priority, bankrupt")
             + [("cash", 500), ("worth", 3_000), ("certificates", 20), ("certificate limit", 20)]
             + [("PR docked", 50)]
-            + _each("owns", privates),
+            + each("owns", privates),
         )
         self.companies: Final = self.add_block(
             "companies",
             TITLE.company_names,
-            _flags("floated, operating")
+            flags("floated, operating")
             + [("waiting", 8), ("treasury", 500), ("revenue", 300), ("train limit", 4)]
-            + _each("train", trains)
-            + _each("president", SEAT_NAMES)
-            + _flags("major, operated, on sale, swapping, president's in pool")
+            + each("train", trains)
+            + each("president", SEAT_NAMES)
+            + flags("major, operated, on sale, swapping, president's in pool")
             + [("par", 100), ("price", 100), ("sale price", 100), ("row", 6), ("column", 10)]
             + [("rank", 8), ("tokens", 3), ("debt", 500), ("unsold", 50), ("next percent", 10)]
             + [("pool", 50), ("odd in pool", 1)]
@@ -132,51 +111,56 @@ class Encoding1835(Encoding):
                 for seat in SEAT_NAMES
                 for column in [(f"shares {seat}", 50), (f"odd {seat}", 1), (f"sold by {seat}", 1)]
             ]
-            + _each("refused", trains),
+            + each("refused", trains),
         )
         self.opening: Final = self.add_block(
             "opening",
             [""],
-            _flags("on, idle, must buy, sealed")
+            flags("on, idle, must buy, sealed")
             + [("lap", 4), ("place in lap", 6), ("kitty", 10), ("high bid", 200), ("own bid", 200)]
-            + _each("free position", [str(place + 1) for place in range(SEATS)])
-            + _each("lot position", [str(place + 1) for place in range(SEATS)]),
+            + each("free position", [str(place + 1) for place in range(SEATS)])
+            + each("lot position", [str(place + 1) for place in range(SEATS)]),
         )
         self.add_block(
             "packet",
             ITEM_NAMES,
-            _flags("left, available, lot")
+            flags("left, available, lot")
             + [("price", 200), ("least bid", 200), ("paid", 200), ("winning bid", 200)],
         )
         self.bidders: Final = self.add_block(
             "bidders",
             SEAT_NAMES,
             [("seat", 6), ("position", 7), ("turns had", 6), ("credits", 3)]
-            + _flags("passed, owes a pass, leads, dropped out"),
+            + flags("passed, owes a pass, leads, dropped out"),
         )
         self.price_block: Final = self.add_block(
             "price",
             [""],
-            _flags("choosing, spelling, offered")
+            flags("choosing, spelling, offered")
             + [("lowest", 500), ("highest", 500), ("usual", 500), ("place", 1_000)]
-            + _each("item", ITEM_NAMES)
-            + _each("position", [str(place + 1) for place in range(SEATS)])
-            + _each("train", trains)
-            + _each("seller", TITLE.company_names),
+            + each("item", ITEM_NAMES)
+            + each("position", [str(place + 1) for place in range(SEATS)])
+            + each("train", trains)
+            + each("seller", TITLE.company_names),
         )
         majors = TITLE.company_names[FIRST_MAJOR:]
         self.draft_block: Final = self.add_block(
             "draft",
             [""],
-            _flags("private's tile, private's token")
-            + _each(
+            flags("private's tile, private's token")
+            + each(
                 "nationalise", [f"{major} {size}" for major in majors for size in ["10%", "odd"]]
             ),
         )
         hexes = [hex_.name for hex_ in board.hexes]
-        self.lay_hex: Final = self.add_block("lay hex", hexes, _flags("chosen, first lay"))
-        self.lay_tile: Final = self.add_block("lay tile", list(board.tile_named), _flags("chosen"))
+        self.lay_hex: Final = self.add_block("lay hex", hexes, flags("chosen, first lay"))
+        self.add_block("lay tile", list(board.tile_named), flags("chosen"))
         self.map: Final = MapBlocks(self, TITLE, printed_cities(board))
+        self._chosen_hex: Final = Mark(self, self.lay_hex, "chosen")
+        self._first_lay: Final = Mark(self, self.lay_hex, "first lay")
+        self._setting_note: Final = self.add_notes()
+        self._opening_note: Final = self.add_notes()
+        self._market_note: Final = self.add_notes()
 
     def action_of(self, move: i64, depth: i64) -> i64:
         return self.actions.action_of(move, depth)
@@ -197,36 +181,24 @@ class Encoding1835(Encoding):
 
     def observe(self, state: State, seat: i64, draft: Draft, pen: Pen) -> None:
         assert isinstance(state, Position1835)
-        is_new = pen.drawn.count == 0
-        self.map.observe(state, pen)
-        if is_new:
-            self._start_afresh(state, pen)
+        if pen.has_changed(self._setting_note, 0):
+            for name in VARIANTS:
+                pen.flag(name in state.rules.variants)
         self._game(state, pen)
         self._turn(state, seat, pen)
         self._seats(state, seat, pen)
         self._companies(state, seat, pen)
-        if self._has_changed(pen, _OPENING, 1 if state.items_left else 0) and not state.items_left:
-            _blank(pen, self.opening.start, self.bidders.end)
-        if state.items_left:
-            self._opening(state, seat, pen)
         # A half-made sealed bid is its maker's secret.
         hidden = seat != state.to_act and isinstance(state.round, Westerman)
-        self._price(state, _NO_DRAFT if hidden else draft, pen)
         self._half_made(state, _NO_DRAFT if hidden else draft, pen)
-
-    def _start_afresh(self, pos: Position1835, pen: Pen) -> None:
-        for _ in range(_NOTES):
-            pen.drawn.add(NOWHERE)
-        _blank(pen, 0, self.lay_tile.end)
-        pen.seek(self.setting.start)
-        for name in VARIANTS:
-            pen.flag(name in pos.rules.variants)
-
-    def _has_changed(self, pen: Pen, note: i64, value: i64) -> bool:
-        place = pen.drawn.count - _NOTES + note
-        changed = pen.drawn.items[place] != value
-        pen.drawn.items[place] = value
-        return changed
+        self._price(state, _NO_DRAFT if hidden else draft, pen)
+        pen.seek(self.opening.start)
+        has_changed = pen.has_changed(self._opening_note, state.items_left)
+        if state.items_left:
+            self._opening(state, seat, pen)
+        elif has_changed:
+            pen.bits(0, self.bidders.end - self.opening.start)
+        self.map.observe(state, pen)
 
     def _game(self, pos: Position1835, pen: Pen) -> None:
         title = pos.title
@@ -242,8 +214,7 @@ class Encoding1835(Encoding):
         for holder in range(DEPOT, DISCARDS + 1):
             for train in range(title.train_count):
                 pen.put(pos.trains(holder, train))
-        for owner in pos.private_owner:
-            pen.flag(owner == CLOSED)
+        pen.bits(pos.privates_of(CLOSED), title.private_count)
         pen.bits(pos.tile_powers_used, title.private_count)
         pen.bits(pos.token_powers_used, title.private_count)
 
@@ -284,8 +255,7 @@ class Encoding1835(Encoding):
             pen.put(certificate_count(pos, seat))
             pen.put(certificate_limit(pos, seat))
             pen.put(pos.docked[seat])
-            for owner in pos.private_owner:
-                pen.flag(owner == seat)
+            pen.bits(pos.privates_of(seat), pos.title.private_count)
             seat = pos.left_of(seat)
 
     def _companies(self, pos: Position1835, observer: i64, pen: Pen) -> None:
@@ -293,6 +263,7 @@ class Encoding1835(Encoding):
         queue: i64 = 0  # four bits a company: its place among those still to operate
         for place in range(pos.waiting_count):
             queue |= pos.waiting_count - place << pos.waiting[place] * 4
+        has_moved = pen.has_changed(self._market_note, pos.arrivals)
         for company in range(COMPANIES):
             president = pos.president[company]
             pen.seek(block.start + company * block.width)
@@ -306,18 +277,13 @@ class Encoding1835(Encoding):
                 pen.put(pos.trains(shed(company), train))
             pen.one_hot(NOBODY if president == NOBODY else pos.distance(observer, president), SEATS)
             if company >= FIRST_MAJOR:
-                self._major(pos, company, observer, pen)
+                self._major(pos, company, observer, has_moved, pen)
             if pos.rules.deals:
                 pen.seek(block.start + (company + 1) * block.width - trains)
                 pen.bits(pos.refused[shed(company)], trains)
 
-    def _major(self, pos: Position1835, major: i64, seat: i64, pen: Pen) -> None:
+    def _major(self, pos: Position1835, major: i64, seat: i64, has_moved: bool, pen: Pen) -> None:
         market, cell, size = pos.title.market, pos.cell[major], next_size(pos, major)
-        rank: i64 = 0
-        if cell != NOWHERE:
-            for other in range(FIRST_MAJOR, COMPANIES):
-                if pos.is_started(other) and not operates_before(pos, major, other):
-                    rank += 1
         selling = size != NOBODY and pos.items_left == 0
         pen.flag(True)
         pen.flag(has_bit(pos.operated, major))
@@ -327,9 +293,12 @@ class Encoding1835(Encoding):
         pen.put(pos.par[major])
         pen.put(pos.quote(major))
         pen.put(pos.sale_price[major])
-        pen.put(0 if cell == NOWHERE else market.row[cell])
-        pen.put(0 if cell == NOWHERE else market.column[cell])
-        pen.put(rank)
+        if has_moved and cell != NOWHERE:
+            pen.put(market.row[cell])
+            pen.put(market.column[cell])
+            pen.put(market_rank(pos, major))
+        else:
+            pen.skip(3)
         pen.put(tokens_left(pos, major))
         pen.put(pos.debt[major])
         pen.put(unsold_percent(pos, major))
@@ -345,7 +314,6 @@ class Encoding1835(Encoding):
     def _opening(self, pos: Position1835, seat: i64, pen: Pen) -> None:
         for_places = isinstance(pos.round, Indianapolis)
         turns = max(pos.turns_begun - 1, 0)
-        pen.seek(self.opening.start)
         pen.flag(True)
         pen.flag(pos.idle)
         pen.flag(pos.must_buy)
@@ -382,12 +350,11 @@ class Encoding1835(Encoding):
         deal = pos.agreed if pos.offer == NO_MOVE else pos.offer
         offered = deal != NO_MOVE
         move = deal if offered else draft.move
-        if self._has_changed(pen, _PRICE, move) and move == NO_MOVE:
-            _blank(pen, self.price_block.start, self.price_block.end)
+        pen.seek(self.price_block.start)
         if move == NO_MOVE:
+            pen.bits(0, self.price_block.width)
             return
         is_train, is_place = kind_of(move) == moves.BUY_TRAIN, kind_of(move) == kinds.BID_FOR_PLACE
-        pen.seek(self.price_block.start)
         pen.flag(not offered)
         pen.flag(draft.place > 0)
         pen.flag(offered)
@@ -402,35 +369,25 @@ class Encoding1835(Encoding):
 
     def _half_made(self, pos: Position1835, draft: Draft, pen: Pen) -> None:
         first = self.actions.first
-        flags: i64 = 0
+        marks: i64 = 0
         hex_: i64 = NOWHERE
         tile: i64 = NOWHERE
         for index in range(draft.actions.count):
             action = draft.actions.items[index]
             if first[kinds.POWER_LAY] <= action <= first[kinds.POWER_TOKEN]:
-                flags |= bit(action - first[kinds.POWER_LAY])
+                marks |= bit(action - first[kinds.POWER_LAY])
             elif first[kinds.NATIONALISE] <= action < first[kinds.SWAP]:
-                flags |= bit(2 + action - first[kinds.NATIONALISE])
+                marks |= bit(2 + action - first[kinds.NATIONALISE])
             elif first[moves.LAY_TILE] <= action < first[moves.PLACE_TOKEN]:
                 hex_ = action - first[moves.LAY_TILE]
             elif self.actions.first_tile <= action < self.actions.first_rotation:
                 tile = action - self.actions.first_tile
         pen.seek(self.draft_block.start)
-        pen.bits(flags, self.draft_block.width)
-        self._move_mark(pen, _CHOSEN_HEX, self.lay_hex, 0, hex_)
-        self._move_mark(pen, _FIRST_LAY, self.lay_hex, 1, pos.first_lay)
-        self._move_mark(pen, _CHOSEN_TILE, self.lay_tile, 0, tile)
-
-    def _move_mark(self, pen: Pen, note: i64, block: Block, column: i64, row: i64) -> None:
-        """Keep a column at 0, but for one row."""
-        old = pen.drawn.items[pen.drawn.count - _NOTES + note]
-        if self._has_changed(pen, note, row):
-            if old != NOWHERE:
-                pen.seek(block.start + old * block.width + column)
-                pen.flag(False)
-            if row != NOWHERE:
-                pen.seek(block.start + row * block.width + column)
-                pen.flag(True)
+        pen.bits(marks, self.draft_block.width)
+        self._chosen_hex.move(pen, hex_)
+        self._first_lay.move(pen, pos.first_lay)
+        pen.seek(self.lay_hex.end)
+        pen.one_hot(tile, pos.board.supply_count)
 
 
 _NO_DRAFT: Final = Draft()

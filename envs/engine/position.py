@@ -227,6 +227,13 @@ class Position(State):
     def treasury(self, company: i64) -> i64:
         return self.cash[account(company)]
 
+    def privates_of(self, owner: i64) -> i64:
+        """Return a bit for each private of an account, or for each that is CLOSED."""
+        owned: i64 = 0
+        for private in range(len(self.private_owner)):
+            owned |= i64(self.private_owner[private] == owner) << private
+        return owned
+
     # Shares.
 
     def held(self, holder: i64, company: i64) -> i64:

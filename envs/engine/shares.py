@@ -17,16 +17,26 @@ def move_marker(pos: Position, company: i64, cell: i64) -> None:
         pos.arrival[company] = pos.arrivals
 
 
+def market_standing(pos: Position, company: i64) -> i64:
+    """Return a number that is higher for a started company that operates earlier."""
+    market, cell = pos.title.market, pos.cell[company]
+    place = market.price[cell] << 16 | market.column[cell] << 8 | 255 - market.row[cell]
+    return (place << 32) - pos.arrival[company]
+
+
 def operates_before(pos: Position, one: i64, other: i64) -> bool:
-    market = pos.title.market
-    mine, theirs = pos.cell[one], pos.cell[other]
-    if market.price[mine] != market.price[theirs]:
-        return market.price[mine] > market.price[theirs]
-    if market.column[mine] != market.column[theirs]:
-        return market.column[mine] > market.column[theirs]
-    if mine != theirs:
-        return market.row[mine] < market.row[theirs]
-    return pos.arrival[one] < pos.arrival[other]
+    return market_standing(pos, one) > market_standing(pos, other)
+
+
+def market_rank(pos: Position, company: i64) -> i64:
+    """Return a company's place among the started ones, from 1, or 0 if it is not started."""
+    rank: i64 = 0
+    if pos.is_started(company):
+        standing = market_standing(pos, company)
+        for other in range(pos.title.company_count):
+            if pos.is_started(other) and market_standing(pos, other) >= standing:
+                rank += 1
+    return rank
 
 
 def line_up(pos: Position) -> None:

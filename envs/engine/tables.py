@@ -50,20 +50,30 @@ class Stack:
         self.count: i64 = 0
 
     def add(self, value: i64) -> None:
-        if self.count < len(self.items):
-            self.items[self.count] = value
-        else:
-            self.items = append(self.items, value)
-        self.count += 1
+        count = self.count
+        if count == len(self.items):
+            self._grow(count + 1)
+        self.items[count] = value
+        self.count = count + 1
+
+    def resize(self, count: i64) -> None:
+        """Keep the first items. Any new ones hold no particular value."""
+        if count > len(self.items):
+            self._grow(count)
+        self.count = count
+
+    def _grow(self, size: i64) -> None:
+        items = self.items
+        for _ in range(len(items), size + size // 4 + 8):
+            items = append(items, 0)
+        self.items = items
 
     def zeroed(self, count: i64) -> None:
         """Become a list of `count` zeros."""
-        if count > len(self.items):
-            self.items = filled(count)
-        else:
-            for index in range(count):
-                self.items[index] = 0
-        self.count = count
+        self.resize(count)
+        items = self.items
+        for index in range(count):
+            items[index] = 0
 
     def to_list(self) -> list[int]:
         return [self.items[index] for index in range(self.count)]

@@ -1,0 +1,42 @@
+"""A batch's observations as floats, written only where they changed."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.envs.encoding.base import Encoding
+from gym18xx.envs.settings import raw_arrays, scales_of, view_of
+from gym18xx.envs.table import Buffers
+
+
+class Observations:
+    """Two arrays take turns, so that each stays valid through the next step."""
+
+    def __init__(self, encoding: Encoding, buffers: Buffers, games: int) -> None:
+        self._changes = buffers.changes
+        self._raw = raw_arrays(buffers, games)[0]
+        self._scales = scales_of(encoding)
+        self._places = view_of(buffers.changes.places, np.int64, 1)[0]
+        self._values = view_of(buffers.changes.values, np.float64, 1)[0]
+        self._arrays = [np.zeros(self._raw.shape, np.float32) for _ in range(2)]
+        self._last: tuple[NDArray[np.int64], NDArray[np.float32]] | None = None
+        self._checked_row = 0
+
+    def update(self) -> NDArray[np.float32]:
+        self._arrays.reverse()
+        array, missed = self._arrays[0], self._last
+        count, self._changes.count = self._changes.count, 0
+        self._last = None
+        if count <= len(self._places):
+            self._last = self._places[:count].copy(), self._values[:count].astype(np.float32)
+        if missed is not None and self._last is not None:
+            flat = array.reshape(-1)
+            for places, values in (missed, self._last):
+                flat[places] = values
+            if self._looks_right(array):
+                return array
+        return np.multiply(self._raw, self._scales, out=array)
+
+    def _looks_right(self, array: NDArray[np.float32]) -> bool:
+        """Check one row, to catch a caller who rescales the whole array in place."""
+        self._checked_row = row = (self._checked_row + 1) % len(array)
+        return array[row].tobytes() == (self._raw[row] * self._scales).tobytes()
