@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mypyc.build import mypycify
@@ -32,19 +32,16 @@ MYPY_FLAGS = [
     "--no-site-packages",
 ]
 # Fused multiply-add would make the bots' choices differ between processors.
-C_FLAGS = ["-ffp-contract=off", "-fno-semantic-interposition"]
-ALL_CORES = "-flto=auto"
+C_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-w"]
+OPT_LEVEL = os.environ.get("GYM18XX_OPT_LEVEL", "2")
 
-# Import-time code and the wrappers for calls from Python are a third of the build's time.
-COLD_FUNCTION = re.compile(
-    r"^(?=[^\s#].*\b(CPyDef_\w+__top_level__|CPy(Py_|Init|Exec_|GlobalsInit)\w*)\([^;\n]*$)", re.M
-)
-COLD_MACRO = """#ifdef __clang__
-#define COLD __attribute__((optnone, noinline))
-#else
-#define COLD __attribute__((optimize("O0")))
-#endif
-"""
+# One of our functions, as mypyc writes it. All else in its C is for import and for Python's calls.
+FUNCTION = re.compile(r"^[^\s#][^\n(]*\b(CPyDef_\w+)\([^\n;]*\) \{\n.*?^\}\n", re.M | re.S)
+SELDOM_CALLED = re.compile(r"__top_level__|describe|snapshot|_setup$")
+RUNTIME = re.compile(r"^#include <.+\.c>\n", re.M)
+INCLUDE = re.compile(r"^#include .*\n", re.M)
+INDEX_CHECK = re.compile(r"(= \(uint64_t\)\w+ < \(uint64_t\)\w+;\n    if )(\(\w+\))")
+MOST_LINES_INLINED = 130
 
 
 class BuildOrInterpret(build_ext):
@@ -59,30 +56,43 @@ class BuildOrInterpret(build_ext):
 
     def build_extensions(self):
         engine, *_ = self.extensions
-        if self.accepts(ALL_CORES):
-            engine.extra_compile_args.append(ALL_CORES)
-            engine.extra_link_args += engine.extra_compile_args
+        generated = next(source for source in engine.sources if "__native" in source)
+        engine.sources.remove(generated)
+        engine.depends.append(generated)
+        hot, cold = split(Path(generated))
+
+        def compile_part(source, level):
+            return self.compiler.compile(
+                [str(source)],
+                self.build_temp,
+                include_dirs=engine.include_dirs,
+                extra_postargs=[*engine.extra_compile_args, f"-O{level}"],
+            )
+
+        with ThreadPoolExecutor() as pool:
+            for objects in pool.map(compile_part, (hot, cold), (OPT_LEVEL, 0)):
+                engine.extra_objects += objects
         super().build_extensions()
 
-    def accepts(self, flag):
-        with tempfile.TemporaryDirectory() as folder:
-            source = Path(folder, "probe.c")
-            source.write_text("int probe(void) { return 0; }\n")
-            try:
-                objects = self.compiler.compile([str(source)], folder, extra_postargs=[flag])
-                self.compiler.link_shared_object(objects, "probe.so", folder, extra_postargs=[flag])
-            except CCompilerError:
-                return False
-        return True
 
+def split(generated):
+    """Write the C file as two: our functions, which are worth optimising, and the glue."""
+    text = generated.read_text()
+    # Traceback entries make the smallest function too big to inline. An unoptimised build has them.
+    hot = INCLUDE.findall(text) + ["#define CPy_AddTraceback(...)\n"] * (OPT_LEVEL != "0")
 
-def with_cold_code_marked(source):
-    """Return a marked copy of a C file. It keeps its date unless it changes."""
-    marked = Path(source).with_suffix(".marked.c")
-    text = COLD_MACRO + COLD_FUNCTION.sub("COLD ", Path(source).read_text())
-    if not marked.exists() or marked.read_text() != text:
-        marked.write_text(text)
-    return str(marked)
+    def take(function):
+        if SELDOM_CALLED.search(function[1]):
+            return function[0]
+        body = INDEX_CHECK.sub(r"\1(likely\2)", function[0])
+        hot.append("inline " * (body.count("\n") < MOST_LINES_INLINED) + body)
+        return ""
+
+    cold = "#include <vecs/librt_vecs_api.h>\n" + RUNTIME.sub("", FUNCTION.sub(take, text))
+    parts = generated.with_suffix(".hot.c"), generated.with_suffix(".cold.c")
+    for path, content in zip(parts, ("".join(hot), cold), strict=True):
+        path.write_text(content)
+    return parts
 
 
 def extensions():
@@ -93,11 +103,10 @@ def extensions():
     engine, *shims = mypycify(
         MYPY_FLAGS + sorted(str(path) for path in paths if path.stem not in INTERPRETED),
         group_name="gym18xx._compiled",
-        opt_level=os.environ.get("GYM18XX_OPT_LEVEL", "2"),
+        opt_level=OPT_LEVEL,
         debug_level="0",
     )
     engine.extra_compile_args = engine.extra_compile_args + C_FLAGS
-    engine.sources = [with_cold_code_marked(s) if "__native" in s else s for s in engine.sources]
     return [engine, *shims]
 
 
