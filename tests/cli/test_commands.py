@@ -7,6 +7,7 @@ import pytest
 import gym18xx
 from gym18xx.cli import main
 from gym18xx.envs.engine.tables import is_compiled
+from gym18xx.training.bench.report import report
 
 CONFIG = "max_moves = 60\n[network]\nwidth = 8\n[imitation]\nsteps = 9\n[evaluation]\ngames = 4\n"
 
@@ -78,10 +79,13 @@ def test_train_then_arena_by_path(command, tmp_path):
 
 
 def test_bench_reports_the_build_and_ratios_from_its_own_run(command):
-    result = command("bench --seconds 0.01 --json")
-    assert result["compiled"] == is_compiled()
-    ratio = result["aec_steps_per_second"] / result["chess_steps_per_second"]
-    assert result["aec_times_chess"] == pytest.approx(ratio)
+    result = command("bench --title 1830 --seconds 0.01 --json")
+    [figures] = result["titles"]
+    seconds, ratios = figures["seconds"], figures["chess_steps"]
+    assert (result["compiled"], figures["variants"]) == (is_compiled(), ["bonds"])
+    assert {"aec_step", "batch_move", "clone", "route_search", "record_load"} < set(seconds)
+    assert ratios == pytest.approx({key: seconds[key] / seconds["chess_step"] for key in seconds})
+    assert f"{1 / ratios['aec_step']:,.1f} times as many" in report(result)
 
 
 @pytest.mark.parametrize(

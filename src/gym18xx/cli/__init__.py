@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from gym18xx.cli import arena, games, runs, train
+from gym18xx.cli import arena, bench, games, train
 from gym18xx.envs.engine.errors import InputError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (games.titles, train.train, arena.arena, games.replay, runs.bench):
+for command in (games.titles, train.train, arena.arena, games.replay, bench.bench):
     app.command()(command)
 
 

@@ -1,0 +1,1 @@
+"""The benchmark: speed beside PettingZoo's chess, in CPU time on one core, and memory."""
