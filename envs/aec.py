@@ -47,6 +47,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         self.metadata = {
             "name": f"gym18xx/{settings.title}-v{settings.version}",
             "render_modes": list(RENDER_MODES),
+            "render_fps": 4,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(settings.players)]
@@ -136,7 +137,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         """Return the position from the first seat's side. Nothing in it is hidden from a seat."""
         return self._sitting.observe(0)[0]
 
-    def render(self) -> str | None:
+    def render(self) -> str | NDArray[np.uint8] | None:
         return self._render()
 
     def close(self) -> None:

@@ -1,10 +1,9 @@
 """A game to play move by move, with no learning library in sight."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
-from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError, quote
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.refusal import check_move
@@ -14,6 +13,8 @@ from gym18xx.envs.move import Move
 from gym18xx.envs.records.files import StrPath, write_json
 from gym18xx.envs.records.header import new_header
 from gym18xx.envs.records.scribe import Origin, Playback, Scribe, Source, write_record
+from gym18xx.envs.render.picture import draw_picture
+from gym18xx.envs.render.shapes import Drawing, to_svg
 from gym18xx.envs.render.text import render_text
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
 
@@ -110,9 +111,14 @@ class Game:
         """Write the record to a file, atomically."""
         write_json(path, self.to_record())
 
+    def to_svg(self) -> str:
+        """Draw the position. A notebook shows a game this way."""
+        return to_svg(picture_of(self))
+
+    _repr_svg_ = to_svg
+
     def __str__(self) -> str:
-        header = self._origin.header if self._origin else new_header(self.players)
-        return render_text(self._match, [player.name for player in header.players])
+        return render_text(self._match, _names(self))
 
     def __repr__(self) -> str:
         where = self._match.state.whereabouts()
@@ -136,6 +142,14 @@ def _restore(setup: tuple[Any, ...], history: list[int], origin: Origin | None) 
     for move in history:
         game._match.apply(move)
     return game
+
+
+def _names(game: Game) -> list[str]:
+    return (game._origin.header if game._origin else new_header(game.players)).names
+
+
+def picture_of(game: Game) -> Drawing:
+    return draw_picture(game._match, _names(game))
 
 
 def game_of(match: Match, origin: Origin | None = None) -> Game:
@@ -170,24 +184,15 @@ def checked_code(game: Game, move: Move) -> int:
     return move._code
 
 
-def _game_at(scribe: Scribe) -> Game:
+def game_at(scribe: Scribe) -> Game:
     return game_of(scribe.match.copy(), scribe.origin())
 
 
 def load_record(source: Source, upto: int | None = None) -> Game:
     """Return the game after `upto` standing actions of a record (a path or dict), or all."""
-    playback = Playback(source)
-    if upto is not None:
-        count = len(playback.entries)
-        try:
-            upto = whole_number(f"The record has {count} standing actions, so upto", upto, 0, count)
-        except InputError as error:
-            raise RecordError(str(error)) from None
-    for _ in islice(playback.steps(), upto):
-        pass
-    return _game_at(playback.scribe)
+    return game_at(Playback(source).run(upto))
 
 
 def replay(source: Source) -> Iterator[Game]:
     """Yield a separate game after each standing action of a record."""
-    return map(_game_at, Playback(source).steps())
+    return map(game_at, Playback(source).steps())

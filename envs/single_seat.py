@@ -25,7 +25,7 @@ class Agent(Protocol):
 class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
     """`opponents` make the other seats' agents from a seed, anew for each game."""
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(
         self,

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, one_of, quote
-from gym18xx.envs.game import Game, checked_code, load_record, match_of
+from gym18xx.envs.game import Game, checked_code, load_record, match_of, picture_of
 from gym18xx.envs.move import Move
+from gym18xx.envs.render.pixels import to_pixels
 from gym18xx.envs.settings import (
     Described,
     Settings,
@@ -19,7 +20,7 @@ from gym18xx.envs.settings import (
 )
 from gym18xx.envs.table import Buffers, Table
 
-RENDER_MODES = ["human", "ansi"]
+RENDER_MODES = ["human", "ansi", "rgb_array"]
 ILLEGAL_MODES = ("raise", "first")
 
 
@@ -132,9 +133,11 @@ class OneGame(Described):
             )
         return actions
 
-    def _render(self) -> str | None:
+    def _render(self) -> str | NDArray[np.uint8] | None:
         if self.render_mode is None:
             return None
+        if self.render_mode == "rgb_array":
+            return to_pixels(picture_of(self.game))
         names = self.settings.encoding.action_names
         taken = [names[action] for action in self._sitting.chooser.draft.actions.to_list()]
         text = str(self.game) + (f"\n\nMove so far: {', '.join(taken)}." if taken else "")

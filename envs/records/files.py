@@ -24,9 +24,8 @@ def read_bytes(path: StrPath, most_bytes: int) -> bytes:
     return data
 
 
-def read_text(path: StrPath, most_bytes: int) -> str:
-    """Read UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or Windows-1252."""
-    data = read_bytes(path, most_bytes)
+def decode_text(data: bytes, name: str) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or Windows-1252."""
     encoding = json.detect_encoding(data)
     for attempt in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
         try:
@@ -34,14 +33,11 @@ def read_text(path: StrPath, most_bytes: int) -> str:
         except UnicodeDecodeError:
             continue
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{quote(os.fspath(path), 300)} is not text. Save it as UTF-8.")
+    raise InputError(f"{name} is not text. Save it as UTF-8.")
 
 
-def read_json(path: StrPath, most_bytes: int) -> Any:
-    name = quote(os.fspath(path), 300)
-    if isinstance(path, str) and path.lstrip().startswith("{") and not os.path.exists(path):
-        raise InputError(f"{quote(path)} is JSON text. Give a path, or what json.loads returns.")
-    text = read_text(path, most_bytes)
+def decode_json(data: bytes, name: str) -> Any:
+    text = decode_text(data, name)
     try:
         return json.loads(text)
     except RecursionError:
@@ -49,6 +45,16 @@ def read_json(path: StrPath, most_bytes: int) -> Any:
     except ValueError as error:
         cause = str(error) if text.strip() else "it is empty"
         raise InputError(f"{name} is not JSON: {cause}. Export or save it again.") from None
+
+
+def read_text(path: StrPath, most_bytes: int) -> str:
+    return decode_text(read_bytes(path, most_bytes), quote(os.fspath(path), 300))
+
+
+def read_json(path: StrPath, most_bytes: int) -> Any:
+    if isinstance(path, str) and path.lstrip().startswith("{") and not os.path.exists(path):
+        raise InputError(f"{quote(path)} is JSON text. Give a path, or what json.loads returns.")
+    return decode_json(read_bytes(path, most_bytes), quote(os.fspath(path), 300))
 
 
 def write_atomically(path: StrPath, data: bytes) -> None:

@@ -11,6 +11,7 @@ from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title
 
 FORMAT = 1
 OURS = "gym18xx"  # the key for all that 18xx.games has no place for
+MOST_EXACT = 2**53  # JavaScript rounds larger numbers, so they are written as text
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Player:
 class Header:
     id: int | str
     players: tuple[Player, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
 
 
 def new_header(players: int) -> Header:
@@ -99,7 +104,7 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
         OURS: {
             "format": FORMAT,
             **{name: name in variants for name in implied},
-            "seed": match.seed,
+            "seed": match.seed if match.seed < MOST_EXACT else str(match.seed),
             "max_moves": match.max_moves,
         },
     }

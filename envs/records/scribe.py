@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError, one_of, quote
@@ -14,7 +15,7 @@ from gym18xx.envs.records.files import StrPath, read_json
 from gym18xx.envs.records.header import OURS, Header, our_part, read_header, write_header
 from gym18xx.envs.records.notation import PLAYER, PRIVATE, Entity, Notation, Reading
 from gym18xx.envs.records.standing import MOST_ACTIONS, Entry, make_entry, standing_actions
-from gym18xx.envs.titles.catalog import title_module
+from gym18xx.envs.titles.catalog import title_module, whole_number
 
 MOST_BYTES = 32_000_000
 OFFER_STATUSES = ("refused", "pending")
@@ -43,6 +44,7 @@ class Scribe:
         self.offers: list[Action] = []
         self.names = {PLAYER: [str(player.key) for player in header.players]}
         self.names |= self.notation.entity_names
+        self._pending: Reading | None = None  # the deal that awaits an answer
 
     def origin(self) -> Origin:
         return Origin(self.header, self.actions, len(self.actions))
@@ -56,17 +58,43 @@ class Scribe:
         is_deal = self.match.state.needs_consent(reading.move)
         if status != "accepted" and not is_deal:
             raise entry.fault("it needs nobody's consent, so it cannot be among the offers")
-        self.match.apply(reading.move)
-        if is_deal and status != "pending":
+        self.apply(reading.move, action)
+        if not is_deal:
+            self._note(reading, action)
+            return
+        self._pending = reading
+        self.offers.append({"after": len(self.actions), "status": "pending", "action": action})
+        if status != "pending":
             if self.match.state.finished:
                 raise entry.fault("the game reaches its move cap before the seller answers")
-            self.match.apply(make(ACCEPT if status == "accepted" else REFUSE))
-        if status != "accepted":
-            self.offers.append({"after": len(self.actions), "status": status, "action": action})
+            self.play(make(ACCEPT if status == "accepted" else REFUSE))
+
+    def play(self, move: int) -> None:
+        """Play a legal move, and write it down."""
+        deal, self._pending = self._pending, None
+        if deal is None:
+            status = "pending" if self.match.state.needs_consent(move) else "accepted"
+            self.enter(make_entry(self.spell(move), str(len(self.actions) + 1)), status)
             return
+        self.apply(move, self.offers[-1]["action"])
+        if kind_of(move) == ACCEPT:
+            self._note(deal, self.offers.pop()["action"])
+        else:
+            self.offers[-1]["status"] = "refused"
+
+    def apply(self, move: int, action: Action) -> None:
+        """Every move passes through here, so that a subclass can watch."""
+        self.match.apply(move)
+
+    def _note(self, reading: Reading, action: Action) -> None:
         if reading.follow is not None:
             reading.follow()
         self.actions.append({**action, "id": len(self.actions) + 1})
+
+    def record(self) -> dict[str, Any]:
+        record = write_header(self.header, self.match)
+        record[OURS]["offers"] = self.offers
+        return record | {"actions": self.actions}
 
     def spell(self, move: int) -> Action:
         """Write a legal move as an action."""
@@ -121,12 +149,15 @@ class Scribe:
 class Playback:
     """A record that is ready to replay."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(
+        self, source: Source, scribe: type[Scribe] = Scribe, most_actions: int = MOST_ACTIONS
+    ) -> None:
         try:
             record = _open(source)
-            self.scribe = Scribe(*read_header(record))
-            actions = as_list(required(record, "actions"), "'actions'", MOST_ACTIONS)
-            self.entries = standing_actions(actions)
+            self.scribe = scribe(*read_header(record))
+            self.given = as_list(required(record, "actions"), "'actions'", most_actions)
+            self.entries = standing_actions(self.given)
+            as_list(self.entries, "'actions', with its 'auto_actions',", most_actions)
             self.offers = _offers(our_part(record), len(self.entries))
         except InputError as error:
             raise RecordError(f"Bad record: {str(error).removesuffix('.')}.") from None
@@ -138,6 +169,25 @@ class Playback:
             self.scribe.enter(entry)
             yield self.scribe
         self._enter_offers(len(self.entries))
+
+    def run(self, upto: int | None = None) -> Scribe:
+        """Play the first `upto` standing actions, or all."""
+        if upto is not None:
+            count = len(self.entries)
+            name = f"The record has {count} standing actions, so upto"
+            try:
+                upto = whole_number(name, upto, 0, count)
+            except InputError as error:
+                raise RecordError(str(error)) from None
+        for _ in islice(self.steps(), upto):
+            pass
+        return self.scribe
+
+    def next_id(self) -> int:
+        """Return the id of an action that is appended to the record as it was given."""
+        ids = (str(action.get("id")).removesuffix(".0") for action in self.given)
+        numbers = [int(text) for text in ids if text.isdecimal() and len(text) < 16]
+        return max([len(self.given), *numbers]) + 1
 
     def _enter_offers(self, count: int) -> None:
         for entry, status in self.offers.get(count, []):
@@ -174,6 +224,4 @@ def write_record(match: Match, origin: Origin) -> dict[str, Any]:
         recorded = status == "accepted" and len(scribe.actions) < origin.count
         action = origin.actions[len(scribe.actions)] if recorded else scribe.spell(history[played])
         scribe.enter(make_entry(action, str(len(scribe.actions) + 1)), status)
-    record = write_header(origin.header, match)
-    record[OURS]["offers"] = scribe.offers
-    return record | {"actions": scribe.actions}
+    return scribe.record()

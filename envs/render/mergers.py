@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.moves import BID, detail_of, kind_of, subject_of
+from gym18xx.envs.render.artist import Artist, Cell, Connections, Rows, Sheet, Spot, sheet
+from gym18xx.envs.render.shapes import Drawing
 from gym18xx.envs.render.tables import table
+from gym18xx.envs.render.town_map import TOWNS, draw_towns, link_ends
+from gym18xx.envs.render.words import ending
+from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, OFFER_SHARE
 from gym18xx.envs.titles.mergers.components import TITLE
 
 Snapshot = dict[str, Any]
 
-ENDINGS = {
-    "last_round": "the last General Dividend is paid",
-    "few_companies": f"no more than {TITLE.last_companies} companies are operating",
-    "move_cap": "it reached its move cap",
-    "stopped": "the players stopped it",
-}
 TASKS = {
     "turn": "expands, develops or capitalises",
     "bidding": "bids or passes",
@@ -28,7 +28,8 @@ TASKS = {
 
 def render(match: Match, names: Sequence[str]) -> str:
     now = match.state.snapshot()
-    parts = [_heading(match, now, names), _players(now, names), _companies(now), _towns(now)]
+    parts = [_heading(match, now, names), table(_players(now, names))]
+    parts += [table(_companies(now)), _towns(now)]
     parts += [_mergers(now), _auction(now, names)]
     return "\n\n".join(part for part in parts if part)
 
@@ -40,12 +41,10 @@ def _heading(match: Match, now: Snapshot, names: Sequence[str]) -> str:
     if state.end_reason is None:
         task = TASKS[now["step"]].format(*now["step_companies"])
         return f"{heading}\n{names[state.to_act]} {task}."
-    cash = [player["cash"] for player in now["players"]]
-    winners = " and ".join(name for name, own in zip(names, cash, strict=True) if own == max(cash))
-    return f"{heading}\nThe game is over: {ENDINGS[state.end_reason]}. Won by {winners}."
+    return f"{heading}\n{ending(state, names)}"
 
 
-def _players(now: Snapshot, names: Sequence[str]) -> str:
+def _players(now: Snapshot, names: Sequence[str]) -> Rows:
     rows: list[list[object]] = [["Player", "Cash", "Months", "Dividend", "Shares"]]
     for name, player in zip(names, now["players"], strict=True):
         shares = player["shares"].items()
@@ -53,17 +52,17 @@ def _players(now: Snapshot, names: Sequence[str]) -> str:
         months = f"{player['months']} of {TITLE.round_months[len(names)]}"
         holdings = ", ".join(f"{company} {count}" for company, count in shares)
         rows.append([name, f"£{player['cash']}", months, f"£{due}", holdings])
-    return table(rows)
+    return rows
 
 
-def _companies(now: Snapshot) -> str:
+def _companies(now: Snapshot) -> Rows:
     rows: list[list[object]] = [["Company", "Treasury", "Income", "A share", "Pool", "Homes"]]
     for name, company in now["companies"].items():
         if company["status"] != "acquired":
             money = [f"£{company[key]}" for key in ("cash", "income", "dividend")]
             shown = money if company["status"] == "operating" else ["unfloated", "", ""]
             rows.append([name, *shown, company["pool"], ", ".join(company["homes"])])
-    return table(rows)
+    return rows
 
 
 def _towns(now: Snapshot) -> str:
@@ -104,3 +103,64 @@ def _auction(now: Snapshot, names: Sequence[str]) -> str:
     bid = "No bid yet" if leader is None else f"{names[leader]} leads at £{auction['bid']}"
     still_in = ", ".join(names[seat] for seat in auction["bidders"])
     return f"Auction of a share of {auction['company']} from {seller}. {bid}. Still in: {still_in}."
+
+
+class MergerArtist(Artist):
+    def __init__(self, match: Match, names: Sequence[str]) -> None:
+        super().__init__(match, names)
+        self.now = match.state.snapshot()
+
+    def board(self, routes: Sequence[Connections] = ()) -> Drawing:
+        return draw_towns(self.now)
+
+    def facts(self) -> list[str]:
+        paid = f"{self.now['dividends_paid']} of {TITLE.rounds} General Dividends paid"
+        return [*super().facts(), paid]
+
+    def notes(self) -> list[str]:
+        return list(filter(None, [_auction(self.now, self.names)]))
+
+    def sheets(self) -> list[Sheet]:
+        heads, *players = _players(self.now, self.names)
+        rows = [heads, *([self.player(seat), *row[1:]] for seat, row in enumerate(players))]
+        heads, *companies = _companies(self.now)
+        marked = [heads, *([Cell(str(row[0]), "company"), *row[1:]] for row in companies)]
+        return sheet("Players", rows) + sheet("Companies", marked)
+
+    def companies(self) -> list[str]:
+        return TITLE.company_names
+
+    def money(self, amount: int) -> str:
+        return f"£{amount:,}"
+
+    def task(self) -> str:
+        task = TASKS[self.now["step"]].format(*self.now["step_companies"])
+        return f"{self.names[self.match.state.to_act]} {task}."
+
+    def spot(self, move: int) -> Spot | None:
+        if kind_of(move) == EXPAND:
+            return Spot("link", TITLE.link_names[detail_of(move)], link_ends(detail_of(move)))
+        if kind_of(move) == DEVELOP:
+            town = TITLE.town_names[subject_of(move)]
+            return Spot("stop", town, [TOWNS[town]])
+        return None
+
+    def button(self, move: int) -> tuple[str, str]:
+        verb = {BID: "Bid", CAPITALISE: "Capitalise", OFFER_SHARE: "Offer"}.get(kind_of(move))
+        return (TITLE.company_names[subject_of(move)], verb) if verb else super().button(move)
+
+    def ledger(self) -> dict[object, str]:
+        now = self.now
+        paid = f"General Dividend {now['dividends_paid']} is paid."
+        entries: dict[object, str] = {"dividend": paid}
+        entries |= dict(enumerate(_mergers(now).splitlines()))
+        for name, company in now["companies"].items():
+            if company["status"] == "operating":
+                entries[name] = f"{name} floats."
+            for seat, player in enumerate(now["players"]):
+                if count := player["shares"].get(name):
+                    entries[seat, name] = f"{self.names[seat]} now holds {count} of {name}."
+        return entries
+
+
+ARTIST = MergerArtist

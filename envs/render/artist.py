@@ -1,0 +1,95 @@
+"""What a title supplies to be drawn: a board, and the sheets that lie beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.render.colours import INK, PAPER
+from gym18xx.envs.render.shapes import Drawing, Text, box
+from gym18xx.envs.render.text import render_text
+from gym18xx.envs.render.words import round_name
+
+Connections = Sequence[Sequence[str]]  # a route: the hexes from each stop to the next
+Rows = Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    style: str = ""  # "company", "strong", "faint" or "active"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table whose first row is its head."""
+
+    name: str
+    rows: list[list[Cell]]
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place on the board that a move is made at. A link has two points."""
+
+    kind: str  # "hex", "stop" or "link"
+    name: str
+    points: list[complex] = field(default_factory=list)
+
+
+def sheet(name: str, rows: Rows) -> list[Sheet]:
+    """Make a sheet without its empty columns, or none if it has only a head."""
+    cells = [[cell if isinstance(cell, Cell) else Cell(str(cell)) for cell in row] for row in rows]
+    used = [column for column in zip(*cells, strict=True) if any(c.text for c in column[1:])]
+    return [Sheet(name, [list(row) for row in zip(*used, strict=True)])] if used else []
+
+
+class Artist:
+    """A title with no hexes and no `ARTIST` of its own is drawn as its text."""
+
+    def __init__(self, match: Match, names: Sequence[str]) -> None:
+        self.match = match
+        self.names = names
+
+    def board(self, routes: Sequence[Connections] = ()) -> Drawing:
+        lines = render_text(self.match, self.names).splitlines()
+        texts = [Text(20 + 22j * n, line, 15, INK, "start") for n, line in enumerate(lines, 1)]
+        return Drawing(900, 900, [box(0, 900 + 900j, PAPER), *texts])
+
+    def market(self) -> Drawing | None:
+        return None
+
+    def facts(self) -> list[str]:
+        """Return the round, and then such things as the phase and the bank."""
+        return [round_name(self.match.state).removeprefix("the ").capitalize()]
+
+    def notes(self) -> list[str]:
+        return []
+
+    def sheets(self) -> list[Sheet]:
+        return []
+
+    def companies(self) -> list[str]:
+        return []
+
+    def money(self, amount: int) -> str:
+        return str(amount)
+
+    def task(self) -> str:
+        """Say what the seat to act is asked."""
+        return "Choose a move."
+
+    def spot(self, move: int) -> Spot | None:
+        return None
+
+    def button(self, move: int) -> tuple[str, str]:
+        """Return the company or item that a move is filed under, and its short label."""
+        words = self.match.rules.describe(move)
+        return "", words[0].upper() + words[1:]
+
+    def ledger(self) -> dict[object, str]:
+        """Return sentences by their subject. A log prints those that a move has changed."""
+        return {}
+
+    def player(self, seat: int) -> Cell:
+        state = self.match.state
+        return Cell(self.names[seat], "" if state.finished or seat != state.to_act else "active")

@@ -1,0 +1,124 @@
+"""The map of hexes, with its tiles, its tokens and the routes of a run."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+
+from gym18xx.envs.engine.board import CITY, EDGES, NOWHERE, OFFMAP, Board
+from gym18xx.envs.engine.position import BANK, Position, is_player
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.render import colours
+from gym18xx.envs.render.artist import Connections
+from gym18xx.envs.render.colours import FAINT, fitted, marker
+from gym18xx.envs.render.geometry import APOTHEM, CORNERS, RADIUS, Path, arc, edges_in, sites_of
+from gym18xx.envs.render.shapes import Drawing, Group, Line, Shape, Text, box, text_width
+from gym18xx.envs.render.tile_art import face, ground
+
+MARGIN = 22
+# The terrain that is water, by title and cost. The rules do not tell it from hills.
+WATER = {("1830", 80), ("1835", 50), ("1825", 40)}
+
+
+@cache
+def centres_of(board: Board) -> dict[int, complex]:
+    """Return the centre of each hex that is drawn: those in play, and names beside them."""
+    shown = {
+        number: complex(hex_.column * APOTHEM, hex_.row * RADIUS * 1.5)
+        for number, hex_ in enumerate(board.hexes)
+        if hex_.printed.colour != OFFMAP
+        or any(
+            side != NOWHERE and board.hexes[side // EDGES].printed.colour != OFFMAP
+            for side in list(board.across[number * EDGES : (number + 1) * EDGES])
+        )
+    }
+    corner = complex(min(c.real for c in shown.values()), min(c.imag for c in shown.values()))
+    offset = complex(MARGIN + APOTHEM, MARGIN + RADIUS) - corner
+    return {number: centre + offset for number, centre in shown.items()}
+
+
+def stop_centre(pos: Position, stop: int) -> complex:
+    hex_ = pos.board.stop_hex[stop]
+    site = sites_of(pos.layout(hex_))[stop - pos.board.first_stop[hex_]]
+    return centres_of(pos.board)[hex_] + site.centre
+
+
+def draw_map(pos: Position, routes: Sequence[Connections], reserved: Mapping[int, str]) -> Drawing:
+    """`reserved` has the company that alone may build on a hex."""
+    board, centres = pos.board, centres_of(pos.board)
+    width = max(centre.real for centre in centres.values()) + APOTHEM + MARGIN / 2
+    height = max(centre.imag for centre in centres.values()) + RADIUS + MARGIN / 2
+    shapes: list[Shape] = [box(0, complex(width, height), colours.SEA)]
+    rows = {board.hexes[hex_].name[0]: centre.imag for hex_, centre in centres.items()}
+    columns = {board.hexes[hex_].name[1:]: centre.real for hex_, centre in centres.items()}
+    shapes += [Text(complex(11, y), row, 15, FAINT) for row, y in rows.items()]
+    shapes += [Text(complex(x, 11), column, 15, FAINT) for column, x in columns.items()]
+    shapes += [Group(ground(pos.layout(hex_)), centre) for hex_, centre in centres.items()]
+    for hex_, centre in centres.items():
+        for edge in edges_in(board.hexes[hex_].barriers):
+            ends = [centre + CORNERS[edge], centre + CORNERS[(edge + 1) % EDGES]]
+            shapes.append(Line(ends, colours.WATER, 6, rounded=True))
+    for number, route in enumerate(routes):
+        paths, colour = _paths(pos, route), colours.ROUTES[number % len(colours.ROUTES)]
+        shapes += [Line(path, "#ffffff", 12) for path in paths]
+        shapes += [Line(path, colour, 8.5, rounded=True) for path in paths]
+    for hex_, centre in centres.items():
+        shapes.append(Group(hex_face(pos, hex_) + _tag(pos, hex_, reserved), centre))
+    return Drawing(width, height, shapes)
+
+
+def hex_face(pos: Position, hex_: int) -> list[Shape]:
+    """Draw what lies over a hex's track, round its centre."""
+    board, layout = pos.board, pos.layout(hex_)
+    details, companies = board.hexes[hex_], pos.title.companies
+    cost = details.cost if pos.is_unbuilt(hex_) else 0
+    is_town = not pos.is_unbuilt(hex_) and all(stop.kind != CITY for stop in layout.stops)
+    place = "" if is_town else details.place
+    shapes = list(face(board, layout, place, cost, (pos.title.id, cost) in WATER))
+    awaited = [
+        company
+        for company, entry in enumerate(companies)
+        if entry.home == hex_ and entry.reserves_home and not pos.tokens_used[company]
+    ]
+    for stop, site in enumerate(sites_of(layout), board.first_stop[hex_]):
+        if pos.stop(stop).kind != CITY:
+            continue
+        slots = list(site.slots)
+        for company, name in enumerate(pos.title.company_names):
+            if pos.tokens[stop] >> company & 1 and slots:
+                shapes += marker(slots.pop(0), name, site.radius)
+        for company in awaited:
+            if pos.home_stop[company] in (stop, NOWHERE) and slots:
+                shapes.append(fitted(slots.pop(0), companies[company].name, site.radius, FAINT))
+    return shapes
+
+
+def _tag(pos: Position, hex_: int, reserved: Mapping[int, str]) -> list[Shape]:
+    """Name the private that blocks the hex, or the company that it is kept for."""
+    private, name = pos.title.blocked_by[hex_], reserved.get(hex_)
+    if private != NOBODY:
+        owner = pos.private_owner[private]
+        name = pos.title.private_names[private] if owner == BANK or is_player(owner) else None
+    if name is None:
+        return []
+    size = complex(text_width(name, 9.5, True) + 4, 12)
+    label = Text(38j, name, 9.5, "#ffffff", bold=True)
+    return [box(38j - size / 2, size, "#a3342b"), label]
+
+
+def _paths(pos: Position, route: Connections) -> list[Path]:
+    """Follow a route. An edge leads to at most one stop, so its hexes tell its track."""
+    board, centres = pos.board, centres_of(pos.board)
+    paths = []
+    for names in route:
+        hexes = [board.hex_named[name] for name in names]
+        ends: list[list[int]] = [[] for _ in hexes]
+        for place, (one, other) in enumerate(pairwise(hexes)):
+            edge = next(e for e in range(EDGES) if board.across[one * EDGES + e] // EDGES == other)
+            ends[place].append(edge)
+            ends[place + 1].append((edge + 3) % EDGES)
+        for hex_, edges in zip(hexes, ends, strict=True):
+            spurs = (site.spurs.get(edges[0]) for site in sites_of(pos.layout(hex_)))
+            path = arc(*edges) if len(edges) == 2 else next(filter(None, spurs), None)
+            if path is not None:
+                paths.append([centres[hex_] + point for point in path])
+    return paths

@@ -1,0 +1,261 @@
+"""The drawing that games with hexes and a stock market share."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from gym18xx.envs.engine import moves
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.moves import (
+    NO_MOVE,
+    detail_of,
+    kind_of,
+    price_of,
+    subject_of,
+    top_price_of,
+)
+from gym18xx.envs.engine.position import (
+    CLOSED,
+    DEPOT,
+    DISCARDS,
+    POOL,
+    UNSOLD,
+    Position,
+    company_of_shed,
+    is_player,
+)
+from gym18xx.envs.engine.snapshot import shown_priority, train_names
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.title import SHARE, UNLIMITED
+from gym18xx.envs.render.artist import Artist, Cell, Connections, Rows, Sheet, Spot, sheet
+from gym18xx.envs.render.hex_map import centres_of, draw_map, stop_centre
+from gym18xx.envs.render.market_art import draw_market
+from gym18xx.envs.render.shapes import Drawing
+from gym18xx.envs.render.words import STEPS, acting_company, sum_paid, tried, with_names
+
+
+class RailwayArtist(Artist):
+    president = "President"
+
+    def __init__(self, match: Match, names: Sequence[str]) -> None:
+        super().__init__(match, names)
+        assert isinstance(match.state, Position)
+        self.pos = match.state
+        self.title = self.pos.title
+
+    @cached_property
+    def now(self) -> dict[str, Any]:
+        return self.pos.snapshot()
+
+    # What a title may change.
+
+    def for_sale(self) -> Rows:
+        return []
+
+    def reserved(self) -> dict[int, str]:
+        """Return the hexes that only one company may build on."""
+        return {}
+
+    def certificates(self, seat: int) -> str:
+        return f"{self.pos.rules.certificates(self.pos, seat)}/{self.pos.rules.cert_limit}"
+
+    def holding(self, holder: int, company: int) -> str:
+        percent = self.pos.held(holder, company)
+        return f"{percent}%" if percent else ""
+
+    def has_shares(self, company: int) -> bool:
+        return self.title.company_names[company] in self.now["companies"]
+
+    # The board.
+
+    def board(self, routes: Sequence[Connections] = ()) -> Drawing:
+        return draw_map(self.pos, routes, self.reserved())
+
+    def market(self) -> Drawing:
+        return draw_market(self.pos)
+
+    def companies(self) -> list[str]:
+        return self.title.company_names
+
+    def money(self, amount: int) -> str:
+        return self.title.money(amount)
+
+    def facts(self) -> list[str]:
+        pos, (round_,) = self.pos, super().facts()
+        if pos.operator != NOBODY and not pos.finished:
+            round_ += f" of {pos.operating_rounds}"
+        bank = self.money(pos.rules.bank_cash(pos)) + (", broken" if pos.bank_broken else "")
+        limit = f"Train limit {pos.phase.train_limit}"
+        return [round_, f"Phase {pos.phase.name}", limit, f"Bank {bank}"]
+
+    # The sheets.
+
+    def sheets(self) -> list[Sheet]:
+        offers = sheet("For sale", self.for_sale())
+        shares = sheet("Players and shares", self._shares())
+        companies = sheet("Companies", self._companies())
+        if self.pos.operator != NOBODY:
+            return companies + shares + sheet("Trains", self._trains()) + offers
+        opening = self.pos.round is not self.pos.rules.stock
+        rest = offers + shares + companies if opening else shares + companies + offers
+        return rest + sheet("Trains", self._trains())
+
+    def _shares(self) -> Rows:
+        pos, seats = self.pos, range(self.pos.players)
+        rows: list[list[object]] = [
+            ["", *map(self.player, seats), "Unsold", "Pool", "Par", "Price"]
+        ]
+        players = self.now["players"]
+
+        def add(name: str, values: Sequence[object]) -> None:
+            if any(values):
+                rows.append([Cell(name, "faint"), *values, "", "", "", ""])
+
+        add("Cash", [Cell(self.money(player["cash"]), "strong") for player in players])
+        for company, name in enumerate(self.title.company_names):
+            if self.has_shares(company):
+                held = [
+                    Cell(self.holding(seat, company), "strong" * (pos.president[company] == seat))
+                    for seat in seats
+                ]
+                bank = [self.holding(holder, company) for holder in (UNSOLD, POOL)]
+                prices = [self.money(sum_) if sum_ else "" for sum_ in self._prices(company)]
+                rows.append([Cell(name, "company"), *held, *bank, *prices])
+        add("Minors", [" ".join(player.get("minors", [])) for player in players])
+        add("Privates", [" ".join(player["privates"]) for player in players])
+        bonds = [player.get("bonds", {}).items() for player in players]
+        add("Bonds", [", ".join(f"{name} {''.join(held)}" for name, held in own) for own in bonds])
+        add("Certs", [self.certificates(seat) for seat in seats])
+        add("Worth", [self.money(pos.score(seat)) for seat in seats])
+        add("Priority", ["●" * (seat == shown_priority(pos)) for seat in seats])
+        return rows
+
+    def _prices(self, company: int) -> tuple[int, int]:
+        return self.pos.par[company] or self.title.companies[company].par, self.pos.price(company)
+
+    def _companies(self) -> Rows:
+        pos = self.pos
+        heads = ["", "", self.president, "Treasury", "Trains", "Tokens", "Last run", "Privates"]
+        rows: list[list[object]] = [[*heads, "Bonds", "Debt"]]
+        turns = {pos.waiting[pos.waiting_count - n]: n for n in range(1, pos.waiting_count + 1)}
+        turns = {} if pos.operator == NOBODY or pos.finished else turns | {pos.operator: 0}
+        for name, entry in self.now["companies"].items():
+            company = self.title.company_names.index(name)
+            president, turn = pos.president[company], turns.get(company)
+            tokens = len(self.title.companies[company].token_costs)
+            floated = pos.has_floated(company)
+            rows.append(
+                [
+                    Cell(name, "company"),
+                    Cell("now", "active") if turn == 0 else Cell(_ordinal(turn), "faint"),
+                    Cell("none", "faint") if president == NOBODY else self.names[president],
+                    self.money(entry["cash"]) if floated else Cell("not floated", "faint"),
+                    Cell(" ".join(entry["trains"]), "strong"),
+                    f"{tokens - pos.tokens_used[company]} of {tokens}",
+                    self.money(pos.last_revenue[company]) if pos.last_revenue[company] else "",
+                    " ".join(entry["privates"]),
+                    " ".join(entry.get("bonds", [])),
+                    self.money(entry["debt"]) if entry.get("debt") else "",
+                ]
+            )
+        return rows
+
+    def _trains(self) -> Rows:
+        pos, names = self.pos, self.title.train_names
+        discards = train_names(pos, DISCARDS)
+        columns: list[list[object]] = [["", "Price", "Left", "Rusts", "In the pool"]]
+        columns[0] = [Cell(str(name), "faint") for name in columns[0]]
+        for number, train in enumerate(self.title.trains):
+            left, rusts = pos.trains(DEPOT, number), self.title.phases[train.phase].rusts
+            if left or train.name in discards:
+                columns.append(
+                    [
+                        train.name,
+                        self.money(train.price),
+                        "any" if train.count == UNLIMITED else left or "",
+                        names[rusts] if rusts != NOBODY and train.phase > pos.phase_number else "",
+                        discards.count(train.name) or "",
+                    ]
+                )
+        rows = [list(row) for row in zip(*columns, strict=True)]
+        return [row for row in rows if any(row[1:])]
+
+    def ledger(self) -> dict[object, str]:
+        pos, title, money = self.pos, self.title, self.money
+        rusts = pos.phase.rusts
+        rusted = "" if rusts == NOBODY else f", and the {title.train_names[rusts]}-trains are gone"
+        entries: dict[object, str] = {"phase": f"Phase {pos.phase.name} begins{rusted}."}
+        for name, owner in zip(title.private_names, pos.private_owner, strict=True):
+            if is_player(owner):
+                entries["private", name] = f"{name} goes to {self.names[owner]}."
+            elif owner == CLOSED:
+                entries["private", name] = f"{name} closes."
+        for company, name in enumerate(title.company_names):
+            if pos.president[company] != NOBODY:
+                president = self.names[pos.president[company]]
+                entries["chair", name] = f"{president} is {self.president.lower()} of {name}."
+            if pos.has_floated(company):
+                entries["float", name] = f"{name} floats."
+            if pos.is_started(company):
+                entries["price", name] = f"{name} stands at {money(pos.price(company))}."
+        if pos.bank_broken:
+            entries["bank"] = "The bank breaks."
+        return entries
+
+    # Moves.
+
+    def task(self) -> str:
+        pos = self.pos
+        if pos.offer != NO_MOVE:
+            offer = with_names(pos.rules.describe(pos.offer), self.names)
+            buyer = acting_company(pos) or self.names[pos.seat]
+            return f"{buyer} offers to {offer}."
+        return STEPS.get(pos.step.name, (super().task(), ""))[0]
+
+    def spot(self, move: int) -> Spot | None:
+        board, kind, where = self.pos.board, self.pos.rules.kind_name(move), subject_of(move)
+        if kind == "lay_tile":
+            return Spot("hex", board.hexes[where].name, [centres_of(board)[where]])
+        if kind == "place_token":
+            return Spot("stop", board.stop_name(where), [stop_centre(self.pos, where)])
+        return None
+
+    def button(self, move: int) -> tuple[str, str]:
+        pos, kind, names = self.pos, kind_of(move), self.title.company_names
+        subject, detail, words = subject_of(move), detail_of(move), super().button(move)[1]
+        if kind == moves.PASS:
+            done = pos.step.name == "stock" and pos.acted
+            return "", "Done" if done else STEPS.get(pos.step.name, ("", "Pass"))[1]
+        if kind == moves.PAR:
+            return names[subject], f"Par {words.rpartition(' ')[2]}"
+        paid = sum_paid(pos, move)
+        if kind == moves.BUY_SHARE:
+            source = "pool" if detail == POOL else "new"
+            return names[subject], f"Buy {self._size(move)}{source} {self.money(paid)}"
+        if kind == moves.SELL_SHARES:
+            return names[subject], f"Sell {self._size(move) or '10% '}{self.money(paid)}"
+        if pos.rules.kind_name(move) in ("buy_bond", "sell_bond"):
+            return names[detail], words.rpartition(" of ")[0].replace("a class ", "")
+        if kind == moves.DIVIDEND and subject == moves.PAY:
+            each = self.money(pos.revenue * SHARE // 100)
+            return "", f"Pay out {self.money(pos.revenue)} ({each} a share)"
+        if kind == moves.DIVIDEND:
+            return "", f"Withhold {self.money(pos.revenue)}"
+        if kind == moves.BUY_TRAIN and detail > DISCARDS:
+            return names[
+                company_of_shed(detail)
+            ], f"Buy its {self.title.train_names[subject]}-train"
+        if pos.rules.kind_name(move) == "buy_company":
+            price = "" if top_price_of(move) > price_of(move) else f" {self.money(price_of(move))}"
+            return self.title.private_names[subject], f"Buy{price}"
+        return "", with_names(words, self.names) + (f" for {self.money(paid)}" if paid else "")
+
+    def _size(self, move: int) -> str:
+        """Return the percentage that is traded, unless it is an ordinary share."""
+        company, seat = subject_of(move), self.pos.to_act
+        percent = abs(tried(self.pos, move).held(seat, company) - self.pos.held(seat, company))
+        return "" if percent == SHARE else f"{percent}% "
+
+
+def _ordinal(turn: int | None) -> str:
+    return "" if turn is None else "next" if turn == 1 else f"+{turn}"

@@ -1,0 +1,142 @@
+"""One tile, drawn round its centre."""
+
+from cmath import rect
+from collections.abc import Sequence
+from functools import cache
+from math import radians
+from textwrap import wrap
+
+from gym18xx.envs.engine.board import CITY, FIXED, HALT, OFFBOARD, OFFMAP, Board, Layout, Stop
+from gym18xx.envs.render import colours
+from gym18xx.envs.render.colours import FAINT, INK
+from gym18xx.envs.render.geometry import APOTHEM, CORNERS, Path, Site, along, plain_track, sites_of
+from gym18xx.envs.render.shapes import Circle, Line, Polygon, Shape, Text, box, text_width
+
+TRACK = 6.5
+SPOTS = [rect(far, radians(angle)) for far in (36, 27) for angle in range(30, 390, 60)]
+SPOTS += [rect(31, radians(angle)) for angle in range(0, 360, 60)] + [0]
+
+
+class Room:
+    """Finds the emptiest places of a tile for its lettering."""
+
+    def __init__(self, layout: Layout) -> None:
+        sites = sites_of(layout)
+        self.taken = [(point, 4.0) for point in along(track_of(layout))]
+        self.taken += [(slot, site.radius + 2) for site in sites for slot in site.slots]
+
+    def claim(self, spots: Sequence[complex], radius: float, width: float = 0) -> complex:
+        """Take the first of the spots that is clear, or else the clearest."""
+
+        def span(spot: complex) -> list[complex]:
+            return [spot + width * part for part in ((-0.4, -0.2, 0, 0.2, 0.4) if width else (0,))]
+
+        def overlap(spot: complex) -> float:
+            gaps = (abs(own - point) - size for own in span(spot) for point, size in self.taken)
+            return sum(max(radius - gap, 0) ** 2 for gap in gaps)
+
+        spot = min(spots, key=overlap)
+        self.taken += [(point, radius + 2) for point in span(spot)]
+        return spot
+
+
+def track_of(layout: Layout) -> list[Path]:
+    return plain_track(layout) + [path for site in sites_of(layout) for path in site.spurs.values()]
+
+
+def is_offboard(layout: Layout) -> bool:
+    return any(stop.kind == OFFBOARD for stop in layout.stops)
+
+
+def ground_colour(layout: Layout) -> str:
+    if layout.colour == OFFMAP:
+        return "#e3e6df"
+    if layout.colour == FIXED:
+        return colours.RED if is_offboard(layout) else colours.GREY
+    return colours.TILE_COLOURS[layout.colour]
+
+
+@cache
+def ground(layout: Layout) -> list[Shape]:
+    """Draw the hex and its track, which lie under the routes."""
+    shapes: list[Shape] = [Polygon(CORNERS, ground_colour(layout), "#8f8a7a", 1)]
+    if is_offboard(layout):
+        for start, tip in track_of(layout):
+            side = start / APOTHEM * 6j
+            shapes.append(Polygon([start - side, start + side, tip], INK))
+        return shapes
+    paths = track_of(layout)
+    shapes += [Line(path, "#ffffff", TRACK + 3) for path in paths]
+    return shapes + [Line(path, INK, TRACK) for path in paths]
+
+
+def _stop(stop: Stop, site: Site) -> list[Shape]:
+    if stop.kind == OFFBOARD:
+        return []
+    if stop.kind != CITY:
+        inner, outer = ("#ffffff", INK) if stop.kind == HALT else (INK, "#ffffff")
+        return [Circle(site.centre, site.radius - (not stop.exits), inner, outer, 2)]
+    shapes: list[Shape] = []
+    if len(site.slots) > 1:
+        ends = list(zip(site.slots, [*site.slots[1:], site.slots[0]], strict=True))
+        for colour, extra in ((INK, 2), ("#ffffff", -1)):
+            shapes += [Line(pair, colour, 2 * site.radius + extra, rounded=True) for pair in ends]
+    return shapes + [Circle(slot, site.radius, "#ffffff", INK, 1.5) for slot in site.slots]
+
+
+def _revenues(stop: Stop, at: complex) -> list[Shape]:
+    shapes: list[Shape] = []
+    for phase in (1, 2, 3):
+        centre = at + (phase - 2) * 18
+        shapes.append(box(centre - 9 - 7.5j, 18 + 15j, colours.TILE_COLOURS[phase], INK))
+        shapes.append(Text(centre, str(stop.revenue[phase] or "-"), 10.5, INK, bold=True))
+    return shapes
+
+
+def _terrain(at: complex, cost: int, is_water: bool) -> list[Shape]:
+    colour, left = colours.WATER if is_water else colours.HILL, at - 19
+    sign: list[Shape] = [Polygon([left + 5j, left + 7 - 7j, left + 14 + 5j], colour)]
+    if is_water:
+        waves = (left - 2.5j, left + 2.5j)
+        sign = [Line([w, w + 5 - 6j, w + 9 + 6j, w + 14], colour, 1.8, True) for w in waves]
+    return [*sign, Text(at - 3, str(cost), 11.5, colour, "start", bold=True)]
+
+
+def _place(name: str, room: Room, halo: str) -> list[Shape]:
+    lines = wrap(name, 14, break_long_words=False)[:2]
+    widest = max(text_width(line, 1) for line in lines)
+    size = min(11, 80 / widest)
+    tall = (len(lines) - 1) * size
+    spots = [side * (far - tall / 4) for far in (24, 30, 14) for side in (-1j, 1j)]
+    top = room.claim(spots, 6 + tall / 2, widest * size) - tall / 2 * 1j
+    return [Text(top + n * size * 1j, line, size, INK, halo=halo) for n, line in enumerate(lines)]
+
+
+@cache
+def face(
+    board: Board, layout: Layout, place: str = "", cost: int = 0, is_water: bool = False
+) -> list[Shape]:
+    """Draw the stops and the lettering, which lie over the routes."""
+    tile, room = board.tiles[layout.tile], Room(layout)
+    stops = list(zip(layout.stops, sites_of(layout), strict=True))
+    shapes = [shape for stop, site in stops for shape in _stop(stop, site)]
+    if is_offboard(layout):
+        shapes += _revenues(stops[0][0], 4j)
+        room.taken += [(4j + side, 10) for side in (-20, 0, 20)]
+    if place:
+        shapes += _place(place, room, ground_colour(layout))
+    paying = {stop.revenue[1]: site for stop, site in stops if stop.kind != OFFBOARD}
+    for revenue, site in paying.items():
+        if revenue:
+            at = room.claim(sorted(SPOTS, key=lambda spot: abs(spot - site.centre)), 9.5)
+            shapes.append(Circle(at, 9.5, "#ffffff", FAINT, 0.8))
+            shapes.append(Text(at, str(revenue), 11, INK, bold=True))
+    if cost:
+        spots = [24j, -24j, 33j, -33j] if stops or layout.exits else [0j]
+        shapes += _terrain(room.claim(spots, 7, 40), cost, is_water)
+    if tile.label and tile.label != "HALT":
+        at = room.claim(SPOTS, 5 + 2 * len(tile.label))
+        shapes.append(Text(at, tile.label, 12 if len(tile.label) < 3 else 9, INK, bold=True))
+    if layout.tile < board.supply_count:
+        shapes.append(Text(room.claim([c * 0.8 for c in CORNERS], 6), tile.name, 8, "#4d4535"))
+    return shapes

@@ -1,0 +1,124 @@
+"""Moves and decisions in the words that players use."""
+
+import re
+from collections.abc import Sequence
+
+from gym18xx.envs.engine import moves
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.moves import kind_of, subject_of
+from gym18xx.envs.engine.position import Position, account
+from gym18xx.envs.engine.runs import best_run
+from gym18xx.envs.engine.state import NOBODY, State
+
+# By step: what is asked, and what a pass means there.
+STEPS = {
+    "auction": ("Buy the first private, bid on a later one, or pass.", "Pass"),
+    "bidding": ("Raise the bid, or drop out.", "Drop out"),
+    "consent": ("Accept or refuse the offer.", "Pass"),
+    "discard": ("Discard a train to get down to the limit.", "Pass"),
+    "dividend": ("Pay out the revenue, or withhold it.", "Pass"),
+    "emergency": ("Raise the money for a train.", "Pass"),
+    "exchange": ("Exchange for a share of Prussia now, or wait.", "Wait"),
+    "float": ("Float the company now, or wait.", "Wait"),
+    "forced sale": ("Sell down to the limits.", "Pass"),
+    "free share": ("Take a free share.", "Pass"),
+    "free token": ("Place the private's free token, or decline it.", "Decline the token"),
+    "home token": ("Choose the city of the home token.", "Pass"),
+    "interest": ("Find the money for the interest.", "Pass"),
+    "new bonds": ("The new phase has opened more bonds. Issue one, or end the turn.", "End turn"),
+    "packet": ("Buy from the start packet, or pass.", "Pass"),
+    "par": ("Set the par price.", "Pass"),
+    "place": ("Bid for a place at the table.", "Pass"),
+    "position": ("Take a starting position.", "Pass"),
+    "privates": ("Buy or use a private, or end the turn.", "End turn"),
+    "redemption": ("Redeem bonds, or go on to the trains.", "Skip redemption"),
+    "run": ("Run the trains.", "Pass"),
+    "sealed bid": ("Make a sealed bid.", "Pass"),
+    "stock": ("Buy or sell, or pass.", "Pass"),
+    "swap": ("Choose the certificates to give for the president's.", "Pass"),
+    "token": ("Place a token.", "Skip token"),
+    "track": ("Lay or upgrade track.", "Skip track"),
+    "train": ("Buy trains.", "No more trains"),
+}
+ENDINGS = {
+    "bank": "the bank has broken",
+    "bankrupt": "a player is bankrupt",
+    "few_companies": "too few companies are operating",
+    "last_round": "the last General Dividend is paid",
+    "move_cap": "it reached its move cap",
+    "stalled": "nothing could happen any more",
+    "stock_market": "a share reached the top of the market",
+    "stopped": "the players stopped it",
+    "turn_limit": "it reached its last turn",
+}
+TRADES = ("buy_shares", "sell_shares")
+BUILDS = ("lay_tile", "place_token")
+
+
+def acting_company(state: State) -> str | None:
+    """Return the company that is asked, or None when a player is."""
+    if not isinstance(state, Position) or state.finished:
+        return None
+    company = state.step.company(state)
+    return None if company == NOBODY else state.title.company_names[company]
+
+
+def round_name(state: State) -> str:
+    return state.whereabouts().partition(", ")[0]
+
+
+def step_name(state: State) -> str:
+    return state.whereabouts().partition(", ")[2]
+
+
+def with_names(text: str, names: Sequence[str]) -> str:
+    """Replace the engine's "player_0" and so on."""
+    return re.sub(r"\bplayer_(\d)\b", lambda found: names[int(found[1]) % len(names)], text)
+
+
+def tried(pos: Position, move: int) -> Position:
+    """Return a copy with the move made, and nothing that follows from it."""
+    twin = pos.copy()
+    choice = twin.step.choice_for(move)
+    assert choice is not None
+    choice.play(twin, move)
+    return twin
+
+
+def sum_paid(pos: Position, move: int) -> int:
+    """Return what changes hands for shares, a tile or a token. It is 0 for other moves."""
+    kind = pos.rules.kind_name(move)
+    if kind not in TRADES + BUILDS:
+        return 0
+    payer = pos.to_act if kind in TRADES else account(pos.operator)
+    return abs(tried(pos, move).cash[payer] - pos.cash[payer])
+
+
+def in_words(match: Match, move: int, names: Sequence[str]) -> str:
+    """Describe a move that is about to be played, with the sums that the position gives it."""
+    pos, words = match.state, with_names(match.rules.describe(move), names)
+    if not isinstance(pos, Position):
+        return words
+    kind, money = kind_of(move), pos.title.money
+    if kind == moves.RUN and subject_of(move) == moves.BEST:
+        run = best_run(pos, pos.operator)
+        return f"run for {money(run.revenue)}: {'; '.join(map(str, run.routes)) or 'no route'}"
+    if kind == moves.DIVIDEND:
+        return f"{words} {money(pos.revenue)}"
+    paid = sum_paid(pos, move)
+    return f"{words} for {money(paid)}" if paid else words
+
+
+def third_person(words: str) -> str:
+    """Turn "pass" into "passes", and "trade in a train and pay" into "trades ... and pays"."""
+    verb, rest = re.split(r"(?<=[a-z])\b", words, maxsplit=1)
+    ending = "es" if verb.endswith(("s", "o")) else "s"
+    verb = "has" if verb == "have" else verb + ending
+    return verb + re.sub(r" and (pay|buy) ", r" and \1s ", rest)
+
+
+def ending(state: State, names: Sequence[str]) -> str:
+    scores = [state.score(seat) for seat in range(state.players)]
+    winners = [name for name, score in zip(names, scores, strict=True) if score == max(scores)]
+    reason = ENDINGS.get(str(state.end_reason), str(state.end_reason).replace("_", " "))
+    return f"The game is over: {reason}. Won by {' and '.join(winners)}."
