@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from gym18xx.agents.advice import alternatives
-
-from gym18xx.agents.loading import load_agent
+from gym18xx.agents.loading import AgentMaker, load_agent
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.moves import PASS, REFUSE, kind_of, make
 from gym18xx.envs.game import Game, checked_code, game_at
-from gym18xx.envs.move import Move
 from gym18xx.envs.records.fields import Action
+from gym18xx.envs.records.notation import Entity
 from gym18xx.envs.records.scribe import Playback, Scribe
-from gym18xx.envs.render.words import in_words
+from gym18xx.envs.render.words import acting_company, in_words
 from gym18xx.envs.single_seat import Agent
 
 DEAL_TRIES = 20
+SEED_STRIDE = 1_000_003
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,13 @@ class Suggestion:
     move: str
     seat: int
     player: str
+    company: str | None
     alternatives: list[Alternative]
+
+
+def agent_for(maker: AgentMaker, scribe: Scribe, seed: int) -> Agent:
+    """Build an agent for one position. With a fixed seed it would roll the same dice at each."""
+    return maker((seed + SEED_STRIDE * scribe.match.history.count) % 2**63)
 
 
 def view_of(scribe: Scribe) -> Game:
@@ -40,7 +46,7 @@ def view_of(scribe: Scribe) -> Game:
     if game.finished:
         raise InputError(
             f"The game is over ({game.end_reason}), so nobody is to move. "
-            "Give a record that stops earlier."
+            "Give a record that stops earlier, or set upto."
         )
     return game.view(game.to_act)
 
@@ -55,34 +61,36 @@ def choose(agent: Agent, scribe: Scribe) -> int:
     return checked_code(game, load_agent("heuristic").choose(game))
 
 
-def weigh(agent: Agent, scribe: Scribe) -> list[Alternative]:
+def _weigh(agent: Agent, scribe: Scribe) -> list[Alternative]:
     game = view_of(scribe)
-    chances: list[tuple[Move, float]] = alternatives(agent, game)
     return [
-        Alternative(in_words(scribe.match, code, scribe.header.names), round(chance, 4))
-        for move, chance in chances
+        Alternative(in_words(scribe.match, code, scribe.header.names), round(float(chance), 4))
+        for move, chance in alternatives(agent, game.clone())
         if not scribe.match.state.needs_consent(code := checked_code(game, move))
     ]
 
 
-def suggest(playback: Playback, agent: Agent, upto: int | None = None) -> Suggestion:
+def _turn(scribe: Scribe) -> tuple[int, Entity]:
+    return scribe.match.state.to_act, scribe.notation.entity_of(make(PASS))
+
+
+def suggest(
+    playback: Playback, maker: AgentMaker, seed: int = 0, upto: int | None = None
+) -> Suggestion:
     scribe = playback.run(upto)
     state, names, count = scribe.match.state, scribe.header.names, len(scribe.actions)
-    move, preface = choose(agent, scribe), ""
+    agent, aside = agent_for(maker, scribe, seed), ""
+    move = choose(agent, scribe)
     if kind_of(move) == REFUSE:  # no action says that, so the buyer's next one must
-        preface = f" (once {names[state.to_act]} has refused the offer)"
+        aside = f" (once {names[state.to_act]} has refused the offer)"
         scribe.play(move)
         move = choose(agent, scribe)
-    seat, words = state.to_act, in_words(scribe.match, move, names) + preface
-    others = weigh(agent, scribe)
-    actor = scribe.notation.entity_of(make(PASS))
+    turn, company = _turn(scribe), acting_company(state)
+    words, others = in_words(scribe.match, move, names) + aside, _weigh(agent, scribe)
     scribe.play(move)
     # The site waits for a pass even where nothing else is left of the turn.
-    while state.legal().to_list() == [make(PASS)] and (seat, actor) == (
-        state.to_act,
-        scribe.notation.entity_of(make(PASS)),
-    ):
+    while state.legal().to_list() == [make(PASS)] and _turn(scribe) == turn:
         scribe.play(make(PASS))
     first = playback.next_id() if upto is None else count + 1
     actions = [action | {"id": id_} for id_, action in enumerate(scribe.actions[count:], first)]
-    return Suggestion(actions, words, seat, names[seat], others)
+    return Suggestion(actions, words, turn[0], names[turn[0]], company, others)

@@ -1,13 +1,15 @@
 """What a title supplies to be drawn: a board, and the sheets that lie beside it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.moves import price_of, top_price_of
 from gym18xx.envs.render.colours import INK, PAPER
 from gym18xx.envs.render.shapes import Drawing, Text, box
 from gym18xx.envs.render.text import render_text
-from gym18xx.envs.render.words import round_name
+from gym18xx.envs.render.words import round_name, with_names
 
 Connections = Sequence[Sequence[str]]  # a route: the hexes from each stop to the next
 Rows = Sequence[Sequence[object]]
@@ -34,6 +36,15 @@ class Spot:
     kind: str  # "hex", "stop" or "link"
     name: str
     points: list[complex] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Lay:
+    """A tile as it would lie. `picture` is SVG, round the hex's centre."""
+
+    tile: str
+    rotation: int
+    picture: str
 
 
 def sheet(name: str, rows: Rows) -> list[Sheet]:
@@ -81,9 +92,24 @@ class Artist:
     def spot(self, move: int) -> Spot | None:
         return None
 
+    def lay(self, move: int) -> Lay | None:
+        return None
+
+    def tiles(self) -> list[Lay]:
+        """Return each tile of the game."""
+        return []
+
+    def supply(self) -> dict[str, int]:
+        """Return how many of each tile are left."""
+        return {}
+
     def button(self, move: int) -> tuple[str, str]:
         """Return the company or item that a move is filed under, and its short label."""
         words = self.match.rules.describe(move)
+        if top_price_of(move) > price_of(move):  # the price gets a field of its own
+            price = re.escape(self.money(price_of(move)))
+            words = re.sub(rf"( for| of)? {price}(?!\d)", "", words, count=1)
+        words = with_names(words, self.names)
         return "", words[0].upper() + words[1:]
 
     def ledger(self) -> dict[object, str]:

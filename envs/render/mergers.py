@@ -24,6 +24,15 @@ TASKS = {
     "may auction": "may auction a pool share or one of their own",
     "must sell": "must auction one of their own shares",
 }
+ASKED = {
+    "turn": "Expand along a link, develop a town, or capitalise a company.",
+    "bidding": "Bid, or pass.",
+    "free link": "Build the free link of {0}.",
+    "acquirer": "Choose which of {0} and {1} acquires the other.",
+    "must float": "Auction a share of a company that has not floated.",
+    "may auction": "Auction a pool share or one of your own, or pass.",
+    "must sell": "Auction one of your own shares.",
+}
 
 
 def render(match: Match, names: Sequence[str]) -> str:
@@ -134,8 +143,7 @@ class MergerArtist(Artist):
         return f"£{amount:,}"
 
     def task(self) -> str:
-        task = TASKS[self.now["step"]].format(*self.now["step_companies"])
-        return f"{self.names[self.match.state.to_act]} {task}."
+        return ASKED[self.now["step"]].format(*self.now["step_companies"])
 
     def spot(self, move: int) -> Spot | None:
         if kind_of(move) == EXPAND:

@@ -150,17 +150,22 @@ def track_table(pos: Position, printed: bool = False) -> str:
         if pos.is_unbuilt(index) and not (printed and _is_in_use(pos, index)):
             continue
         layout = pos.layout(index)
-        pieces = [_stop(pos, board.first_stop[index] + n) for n in range(len(layout.stops))]
-        pieces += [
-            f"{COMPASS[one]}-{COMPASS[other]}"
-            for one in range(EDGES)
-            for other in range(one)
-            if layout.onward[one] >> other & 1
-        ]
         tile = f"{board.tiles[layout.tile].name}/{layout.rotation}"
         tile = "printed" if pos.is_unbuilt(index) else tile
-        rows.append([f"{hex_.name} {hex_.place}".strip(), tile, ", ".join(pieces)])
+        rows.append([f"{hex_.name} {hex_.place}".strip(), tile, track_in_words(pos, index)])
     return table(rows)
+
+
+def track_in_words(pos: Position, hex_: int) -> str:
+    layout = pos.layout(hex_)
+    pieces = [_stop(pos, pos.board.first_stop[hex_] + n) for n in range(len(layout.stops))]
+    pieces += [
+        f"{COMPASS[one]}-{COMPASS[other]}"
+        for one in range(EDGES)
+        for other in range(one)
+        if layout.onward[one] >> other & 1
+    ]
+    return ", ".join(pieces)
 
 
 def _is_in_use(pos: Position, hex_: int) -> bool:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from gym18xx.envs.engine import moves
+from gym18xx.envs.engine.board import EDGES, Layout
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import (
     NO_MOVE,
@@ -27,10 +28,11 @@ from gym18xx.envs.engine.position import (
 from gym18xx.envs.engine.snapshot import shown_priority, train_names
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.title import SHARE, UNLIMITED
-from gym18xx.envs.render.artist import Artist, Cell, Connections, Rows, Sheet, Spot, sheet
-from gym18xx.envs.render.hex_map import centres_of, draw_map, stop_centre
+from gym18xx.envs.render.artist import Artist, Cell, Connections, Lay, Rows, Sheet, Spot, sheet
+from gym18xx.envs.render.hex_map import centres_of, draw_map, hex_face, stop_centre
 from gym18xx.envs.render.market_art import draw_market
-from gym18xx.envs.render.shapes import Drawing
+from gym18xx.envs.render.shapes import Drawing, Shape, to_svg
+from gym18xx.envs.render.tile_art import face, ground, tile_drawing
 from gym18xx.envs.render.words import STEPS, acting_company, sum_paid, tried, with_names
 
 
@@ -220,6 +222,27 @@ class RailwayArtist(Artist):
             return Spot("stop", board.stop_name(where), [stop_centre(self.pos, where)])
         return None
 
+    def lay(self, move: int) -> Lay | None:
+        if self.pos.rules.kind_name(move) != "lay_tile":
+            return None
+        laid, hex_ = tried(self.pos, move), subject_of(move)
+        return self._lay(laid.layout(hex_), hex_face(laid, hex_))
+
+    def tiles(self) -> list[Lay]:
+        board = self.pos.board
+        layouts = list(board.layouts)[: board.supply_count * EDGES : EDGES]
+        layouts = [layout for layout in layouts if board.tiles[layout.tile].count]
+        layouts.sort(key=lambda layout: layout.colour)
+        return [self._lay(layout, face(board, layout)) for layout in layouts]
+
+    def _lay(self, layout: Layout, top: list[Shape]) -> Lay:
+        picture = to_svg(tile_drawing(ground(layout) + top))
+        return Lay(self.pos.board.tiles[layout.tile].name, layout.rotation, picture)
+
+    def supply(self) -> dict[str, int]:
+        tiles = self.pos.board.tiles
+        return {tiles[n].name: left for n, left in enumerate(self.pos.supply) if tiles[n].count}
+
     def button(self, move: int) -> tuple[str, str]:
         pos, kind, names = self.pos, kind_of(move), self.title.company_names
         subject, detail, words = subject_of(move), detail_of(move), super().button(move)[1]
@@ -229,6 +252,8 @@ class RailwayArtist(Artist):
         if kind == moves.PAR:
             return names[subject], f"Par {words.rpartition(' ')[2]}"
         paid = sum_paid(pos, move)
+        if pos.rules.kind_name(move) == "lay_tile":
+            return "" if kind == moves.LAY_TILE else "private", self.money(paid) if paid else ""
         if kind == moves.BUY_SHARE:
             source = "pool" if detail == POOL else "new"
             return names[subject], f"Buy {self._size(move)}{source} {self.money(paid)}"
@@ -248,7 +273,7 @@ class RailwayArtist(Artist):
         if pos.rules.kind_name(move) == "buy_company":
             price = "" if top_price_of(move) > price_of(move) else f" {self.money(price_of(move))}"
             return self.title.private_names[subject], f"Buy{price}"
-        return "", with_names(words, self.names) + (f" for {self.money(paid)}" if paid else "")
+        return "", words + (f" for {self.money(paid)}" if paid else "")
 
     def _size(self, move: int) -> str:
         """Return the percentage that is traded, unless it is an ordinary share."""

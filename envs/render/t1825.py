@@ -1,11 +1,13 @@
-"""1825 as text."""
+"""1825 as text, and its part of the drawing."""
 
 from collections.abc import Sequence
 
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import BANK, Position
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.render.artist import Cell, Rows
 from gym18xx.envs.render.railway import render_position
+from gym18xx.envs.render.railway_artist import RailwayArtist
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.titles.t1825.building import is_reserved
 from gym18xx.envs.titles.t1825.holdings import is_released
@@ -16,11 +18,11 @@ from gym18xx.envs.titles.t1825.position import Position1825, own
 def render(match: Match, names: Sequence[str]) -> str:
     assert isinstance(match.state, Position)
     pos = own(match.state)
-    extras = "\n\n".join(part for part in (_for_sale(pos), "\n".join(_notes(pos))) if part)
+    extras = "\n\n".join(part for part in (table(_for_sale(pos)), "\n".join(_notes(pos))) if part)
     return render_position(match, names, extras, president="Director", printed=True)
 
 
-def _for_sale(pos: Position1825) -> str:
+def _for_sale(pos: Position1825) -> Rows:
     money = pos.title.money
     rows: list[list[object]] = [["For sale", "Price", "Terms"]]
     for private, owner in zip(pos.title.privates, pos.private_owner, strict=True):
@@ -36,16 +38,17 @@ def _for_sale(pos: Position1825) -> str:
             terms += f", must pay {money(train.price)} for its {train.name}"
         price = money(company.par) if company.par else "chosen"
         rows.append([f"{company.name} ({company.full_name})", price, terms])
-    return table(rows)
+    return rows
+
+
+def _reserved(pos: Position1825) -> dict[int, str]:
+    hexes = [hex_ for hex_ in range(pos.board.hex_count) if is_reserved(pos, hex_, NOBODY)]
+    return {hex_: pos.title.company_names[RESERVED_FOR[hex_]] for hex_ in hexes}
 
 
 def _notes(pos: Position1825) -> list[str]:
     title, notes = pos.title, []
-    reserved = [
-        f"{hex_.name} for {title.company_names[RESERVED_FOR[number]]}"
-        for number, hex_ in enumerate(pos.board.hexes)
-        if is_reserved(pos, number, NOBODY)
-    ]
+    reserved = [f"{pos.board.hexes[hex_].name} for {name}" for hex_, name in _reserved(pos).items()]
     if reserved:
         notes.append(f"Reserved: {', '.join(reserved)}.")
     for number, name in enumerate(title.company_names):
@@ -58,3 +61,25 @@ def _notes(pos: Position1825) -> list[str]:
     if pos.debt:
         notes.append(f"The receiver owes {title.money(pos.debt)} from this turn's revenue.")
     return notes
+
+
+class Artist1825(RailwayArtist):
+    president = "Director"
+
+    def for_sale(self) -> Rows:
+        heads, *rows = _for_sale(own(self.pos))
+        marked: list[list[object]] = [["", "Name", *heads[1:]]]
+        for item, *terms in rows:
+            name, _, full_name = str(item).partition(" (")
+            style = "company" if name in self.title.company_names else "strong"
+            marked.append([Cell(name, style), full_name.removesuffix(")"), *terms])
+        return marked
+
+    def reserved(self) -> dict[int, str]:
+        return _reserved(own(self.pos))
+
+    def notes(self) -> list[str]:
+        return [note for note in _notes(own(self.pos)) if not note.startswith("Reserved")]
+
+
+ARTIST = Artist1825

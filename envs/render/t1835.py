@@ -1,14 +1,16 @@
-"""1835 as text. It shows only what every seat may know."""
+"""1835 as text, and its part of the drawing. Both show only what every seat may know."""
 
 from collections.abc import Sequence
 
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import NO_MOVE, at_price, subject_of
-from gym18xx.envs.engine.position import POOL, Position, shed
+from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, at_price, kind_of, subject_of
+from gym18xx.envs.engine.position import POOL, UNSOLD, Position, shed
 from gym18xx.envs.engine.snapshot import train_names
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.render.artist import Cell, Rows
 from gym18xx.envs.render.railway import status_text, track_table
+from gym18xx.envs.render.railway_artist import RailwayArtist
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.titles.t1835.certificates import (
     certificate_count,
@@ -27,7 +29,7 @@ def render(match: Match, names: Sequence[str]) -> str:
     parts = [
         "\n".join([status_text(match, pos, names), *_notes(pos, names)]),
         _players(pos, names),
-        _packet(pos, names),
+        table(_packet(pos, names)),
         _companies(pos, names),
         track_table(pos, printed=True),
     ]
@@ -91,7 +93,7 @@ def _players(pos: Position1835, names: Sequence[str]) -> str:
     return table(rows)
 
 
-def _packet(pos: Position1835, names: Sequence[str]) -> str:
+def _packet(pos: Position1835, names: Sequence[str]) -> Rows:
     title, money = pos.title, pos.title.money
     rows: list[list[object]] = [["Row", "Item", "Price", "Income", "Brings", "State"]]
     available = pos.rulebook.packet.available(pos) if pos.round is pos.rulebook.packet else 0
@@ -125,7 +127,7 @@ def _packet(pos: Position1835, names: Sequence[str]) -> str:
                     state,
                 ]
             )
-    return table(rows)
+    return rows
 
 
 def _companies(pos: Position1835, names: Sequence[str]) -> str:
@@ -160,3 +162,36 @@ def _unsold(pos: Position1835, major: int) -> str:
     if percent and not pos.items_left and pos.rulebook.release.is_on_sale(pos, major):
         return f"{percent}%, next {percent_of(major, next_size(pos, major))}%"
     return f"{percent}%, not on sale" if percent else ""
+
+
+class Artist1835(RailwayArtist):
+    def for_sale(self) -> Rows:
+        heads, *rows = _packet(own(self.pos), self.names)
+        styles = ["strong" if row[-1] == "available" else "faint" for row in rows]
+        marked = zip(rows, styles, strict=True)
+        return [heads, *([Cell(str(text), style) for text in row] for row, style in marked)]
+
+    def notes(self) -> list[str]:
+        return _notes(own(self.pos), self.names)
+
+    def certificates(self, seat: int) -> str:
+        pos = own(self.pos)
+        return f"{certificate_count(pos, seat)}/{certificate_limit(pos, seat)}"
+
+    def holding(self, holder: int, company: int) -> str:
+        pos = own(self.pos)
+        if holder == UNSOLD:
+            return _unsold(pos, company)
+        return _holding(pos, holder, company).replace("*", "") if pos.held(holder, company) else ""
+
+    def has_shares(self, company: int) -> bool:
+        return company >= FIRST_MAJOR
+
+    def button(self, move: int) -> tuple[str, str]:
+        group, label = super().button(move)
+        if self.pos.rules.kind_name(move) == "buy_shares" and kind_of(move) != BUY_SHARE:
+            return self.title.company_names[subject_of(move)], label
+        return group, label
+
+
+ARTIST = Artist1835

@@ -9,8 +9,27 @@ from textwrap import wrap
 from gym18xx.envs.engine.board import CITY, FIXED, HALT, OFFBOARD, OFFMAP, Board, Layout, Stop
 from gym18xx.envs.render import colours
 from gym18xx.envs.render.colours import FAINT, INK
-from gym18xx.envs.render.geometry import APOTHEM, CORNERS, Path, Site, along, plain_track, sites_of
-from gym18xx.envs.render.shapes import Circle, Line, Polygon, Shape, Text, box, text_width
+from gym18xx.envs.render.geometry import (
+    APOTHEM,
+    CORNERS,
+    RADIUS,
+    Path,
+    Site,
+    along,
+    plain_track,
+    sites_of,
+)
+from gym18xx.envs.render.shapes import (
+    Circle,
+    Drawing,
+    Group,
+    Line,
+    Polygon,
+    Shape,
+    Text,
+    box,
+    text_width,
+)
 
 TRACK = 6.5
 SPOTS = [rect(far, radians(angle)) for far in (36, 27) for angle in range(30, 390, 60)]
@@ -68,6 +87,10 @@ def ground(layout: Layout) -> list[Shape]:
     paths = track_of(layout)
     shapes += [Line(path, "#ffffff", TRACK + 3) for path in paths]
     return shapes + [Line(path, INK, TRACK) for path in paths]
+
+
+def tile_drawing(shapes: Sequence[Shape]) -> Drawing:
+    return Drawing(2 * RADIUS, 2 * RADIUS, [Group(shapes, complex(RADIUS, RADIUS))])
 
 
 def _stop(stop: Stop, site: Site) -> list[Shape]:

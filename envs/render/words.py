@@ -94,6 +94,18 @@ def sum_paid(pos: Position, move: int) -> int:
     return abs(tried(pos, move).cash[payer] - pos.cash[payer])
 
 
+def route_in_words(
+    pos: Position, train: str, connections: Sequence[Sequence[str]], revenue: int | None
+) -> str:
+    """Name a route by its stops. A record may give each stretch in either direction."""
+    ends = [(hexes[0], hexes[-1]) for hexes in connections]
+    stops = [ends[0][0] if len(ends) == 1 or ends[0][1] in ends[1] else ends[0][1]]
+    for one, other in ends:
+        stops.append(other if one == stops[-1] else one)
+    earned = "" if revenue is None else f" for {pos.title.money(revenue)}"
+    return f"{train}-train {'-'.join(stops)}{earned}"
+
+
 def in_words(match: Match, move: int, names: Sequence[str]) -> str:
     """Describe a move that is about to be played, with the sums that the position gives it."""
     pos, words = match.state, with_names(match.rules.describe(move), names)
@@ -102,7 +114,8 @@ def in_words(match: Match, move: int, names: Sequence[str]) -> str:
     kind, money = kind_of(move), pos.title.money
     if kind == moves.RUN and subject_of(move) == moves.BEST:
         run = best_run(pos, pos.operator)
-        return f"run for {money(run.revenue)}: {'; '.join(map(str, run.routes)) or 'no route'}"
+        routes = [route_in_words(pos, r.train, r.connections, r.revenue) for r in run.routes]
+        return f"run for {money(run.revenue)} ({'; '.join(routes) or 'no route'})"
     if kind == moves.DIVIDEND:
         return f"{words} {money(pos.revenue)}"
     paid = sum_paid(pos, move)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from gym18xx.cli import arena, bench, games, train
+from gym18xx.cli import arena, bench, games, play, service, train
 from gym18xx.envs.engine.errors import InputError
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (games.titles, train.train, arena.arena, games.replay, bench.bench):
+    app.command()(command)
+for command in (play.play, service.suggest, service.serve):
     app.command()(command)
 
 

@@ -1,0 +1,160 @@
+"""The answers that need a game. They run in a worker, and keep nothing of a request."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.service import messages
+from gym18xx.agents.service.narrator import Narrator
+from gym18xx.agents.service.suggestion import Suggestion, suggest
+from gym18xx.agents.service.turns import awaits_person, new_record, play_for_bot, play_listed
+from gym18xx.agents.service.view import View, view_for
+from gym18xx.envs.engine.errors import InputError, one_of, quote
+from gym18xx.envs.engine.moves import ACCEPT, REFUSE, at_price, kind_of, price_of
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.game import Game, game_at
+from gym18xx.envs.move import Move
+from gym18xx.envs.records.scribe import Playback, Scribe
+from gym18xx.envs.render.picture import artist_for
+from gym18xx.envs.render.words import acting_company, in_words, round_name
+
+BOTS_SECONDS = 0.5  # after which the board is brought up to date
+
+
+class Answers:
+    def __init__(self, agents: Mapping[str, str]) -> None:
+        """`agents` maps the names that requests use to what `load_agent` takes."""
+        self._makers = {name: agent_maker(agent) for name, agent in agents.items()}
+
+    def _maker(self, name: str | None) -> AgentMaker:
+        if name is None:
+            return next(iter(self._makers.values()))
+        alike = [own for own in self._makers if own.lower() == name.strip().lower()]
+        if not alike:
+            offered = one_of(self._makers)
+            raise InputError(f"Unknown agent {quote(name)}. This service offers: {offered}.")
+        return self._makers[name if name in alike else alike[0]]
+
+    def suggest(self, asked: messages.ForSuggestion) -> Suggestion:
+        """Suggest the next move, as actions to append to the record."""
+        maker = self._maker(asked.agent)
+        return suggest(_playback(asked.record), maker, asked.seed, asked.upto)
+
+    def legal_moves(self, asked: messages.AboutPosition) -> messages.LegalMoves:
+        """List the legal moves."""
+        playback = _playback(asked.record)
+        scribe = playback.run(asked.upto)
+        state = scribe.match.state
+        next_id = playback.next_id() if asked.upto is None else asked.upto + 1
+        return messages.LegalMoves(
+            None if state.finished else state.to_act,
+            acting_company(state),
+            state.finished,
+            game_at(scribe).scores(),
+            [_legal_move(scribe, listed, next_id) for listed in state.legal().to_list()],
+        )
+
+    def best_routes(self, asked: messages.AboutPosition) -> messages.BestRoutes:
+        """Find the best routes of the company on turn."""
+        scribe = _playback(asked.record).run(asked.upto)
+        pos = scribe.match.state
+        if not isinstance(pos, Position) or pos.finished or pos.operator == NOBODY:
+            return messages.BestRoutes(None, 0, [])
+        run = game_at(scribe).best_routes()
+        routes = [
+            messages.BestRoute(
+                route.train,
+                route.revenue,
+                [hex_ for hex_, _ in route.stops],
+                [list(hexes) for hexes in route.connections],
+            )
+            for route in run.routes
+        ]
+        return messages.BestRoutes(pos.title.company_names[pos.operator], run.revenue, routes)
+
+    def start(self, asked: messages.ForGame) -> messages.OpenGame:
+        """Start a game."""
+        game = Game(asked.title, len(asked.names), asked.variants, asked.seed)
+        return _opened(new_record(game, asked.names))
+
+    def open(self, asked: messages.WholeRecord) -> messages.OpenGame:
+        """Check a record, and write its log."""
+        return _opened(asked.model_extra or {})
+
+    def view(self, asked: messages.AboutPosition) -> View:
+        """Draw a position."""
+        playback = _playback(asked.record, Narrator)
+        playback.run(asked.upto)
+        return view_for(Narrator.of(playback))
+
+    def turn(self, asked: messages.ForTurn) -> messages.Turn:
+        """Play a person's move if there is one, and then the bots' for one turn."""
+        seats = [None if name is None else self._maker(name) for name in asked.seats]
+        playback = _playback(asked.record, Narrator)
+        narrator, state = Narrator.of(playback), playback.scribe.match.state
+        if len(seats) != state.players:
+            raise InputError(f"The game has {state.players} players, but 'seats' has {len(seats)}.")
+        playback.run(asked.upto)
+        narrator.start_log()
+        turn = _whose_turn(narrator)
+        if asked.choice is not None:
+            play_listed(narrator, asked.choice, asked.price)
+        deadline = time.monotonic() + BOTS_SECONDS
+        while (asked.hurry or _whose_turn(narrator) == turn) and play_for_bot(narrator, seats):
+            if time.monotonic() > deadline:
+                break
+        waits = awaits_person(narrator, seats)
+        return messages.Turn(narrator.record(), narrator.log, view_for(narrator), waits)
+
+
+@dataclass(frozen=True)
+class Route:
+    question: type[BaseModel]
+    answer: Callable[[Answers, Any], object]
+
+
+ROUTES = {
+    "/v1/suggest": Route(messages.ForSuggestion, Answers.suggest),
+    "/v1/legal-moves": Route(messages.AboutPosition, Answers.legal_moves),
+    "/v1/best-routes": Route(messages.AboutPosition, Answers.best_routes),
+    "/board/start": Route(messages.ForGame, Answers.start),
+    "/board/open": Route(messages.WholeRecord, Answers.open),
+    "/board/view": Route(messages.AboutPosition, Answers.view),
+    "/board/turn": Route(messages.ForTurn, Answers.turn),
+}
+
+
+def _playback(record: dict[str, Any], scribe: type[Scribe] = Scribe) -> Playback:
+    return Playback(record, scribe, messages.MOST_ACTIONS)
+
+
+def _legal_move(scribe: Scribe, listed: int, next_id: int) -> messages.LegalMove:
+    match, code = scribe.match, at_price(listed, price_of(listed))
+    move, is_answer = Move(match.rules, listed), kind_of(code) in (ACCEPT, REFUSE)
+    return messages.LegalMove(
+        in_words(match, code, scribe.header.names),
+        move.kind,
+        move.price_range,
+        match.state.needs_consent(code),
+        None if is_answer else scribe.spell(code) | {"id": next_id},
+    )
+
+
+def _opened(record: dict[str, Any]) -> messages.OpenGame:
+    playback = _playback(record, Narrator)
+    narrator = Narrator.of(playback)
+    worth = game_at(narrator).scores()
+    narrator.start_log()
+    playback.run()
+    tiles = artist_for(narrator.match, narrator.header.names).tiles()
+    return messages.OpenGame(narrator.record(), worth, narrator.log, tiles)
+
+
+def _whose_turn(scribe: Scribe) -> tuple[object, ...]:
+    state = scribe.match.state
+    return round_name(state), state.to_act, acting_company(state)

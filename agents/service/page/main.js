@@ -1,0 +1,260 @@
+// The board: one game, which is either played (it has seats) or reviewed, and a cursor in it.
+
+import { $, element, showProblem } from "./dom.js";
+import { roundStarts, showHistory } from "./history.js";
+import { showAdvised, showMap } from "./map.js";
+import { showAdvice, showChoices, showPanels, showTiles } from "./panels.js";
+import { ask, keep, recall } from "./service.js";
+import { agentOptions, openSetup } from "./setup.js";
+
+const PAUSE = 550; // milliseconds between bots' turns
+const ROUTES_PAUSE = 1300;
+const ADVICE_PAUSE = 150; // so that stepping quickly asks for none
+const USUAL_TITLE = "1830";
+
+const offer = {}; // the service's titles and agents
+let game = null;
+let view = null;
+let paused = false;
+let errand = 0; // counts the user's wishes. An answer to an older one is dropped.
+let drawing = Promise.resolve();
+
+const sleep = (time) => new Promise((done) => setTimeout(done, time));
+const isLive = () => game.seats !== null && game.cursor === game.record.actions.length;
+const lastDecision = () => game.log.findLast((line) => !line.forced && game.seats[line.seat] === null);
+const isUnfinished = (kept) => Boolean(kept) && kept.record.status !== "finished";
+
+/** Run a wish. It is given a check that no later one has come. */
+async function wish(work) {
+  const own = ++errand;
+  document.body.ariaBusy = true;
+  try {
+    await work(() => own === errand);
+  } catch (error) {
+    if (own === errand) showProblem(error.message);
+  }
+  if (own !== errand) return;
+  document.body.ariaBusy = false;
+  $("choices").classList.remove("busy");
+}
+
+function begin(opened, seats, cursor = opened.record.actions.length) {
+  game = { ...opened, seats, cursor };
+  paused = false;
+  const { title, settings } = game.record;
+  $("name").textContent = offer.titles.find(({ id }) => id === title).name;
+  $("name").title = settings.optional_rules.join(", ");
+  $("adviser").replaceChildren(...agentOptions(offer.agents, title));
+  showTiles(game.tiles);
+  showProblem("");
+  save(true);
+  return seek(cursor);
+}
+
+function save(withRecord) {
+  const slot = game.seats ? "played" : "reviewed";
+  if (withRecord) keep(slot, { record: game.record, seats: game.seats });
+  keep("place", { slot, cursor: isLive() ? null : game.cursor });
+}
+
+function seek(wanted) {
+  game.cursor = Math.max(Math.min(wanted, game.record.actions.length), 0);
+  save(false);
+  if (isLive()) return playOn();
+  if (view) showHistory(game, view.colours, seek);
+  $("choices").classList.add("busy");
+  return wish(async (isCurrent) => {
+    // One view is asked for at a time, so that a key held down does not swamp the service.
+    await drawing;
+    if (!isCurrent()) return;
+    const { record, cursor } = game;
+    const asked = ask("board/view", { record, upto: cursor < record.actions.length ? cursor : null });
+    drawing = asked.catch(() => {});
+    const seen = await asked;
+    if (game.record === record && !isLive()) show(seen);
+    if (!game.seats) await sleep(ADVICE_PAUSE);
+    if (!game.seats && isCurrent()) await advise(isCurrent);
+  });
+}
+
+/** Send a person's move or an undo, if there is one, and let the bots play. */
+function playOn(first = {}) {
+  $("choices").classList.add("busy");
+  return wish(async (isCurrent) => {
+    for (let extra = first; ; extra = {}) {
+      const { record, seats } = game;
+      const turn = await ask("board/turn", { record, seats, hurry: $("hurry").checked, ...extra });
+      if (!isCurrent()) return;
+      const kept = game.log.filter((line) => line.before < (extra.upto ?? Infinity));
+      const cursor = turn.record.actions.length;
+      Object.assign(game, { record: turn.record, log: [...kept, ...turn.log], cursor });
+      save(true);
+      show(turn.view, turn.awaits_person);
+      if (turn.awaits_person || turn.view.seat === null) return;
+      if (!$("hurry").checked) await sleep(turn.view.routes.length ? ROUTES_PAUSE : PAUSE);
+      if (!isCurrent() || paused) return;
+    }
+  });
+}
+
+function play(choice, price = null) {
+  if (!isLive() || $("choices").classList.contains("busy")) return;
+  showProblem("");
+  playOn({ choice: choice.number, price });
+}
+
+function show(seen, isYours = false) {
+  view = { ...seen, choices: seen.choices.map((choice, number) => ({ ...choice, number })) };
+  const isOver = view.seat === null;
+  const open = isYours ? view : { ...view, choices: [] };
+  $("welcome").hidden = true;
+  document.querySelector("main").hidden = $("download").hidden = false;
+  $("resume").hidden = Boolean(game.seats) || !isUnfinished(recall("played"));
+  $("take-over").hidden = isLive() || isOver;
+  $("pace").hidden = !game.seats;
+  $("undo").hidden = !isLive();
+  $("undo").disabled = !isLive() || !lastDecision();
+  $("hint").hidden = !isYours || !$("adviser").length;
+  $("pause").hidden = !isLive() || isYours || isOver;
+  $("pause").textContent = paused ? "Go on" : "Pause";
+  $("advice").hidden = Boolean(game.seats) || isOver || !$("adviser").length;
+  $("advice-text").replaceChildren();
+  $("turn").className = isYours ? "yours" : "";
+  showPanels(view, game);
+  showChoices(open, play);
+  if (game.seats && !isLive()) {
+    const onclick = () => seek(Infinity);
+    $("choices").append(element("button", { className: "main", onclick }, "Back to the present"));
+  }
+  showMap(open, play);
+  showHistory(game, view.colours, seek);
+}
+
+async function advise(isCurrent) {
+  if (view.seat === null || !$("adviser").length) return;
+  const { record, cursor, log } = game;
+  const upto = cursor < record.actions.length ? cursor : null;
+  $("advice").hidden = false;
+  $("advice-text").replaceChildren(element("span", { className: "faint" }, "Thinking…"));
+  const suggestion = await ask("v1/suggest", { record, upto, agent: $("adviser").value });
+  if (!isCurrent()) return;
+  const next = upto === null ? null : log.find((line) => line.before === upto);
+  const who = next && (next.company ?? record.players[next.seat].name);
+  showAdvice(suggestion, next && `${who} ${next.text}`);
+  const choice = view.choices.find(({ words }) => words === suggestion.move);
+  showAdvised(choice);
+  $("choices").querySelector(".suggested")?.classList.remove("suggested");
+  $("choices").querySelector(`[data-choice="${choice?.number}"]`)?.classList.add("suggested");
+}
+
+async function review(file) {
+  if (!file) return;
+  try {
+    await begin(await ask("board/open", file), null, 0);
+  } catch (error) {
+    showProblem(`${file.name}: ${error.message}`);
+  }
+}
+
+async function restore(slot, cursor) {
+  const kept = recall(slot);
+  const opened = await ask("board/open", kept.record);
+  const offered = agentOptions(offer.agents, opened.record.title).map(({ value }) => value);
+  // The service may have been started again with other agents.
+  const seats = kept.seats?.map((name) => (name === null || offered.includes(name) ? name : offered[0] ?? null));
+  return begin(opened, seats ?? null, cursor ?? undefined);
+}
+
+function newGame(title) {
+  openSetup(offer, { title, replaces: isUnfinished(recall("played")) }, async (rules, seats) => {
+    const seed = Math.floor(Math.random() * 2 ** 32);
+    begin(await ask("board/start", { ...rules, seed }), seats);
+  });
+}
+
+function takeOver() {
+  const { record, cursor } = game;
+  const names = record.players.map(({ name }) => name);
+  const wanted = { title: record.title, names, person: view.seat };
+  openSetup(offer, { ...wanted, replaces: isUnfinished(recall("played")) }, async (_, seats) => {
+    const offers = record.gym18xx.offers.filter(({ after }) => after < cursor);
+    const cut = { actions: record.actions.slice(0, cursor), gym18xx: { ...record.gym18xx, offers } };
+    begin(await ask("board/open", { ...record, ...cut }), seats);
+  });
+}
+
+function download() {
+  const file = new Blob([JSON.stringify(game.record)], { type: "application/json" });
+  const link = element("a", { href: URL.createObjectURL(file) });
+  link.download = `${game.record.title}-${game.record.actions.length}-actions.json`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+const STEPS = {
+  first: ["Home", () => 0],
+  "round-back": ["PageUp", () => roundStarts(game.log).findLast((at) => at < game.cursor) ?? 0],
+  back: ["ArrowLeft", () => game.cursor - 1],
+  forward: ["ArrowRight", () => game.cursor + 1],
+  "round-forward": ["PageDown", () => roundStarts(game.log).find((at) => at > game.cursor) ?? Infinity],
+  last: ["End", () => Infinity],
+};
+
+function listen() {
+  for (const [id, [, target]] of Object.entries(STEPS)) $(id).onclick = () => seek(target());
+  addEventListener("keydown", (event) => {
+    const step = Object.values(STEPS).find(([key]) => key === event.key);
+    const isTyping = event.target.closest?.("input, select, dialog");
+    if (!step || !view || isTyping || event.altKey || event.metaKey || event.ctrlKey) return;
+    event.preventDefault();
+    seek(step[1]());
+  });
+  $("slider").oninput = () => seek($("slider").valueAsNumber);
+  $("new").onclick = () => newGame(game?.record.title ?? USUAL_TITLE);
+  $("open").onclick = () => $("file").click();
+  $("file").onchange = () => review($("file").files[0]).then(() => ($("file").value = ""));
+  $("download").onclick = download;
+  $("take-over").onclick = takeOver;
+  $("resume").onclick = () => wish(() => restore("played"));
+  $("undo").onclick = () => lastDecision() && playOn({ upto: lastDecision().before });
+  $("hint").onclick = $("adviser").onchange = () => {
+    if (!$("choices").classList.contains("busy")) wish(advise);
+  };
+  $("pause").onclick = () => {
+    paused = !paused;
+    $("pause").textContent = paused ? "Go on" : "Pause";
+    if (!paused) playOn();
+  };
+  $("hurry").checked = recall("hurry") === true;
+  $("hurry").onchange = () => keep("hurry", $("hurry").checked);
+  $("problem").lastChild.onclick = () => showProblem("");
+  addEventListener("resize", () => view && showHistory(game, view.colours, seek));
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    document.body.className = "dropping";
+  });
+  addEventListener("dragleave", () => (document.body.className = ""));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    document.body.className = "";
+    review(event.dataTransfer.files[0]);
+  });
+}
+
+wish(async () => {
+  offer.titles = await ask("v1/titles");
+  offer.agents = await ask("v1/agents");
+  listen();
+  $("titles").replaceChildren(
+    ...offer.titles.map(({ id, name, players }) => {
+      const count = element("span", { className: "faint" }, `${players[0]} to ${players.at(-1)} players`);
+      return element("button", { onclick: () => newGame(id) }, element("b", {}, name), count);
+    }),
+  );
+  const place = recall("place");
+  try {
+    if (place) await restore(place.slot, place.cursor);
+  } finally {
+    $("welcome").hidden = view !== null;
+  }
+});

@@ -1,0 +1,170 @@
+// The map: zooming, the places that can be clicked, and the picker of tiles.
+
+import { $, capital, chip, drawing, element, groupBy, shape } from "./dom.js";
+
+const RADIUS = 50; // of a hex, as the service draws it
+const MOST_ZOOM = 5;
+const DRAG = 5; // pixels that a click may slip
+
+let svg = null;
+let whole = "";
+let frame = null; // the part that is shown: x, y, width, height
+let dragged = false;
+
+export function showMap(view, play) {
+  svg = drawing(view.board);
+  $("table").style.background = svg.firstChild.getAttribute("fill");
+  if (svg.getAttribute("viewBox") !== whole) {
+    whole = svg.getAttribute("viewBox");
+    frame = null;
+  }
+  const placed = view.choices.filter((choice) => choice.place);
+  const groups = [...groupBy(placed, ({ place }) => `${place.kind} ${place.name}`).values()];
+  // Stops come last, so that they can be clicked on top of a hex or a link.
+  groups.sort(([one], [other]) => (one.place.kind === "stop") - (other.place.kind === "stop"));
+  svg.append(shape("g", { id: "advised" }), shape("g", { id: "preview" }));
+  svg.append(...groups.map((choices) => spot(choices, view, play)));
+  $("map").replaceChildren(svg);
+  closePicker();
+  setFrame(frame);
+}
+
+export function showAdvised(choice) {
+  const marks = choice?.place ? [outline(choice.place, "advised")] : [];
+  $("advised").replaceChildren(...(choice?.lay ? [tileAt(choice)] : []), ...marks);
+}
+
+function outline({ kind, points }, className) {
+  const [[x, y], end] = points;
+  if (kind === "stop") return shape("circle", { cx: x, cy: y, r: 20, class: className });
+  if (kind === "link") {
+    const length = Math.hypot(end[0] - x, end[1] - y);
+    const turn = (Math.atan2(end[1] - y, end[0] - x) * 180) / Math.PI;
+    const transform = `translate(${x} ${y}) rotate(${turn})`;
+    const size = { x: 22, y: -4, width: length - 44, height: 8, rx: 4 };
+    return shape("rect", { ...size, transform, class: `${className} link` });
+  }
+  const corners = [0, 1, 2, 3, 4, 5].map((corner) => [
+    x + (RADIUS - 3) * Math.sin((corner * Math.PI) / 3),
+    y + (RADIUS - 3) * Math.cos((corner * Math.PI) / 3),
+  ]);
+  return shape("polygon", { points: corners.join(" "), class: `${className} hex` });
+}
+
+function spot(choices, view, play) {
+  const [{ place, words }] = choices;
+  const made = outline(place, "spot");
+  const isSingle = place.kind === "stop" && choices.length === 1;
+  const act = (event) => {
+    event.stopPropagation();
+    if (dragged) return;
+    if (isSingle) play(choices[0]);
+    else openPicker(made, choices, view, play);
+  };
+  made.append(shape("title", {}, isSingle ? capital(words) : place.name));
+  made.dataset.name = place.name;
+  made.setAttribute("tabindex", 0);
+  made.setAttribute("role", "button");
+  made.onclick = act;
+  made.onkeydown = (event) => ["Enter", " "].includes(event.key) && act(event);
+  return made;
+}
+
+function tileAt({ lay, place }) {
+  const [[x, y]] = place.points;
+  const tile = drawing(lay.picture);
+  const box = { x: x - RADIUS, y: y - RADIUS, width: 2 * RADIUS, height: 2 * RADIUS };
+  for (const [name, value] of Object.entries(box)) tile.setAttribute(name, value);
+  return tile;
+}
+
+function tileRow(choices, view, play) {
+  const [{ lay, group, label }] = choices;
+  const about = element(
+    "span",
+    {},
+    element("b", {}, `#${lay.tile} ${label}`),
+    element("span", { className: "faint" }, `${view.supply[lay.tile]} left`),
+    group ? chip(group, view.colours) : null,
+  );
+  const buttons = choices.map((choice) => {
+    const preview = () => $("preview").replaceChildren(tileAt(choice));
+    const events = { onclick: () => play(choice), onpointerenter: preview, onfocus: preview };
+    const properties = { className: "tile", title: capital(choice.words), ...events };
+    return element("button", properties, drawing(choice.lay.picture));
+  });
+  return element("div", { className: "row" }, about, ...buttons);
+}
+
+function openPicker(at, choices, view, play) {
+  closePicker();
+  const lays = choices.filter((choice) => choice.lay);
+  const rows = [...groupBy(lays, ({ lay, group }) => `${group} ${lay.tile}`).values()];
+  const others = choices.filter((choice) => !choice.lay);
+  const picker = $("picker");
+  picker.replaceChildren(
+    element("b", {}, choices[0].place.name),
+    ...rows.map((row) => tileRow(row, view, play)),
+    ...others.map((choice) => element("button", { onclick: () => play(choice) }, choice.label)),
+  );
+  picker.style.left = picker.style.top = 0;
+  picker.hidden = false;
+  at.classList.add("picked");
+  // Beside the place, and clear of its neighbours where there is room.
+  const [room, place] = [$("table"), at].map((part) => part.getBoundingClientRect());
+  const gap = Math.min(place.width, 60);
+  const right = place.right - room.left + gap;
+  const fits = right + picker.offsetWidth < room.width;
+  const left = fits ? right : place.left - room.left - gap - picker.offsetWidth;
+  const top = place.top - room.top + (place.height - picker.offsetHeight) / 2;
+  picker.style.left = `${Math.max(left, 4)}px`;
+  picker.style.top = `${Math.max(Math.min(top, room.height - picker.offsetHeight - 4), 4)}px`;
+  picker.querySelector("button").focus({ preventScroll: true });
+}
+
+function closePicker() {
+  $("picker").hidden = true;
+  $("preview")?.replaceChildren();
+  svg?.querySelector(".picked")?.classList.remove("picked");
+}
+
+function setFrame(wanted) {
+  const [, , width, height] = whole.split(" ").map(Number);
+  const [x, y, wide, high] = wanted && wanted[2] < width ? wanted : [0, 0, width, height];
+  const within = (value, most) => Math.max(Math.min(value, most), 0);
+  frame = [within(x, width - wide), within(y, height - high), wide, high];
+  svg.setAttribute("viewBox", frame.join(" "));
+}
+
+function zoom(factor, centre = { x: frame[0] + frame[2] / 2, y: frame[1] + frame[3] / 2 }) {
+  const [x, y, width, height] = frame;
+  const scale = Math.max(1 / factor, Number(whole.split(" ")[2]) / MOST_ZOOM / width);
+  const corner = [centre.x + (x - centre.x) * scale, centre.y + (y - centre.y) * scale];
+  setFrame([...corner, width * scale, height * scale]);
+  closePicker();
+}
+
+$("zoom-in").onclick = () => zoom(1.4);
+$("zoom-out").onclick = () => zoom(1 / 1.4);
+$("zoom-fit").onclick = () => setFrame(null);
+$("map").onclick = closePicker;
+$("map").onwheel = (event) => {
+  event.preventDefault();
+  const at = new DOMPoint(event.clientX, event.clientY);
+  zoom(Math.exp(-event.deltaY / 500), at.matrixTransform(svg.getScreenCTM().inverse()));
+};
+$("map").onpointerdown = (down) => {
+  const [x, y, ...size] = frame;
+  const scale = svg.getScreenCTM().a;
+  dragged = false;
+  $("map").onpointermove = (move) => {
+    const [across, along] = [move.clientX - down.clientX, move.clientY - down.clientY];
+    dragged ||= Math.hypot(across, along) > DRAG;
+    if (dragged) setFrame([x - across / scale, y - along / scale, ...size]);
+  };
+};
+addEventListener("pointerup", () => {
+  $("map").onpointermove = null;
+  setTimeout(() => (dragged = false));
+});
+addEventListener("keydown", (event) => event.key === "Escape" && closePicker());

@@ -1,0 +1,50 @@
+// Asks the service, and keeps games in the browser, since the service keeps nothing.
+
+import { $, showProblem } from "./dom.js";
+
+const STORE = "gym18xx-1-"; // the number is the format of what is kept
+let token = recall("token");
+
+/** GET a path, or POST an object or a file to it. A refusal is thrown, with its cause. */
+export async function ask(path, body) {
+  const request = { headers: token ? { Authorization: `Bearer ${token}` } : {} };
+  if (body !== undefined) {
+    request.method = "POST";
+    request.headers["Content-Type"] = "application/json";
+    request.body = body instanceof Blob ? body : JSON.stringify(body);
+  }
+  const response = await fetch(path, request).catch(() => {
+    throw new Error("The service does not answer. Start it again, and reload: your game is kept.");
+  });
+  if (response.status === 401) {
+    await signIn();
+    return ask(path, body);
+  }
+  const answer = await response.json().catch(() => ({ detail: response.statusText }));
+  if (!response.ok) throw new Error(answer.detail);
+  return answer;
+}
+
+async function signIn() {
+  if (!$("sign-in").open) $("sign-in").showModal();
+  await new Promise((done) => $("sign-in").addEventListener("close", done, { once: true }));
+  token = $("token").value.replace(/[^!-~]/g, "");
+  keep("token", token, ["sessionStorage"]);
+}
+
+/** Each tab has a copy of its own, so that two tabs can hold two games. */
+export function keep(key, value, stores = ["sessionStorage", "localStorage"]) {
+  try {
+    for (const store of stores) window[store].setItem(STORE + key, JSON.stringify(value));
+  } catch {
+    showProblem("The browser cannot store this game, so download it before you reload.");
+  }
+}
+
+export function recall(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORE + key) ?? localStorage.getItem(STORE + key));
+  } catch {
+    return null;
+  }
+}

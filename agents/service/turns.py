@@ -1,0 +1,55 @@
+"""Plays the moves of a game that no person has to choose."""
+
+from collections.abc import Sequence
+
+from gym18xx.agents.loading import AgentMaker
+from gym18xx.agents.service.narrator import only_move
+from gym18xx.agents.service.suggestion import agent_for, choose
+from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.envs.engine.moves import MAX_PRICE, at_price, price_of
+from gym18xx.envs.engine.refusal import check_move
+from gym18xx.envs.game import Game, match_of
+from gym18xx.envs.records.header import Header, Player, new_header, write_header
+from gym18xx.envs.records.scribe import Scribe
+from gym18xx.envs.titles.catalog import whole_number
+
+Seats = Sequence[AgentMaker | None]  # None is a person
+
+
+def new_record(game: Game, names: Sequence[str]) -> dict[str, object]:
+    """Return the record of a game that has not begun."""
+    blank = new_header(game.players)
+    players = (Player(name, own.id) for name, own in zip(names, blank.players, strict=True))
+    return write_header(Header(blank.id, tuple(players)), match_of(game)) | {"actions": []}
+
+
+def awaits_person(scribe: Scribe, seats: Seats) -> bool:
+    state = scribe.match.state
+    return not state.finished and seats[state.to_act] is None and only_move(state) is None
+
+
+def play_for_bot(scribe: Scribe, seats: Seats) -> bool:
+    """Play a bot's move, or a person's only one. Say whether there was such a move."""
+    state = scribe.match.state
+    if state.finished or awaits_person(scribe, seats):
+        return False
+    move, maker = only_move(state), seats[state.to_act]
+    if move is not None:
+        scribe.play(at_price(move, price_of(move)))
+    elif maker is not None:
+        scribe.play(choose(agent_for(maker, scribe, scribe.match.seed), scribe))
+    return True
+
+
+def play_listed(scribe: Scribe, number: int, price: int | None, first: int = 0) -> None:
+    """Play a legal move by its number, counted from `first`."""
+    match = scribe.match
+    legal = match.state.legal().to_list()
+    if not legal:
+        raise InputError("The game is over, so no move can follow.")
+    listed = legal[whole_number("The move", number, first, first + len(legal) - 1) - first]
+    if price is not None and not match.rules.is_priced(listed):
+        raise InputError(f"{quote(match.rules.describe(listed))} has no price to choose.")
+    price = price_of(listed) if price is None else whole_number("The price", price, 0, MAX_PRICE)
+    check_move(match, at_price(listed, price))
+    scribe.play(at_price(listed, price))

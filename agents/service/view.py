@@ -1,0 +1,98 @@
+"""A position as the browser's board shows it."""
+
+from dataclasses import dataclass
+
+from gym18xx.agents.service.narrator import Narrator
+from gym18xx.envs.engine.moves import PASS, kind_of, price_of, top_price_of
+from gym18xx.envs.render.artist import Artist, Lay, Sheet
+from gym18xx.envs.render.colours import ROUTES, company_colours
+from gym18xx.envs.render.picture import artist_for
+from gym18xx.envs.render.shapes import to_svg
+from gym18xx.envs.render.words import acting_company, ending, in_words
+
+
+@dataclass(frozen=True)
+class Place:
+    kind: str
+    name: str
+    points: list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal move. `prices` are the lowest, the highest and the step between them."""
+
+    words: str
+    group: str
+    label: str
+    is_pass: bool
+    is_deal: bool
+    prices: tuple[int, int, int] | None
+    place: Place | None
+    lay: Lay | None
+
+
+@dataclass(frozen=True)
+class Legend:
+    text: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class View:
+    """`board` and `market` are SVG, and hold nothing that a user wrote."""
+
+    actions: int
+    facts: list[str]
+    seat: int | None
+    company: str | None
+    task: str
+    notes: list[str]
+    board: str
+    market: str | None
+    runner: str | None
+    routes: list[Legend]
+    sheets: list[Sheet]
+    supply: dict[str, int]
+    colours: dict[str, tuple[str, str]]
+    choices: list[Choice]
+
+
+def view_for(narrator: Narrator) -> View:
+    state, names = narrator.match.state, narrator.header.names
+    artist = artist_for(narrator.match, names)
+    market = artist.market()
+    return View(
+        actions=len(narrator.actions),
+        facts=artist.facts(),
+        seat=None if state.finished else state.to_act,
+        company=acting_company(state),
+        task=ending(state, names) if state.finished else artist.task(),
+        notes=artist.notes(),
+        board=to_svg(artist.board([route.connections for route in narrator.routes])),
+        market=None if market is None else to_svg(market),
+        runner=narrator.runner,
+        routes=[
+            Legend(route.text, ROUTES[number % len(ROUTES)])
+            for number, route in enumerate(narrator.routes)
+        ],
+        sheets=artist.sheets(),
+        supply=artist.supply(),
+        colours={name: company_colours(name) for name in artist.companies()},
+        choices=[_choice(artist, move) for move in state.legal().to_list()],
+    )
+
+
+def _choice(artist: Artist, move: int) -> Choice:
+    match, spot = artist.match, artist.spot(move)
+    prices = (price_of(move), top_price_of(move), match.rules.price_step(move))
+    points = [(round(at.real, 1), round(at.imag, 1)) for at in spot.points] if spot else []
+    return Choice(
+        in_words(match, move, artist.names),
+        *artist.button(move),
+        is_pass=kind_of(move) == PASS,
+        is_deal=match.state.needs_consent(move),
+        prices=prices if top_price_of(move) > price_of(move) else None,
+        place=Place(spot.kind, spot.name, points) if spot else None,
+        lay=artist.lay(move),
+    )

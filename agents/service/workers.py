@@ -1,0 +1,147 @@
+"""The processes that answer requests.
+
+Compiled code holds the interpreter's lock, and a thread cannot be stopped at a time limit. So
+each answer is worked out in a process, which is replaced if it overruns.
+"""
+
+import json
+import logging
+import math
+import multiprocessing
+import signal
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from multiprocessing.connection import Connection
+
+from gym18xx.agents.service.answers import ROUTES, Answers
+from gym18xx.agents.service.messages import read_body
+from gym18xx.envs.engine.errors import InputError, quote
+
+PATIENCE = 1.0  # seconds, after which a request is slow and another may start beside it
+SLOW_PER_WORKER = 3
+GRACE = 5  # seconds past the limit, after which a worker whose parent is gone ends itself
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: bytes
+
+
+def refusal(status: int, detail: str) -> Reply:
+    return Reply(status, json.dumps({"detail": detail}).encode())
+
+
+def answer(answers: Answers, path: str, body: bytes) -> Reply:
+    route = ROUTES[path]
+    try:
+        result = route.answer(answers, read_body(body, route.question))
+        return Reply(HTTPStatus.OK, json.dumps(result, default=vars).encode())
+    except InputError as error:
+        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
+    except Exception as error:
+        logging.exception("%s failed", path)
+        detail = f"The service failed with {quote(type(error).__name__)}. Its log has more."
+        return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, detail)
+
+
+def _work(pipe: Connection, agents: Mapping[str, str], seconds: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    answers = Answers(agents)
+    with suppress(EOFError, ConnectionError):
+        pipe.send("ready")
+        while True:
+            path, body = pipe.recv()
+            signal.alarm(math.ceil(seconds) + GRACE)
+            reply = answer(answers, path, body)
+            signal.alarm(0)
+            pipe.send(reply)
+
+
+class Worker:
+    def __init__(self, agents: Mapping[str, str], seconds: float) -> None:
+        context = multiprocessing.get_context("forkserver")
+        # Workers then start at once, and share the memory of the libraries that the agents need.
+        context.set_forkserver_preload([__name__, *{"torch"}.intersection(sys.modules)])
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(theirs, agents, seconds))
+        self.process.start()
+        theirs.close()
+        self.pipe.recv()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Workers:
+    """`count` requests are worked on at once, besides a few that have turned out slow."""
+
+    def __init__(self, agents: Mapping[str, str], count: int, seconds: float) -> None:
+        self._agents, self._count, self._seconds = dict(agents), count, seconds
+        self._quick = threading.Semaphore(count)
+        self._slow = threading.Semaphore(count * SLOW_PER_WORKER)
+        self._lock = threading.Lock()
+        self._all: set[Worker] = set()
+        self._idle = [self._hire() for _ in range(count)]
+
+    def ask(self, path: str, body: bytes) -> Reply:
+        place, worker = self._quick, None
+        place.acquire()
+        try:
+            worker = self._take()
+            worker.pipe.send((path, body))
+            if not worker.pipe.poll(min(PATIENCE, self._seconds)):
+                if self._slow.acquire(blocking=False):
+                    place.release()
+                    place = self._slow
+                if not worker.pipe.poll(max(self._seconds - PATIENCE, 0)):
+                    return refusal(
+                        HTTPStatus.UNPROCESSABLE_ENTITY,
+                        f"The request passed the limit on thinking time, {self._seconds:g} "
+                        "seconds. Ask a quicker agent, or start the service with more --seconds.",
+                    )
+            reply: Reply = worker.pipe.recv()
+            with self._lock:
+                if len(self._idle) < self._count:
+                    self._idle.append(worker)
+                    worker = None
+            return reply
+        except (EOFError, OSError):
+            detail = "The worker for this request has died. The service's log may say why."
+            return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, detail)
+        finally:
+            if worker is not None:
+                self._dismiss(worker)
+            place.release()
+
+    def close(self) -> None:
+        for worker in list(self._all):
+            self._dismiss(worker)
+
+    def _take(self) -> Worker:
+        while True:
+            with self._lock:
+                worker = self._idle.pop() if self._idle else None
+            if worker is None:
+                return self._hire()
+            if worker.process.is_alive():
+                return worker
+            self._dismiss(worker)
+
+    def _hire(self) -> Worker:
+        worker = Worker(self._agents, self._seconds)
+        self._all.add(worker)
+        return worker
+
+    def _dismiss(self, worker: Worker) -> None:
+        with self._lock:
+            if worker not in self._all:
+                return
+            self._all.remove(worker)
+        worker.stop()

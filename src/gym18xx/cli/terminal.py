@@ -1,0 +1,142 @@
+"""A game in the terminal: numbered moves, undo and save."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+from gym18xx.agents.service.narrator import Line, Narrator
+from gym18xx.agents.service.turns import Seats, play_for_bot, play_listed
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
+from gym18xx.envs.engine.moves import price_of, subject_of, top_price_of
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.game import game_at
+from gym18xx.envs.records.files import write_json
+from gym18xx.envs.records.scribe import Playback, Source
+from gym18xx.envs.render.picture import artist_for
+from gym18xx.envs.render.railway import track_in_words
+from gym18xx.envs.render.tables import printable
+from gym18xx.envs.render.words import in_words, tried
+
+HELP = """\
+3            play move 3
+3 165        play move 3 at the price 165
+undo         take back your last move, and the bots' since
+save [FILE]  write the game's record
+show         show the position and the moves again
+quit         leave; unsaved moves are saved first"""
+LONGEST_LINE = 500
+_MOVE = re.compile(r"(\d{1,9})\.?(?:\s+(?:at\s+)?[$£]?(\d{1,9}|\d{1,3},\d{3})\s*M?)?", re.I)
+
+
+class Terminal:
+    def __init__(self, record: Source, seats: Seats) -> None:
+        self._seats = seats
+        self._file: Path | None = None
+        self._unsaved = False
+        self._load(record)
+
+    def run(self) -> None:
+        print(HELP)
+        try:
+            self._go_on()
+            while self._obey(input("> ").strip()):
+                pass
+        except (EOFError, KeyboardInterrupt):
+            print()
+        finally:
+            if self._unsaved:
+                self._save("")
+
+    def _load(self, record: Source, upto: int | None = None) -> None:
+        playback = Playback(record, Narrator)
+        self._narrator = Narrator.of(playback)
+        self._narrator.start_log()
+        playback.run(upto)
+        self._told = len(self._narrator.log)
+
+    def _obey(self, line: str) -> bool:
+        """Say whether to go on."""
+        word, _, rest = line.lstrip("\ufeff").partition(" ")
+        try:
+            match word.lower():
+                case "quit" | "q" | "exit":
+                    if self._unsaved:
+                        self._save("")
+                    return False
+                case "undo" | "u":
+                    self._undo()
+                case "save" | "s":
+                    self._save(rest.strip().strip("\"'"))
+                case "show" | "":
+                    self._show()
+                case "help" | "h" | "?":
+                    print(HELP)
+                case _:
+                    self._play(line.lstrip("\ufeff"))
+        except IllegalMoveError as error:
+            print(f"That is not allowed: {error.rule}.")
+        except InputError as error:
+            print(error)
+        return True
+
+    def _play(self, line: str) -> None:
+        found = _MOVE.fullmatch(line)
+        if found is None:
+            raise InputError(f"{quote(line)} is no move's number and no command. Try 'help'.")
+        price = int(found[2].replace(",", "")) if found[2] else None
+        play_listed(self._narrator, int(found[1]), price, first=1)
+        self._unsaved = True
+        self._go_on()
+
+    def _undo(self) -> None:
+        log = self._narrator.log
+        own = [line for line in log if self._seats[line.seat] is None and not line.forced]
+        if not own:
+            raise InputError("You have made no move to take back.")
+        print(f"Taken back: {self._sentence(own[-1])}")
+        self._load(self._narrator.record(), own[-1].before)
+        self._unsaved = True
+        self._go_on()
+
+    def _save(self, name: str) -> None:
+        """Without a name, use the last one, or else one that no file has."""
+        title = self._narrator.match.rules.title_id
+        fresh = (Path(f"{title}-game-{number}.json") for number in count(1))
+        file = Path(name).expanduser() if name else self._file
+        file = file or next(path for path in fresh if not path.exists())
+        write_json(file, self._narrator.record())
+        self._file, self._unsaved = file, False
+        print(f"Saved to {printable(str(file), LONGEST_LINE)}. Give it to `gym18xx play` to go on.")
+
+    def _go_on(self) -> None:
+        print()
+        while True:
+            log = self._narrator.log
+            for place in range(self._told, len(log)):
+                if place == 0 or log[place].round != log[place - 1].round:
+                    print(f"-- {log[place].round.capitalize()} --")
+                print(self._sentence(log[place]))
+            self._told = len(log)
+            if not play_for_bot(self._narrator, self._seats):
+                break
+        self._show()
+
+    def _sentence(self, line: Line) -> str:
+        who = line.company or printable(self._narrator.header.names[line.seat])
+        return printable(" ".join([f"{who} {line.text}.", *line.notes]), 4 * LONGEST_LINE)
+
+    def _show(self) -> None:
+        match = self._narrator.match
+        print(f"\n{game_at(self._narrator)}\n")
+        if match.state.finished:
+            print("You can undo, save or quit.")
+            return
+        artist = artist_for(match, [printable(name) for name in self._narrator.header.names])
+        print(artist.task())
+        for number, move in enumerate(match.state.legal().to_list(), 1):
+            words = in_words(match, move, artist.names)
+            if top_price_of(move) > price_of(move):
+                words += f" (or up to {artist.money(top_price_of(move))})"
+            if isinstance(match.state, Position) and match.rules.kind_name(move) == "lay_tile":
+                words += f": {track_in_words(tried(match.state, move), subject_of(move))}"
+            print(f"{number:4}. {words}")
