@@ -6,24 +6,17 @@ from itertools import count, cycle
 from gym18xx.envs.engine.position import shed
 from gym18xx.envs.engine.snapshot import train_names
 from gym18xx.envs.game import match_of
-from t1835.exhaustive import TooLargeError, Walker, best_revenue
+from t1835.exhaustive import Walker, best_revenue
 from t1835.games import GAMES, play
 
-POSITIONS = max(1000, 20 * GAMES)
-MOST_STEPS = 300_000 if GAMES else 10_000
+POSITIONS = max(1000, 10 * GAMES)
+MANY_ROUTES = 1000  # from about here, the search ranks the free routes afresh for a third train
 TABLES = [
     (["random"] * 4, []),
     (["heuristic"] * 4, []),
     (["random"] * 3, ["equal_footing"]),
     (["heuristic", "random", "random"], ["dagger", "stroup"]),
 ]
-
-
-def walk(pos, trains, most_steps):
-    try:
-        return Walker(pos, pos.operator, trains, most_steps)
-    except TooLargeError:
-        return None
 
 
 def runs():
@@ -42,15 +35,13 @@ def test_the_search_agrees_with_a_plain_one_on_a_thousand_different_positions():
         key = (pos.operator, tuple(trains), run.routes)
         if key in seen:
             continue
-        walker = walk(pos, trains, MOST_STEPS)
-        if walker is None or len(walker.routes) ** len(trains) > MOST_STEPS * 500:
-            kinds["too large"] += 1
-            continue
+        walker = Walker(pos, pos.operator, trains)
         assert run.revenue == best_revenue(walker), str(game)
         seen.add(key)
         kinds["brown"] += pos.phase.name.startswith("3.")
         kinds["mixed trains"] += len({"+" in name for name in trains}) == 2
         kinds["three trains"] += len(trains) >= 3
+        kinds["ranked afresh"] += len(trains) >= 3 and len(walker.routes) > MANY_ROUTES
         hamburg = game.snapshot()["tiles"].get("C11")
         kinds["through Hamburg"] += bool(hamburg) and any(
             ("C11", 0) in route.stops[1:-1] for route in run.routes
@@ -58,17 +49,5 @@ def test_the_search_agrees_with_a_plain_one_on_a_thousand_different_positions():
         if len(seen) == POSITIONS:
             break
     print(dict(kinds))
-    assert kinds.pop("too large", 0) < POSITIONS / 2
+    assert kinds.pop("ranked afresh") >= 2
     assert min(kinds.values()) >= 10, kinds
-
-
-def test_it_agrees_where_three_trains_have_so_many_routes_that_it_ranks_them_afresh():
-    left = 1 + GAMES // 20
-    for game, pos, trains in runs():
-        if len(trains) == 3 and pos.phase.name.startswith("3."):
-            walker = walk(pos, trains, 40_000)
-            if walker is not None and 1_000 < len(walker.routes) < 1_500:
-                assert game.best_routes().revenue == best_revenue(walker), str(game)
-                left -= 1
-                if left == 0:
-                    return

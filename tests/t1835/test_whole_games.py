@@ -12,7 +12,6 @@ import pytest
 from pettingzoo.test import api_test
 
 import gym18xx
-from gym18xx.agents.bots.registry import make_bot
 from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of, top_price_of
@@ -42,16 +41,18 @@ def check_pieces(pos):
 
 @in_each(TABLES + MIXES)
 def test_random_games_end_by_the_rules_with_no_money_or_certificate_made_or_lost(players, variants):
-    first = zlib.crc32(repr((players, variants)).encode())
+    first, encoding = zlib.crc32(repr((players, variants)).encode()), find_encoding("1835")
     for seed in range(first, first + (GAMES or 1)):
         match = match_of(gym18xx.Game("1835", players, variants, seed))
-        pos, bot = match.state, make_bot("random", "1835", seed)
+        pos, chooser, draw = match.state, Chooser(encoding, match), random.Random(seed).random
+        mask, actions = chooser.options, 0
         while not pos.finished:
-            assert pos.legal().count, f"seed {seed}"
+            assert mask.count, f"seed {seed}"
             assert not pos.is_out(pos.to_act), f"seed {seed}"
-            match.apply(bot.decide(pos))
+            chooser.take(mask.items[int(draw() * mask.count)])
             assert sum(pos.cash) == TITLE.bank, f"seed {seed}"
-            if match.history.count % 200 == 0:
+            actions += 1
+            if actions % 200 == 0:
                 check_pieces(pos)
         check_pieces(pos)
         assert pos.end_reason in ("bank", "bankrupt", "stalled"), f"seed {seed}"
