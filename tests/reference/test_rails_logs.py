@@ -4,9 +4,11 @@ The logs leave out routes, skipped steps, token cities and swaps, so the replay 
 Departures from Rails:
 
 - Later exchange laps start with the priority holder, so a lap's exchanges are played in our order.
+- The first 5-train exchanges everything before the discards, and Rails after them.
 - Excess trains are discarded in the order of the companies, whoever bought the train.
 - AfterEmergency2d drops SX twice in one turn at line 1351, so it stops before that line.
-- SellDoubleShare has unconnected tiles and tokens, so from line 276 only its money is judged.
+- SellDoubleShare has unconnected tiles and tokens and no limit on tiles, so from line 276 they are
+  placed unjudged. Its money and revenues are still checked.
 """
 
 from collections import Counter
@@ -33,7 +35,7 @@ pytestmark = pytest.mark.reference
 OPENINGS = {"Issue129done": [], "Stoll_12": ["snake"], "AfterEmergency1": ["snake"]}
 OPENINGS["AfterEmergency2d"] = ["snake"]
 STOP_BEFORE = {"AfterEmergency2d": 1351}
-MONEY_ONLY_FROM = {"SellDoubleShare": 276}
+LENIENT_FROM = {"SellDoubleShare": 276}
 DIRECTIONS = ["SW", "W", "NW", "NE", "E", "SE"]
 OFFSETS = {
     1: "13 88 203",
@@ -172,15 +174,15 @@ class Replay:
 
     def __init__(self, match, announced=None):
         self.match, self.pos, self.announced = match, match.state, announced
-        self.money_only = False
+        self.lenient = False
         self.books = Books()
 
     def after(self, *moves):
         twin = Replay(self.match.copy(), self.announced)
-        twin.money_only, twin.books = self.money_only, self.books
+        twin.lenient, twin.books = self.lenient, self.books
         for move in moves:
             reason = twin.pos.why_not(move)
-            excused = self.money_only and m.kind_of(move) in (m.LAY_TILE, m.RUN)
+            excused = self.lenient and m.kind_of(move) == m.LAY_TILE
             if reason is not None and not excused:
                 raise Mismatch(f"cannot {twin.match.rules.describe(move)}: {reason}")
             twin.match.apply(move)
@@ -316,7 +318,7 @@ class Replay:
         tokens = [
             m.make(kind, s) for s in range(board.first_stop[place], board.first_stop[place + 1])
         ]
-        if not (self.money_only and cost):
+        if not (self.lenient and cost):
             yield from self.play(lambda _, move: move in tokens)
             return
         for token in tokens:
@@ -334,10 +336,9 @@ class Replay:
             return
         for reading in self.at_step("run"):
             best = best_revenue(reading.pos, reading.pos.operator)
-            if best != int(revenue) and not self.money_only:
+            if best != int(revenue):
                 raise Mismatch(f"our best routes earn {best}")
-            recorded = m.at_price(m.make(m.RUN, m.AS_RECORDED), int(revenue))
-            yield reading.after(recorded if self.money_only else m.make(m.RUN))
+            yield reading.after(m.make(m.RUN))
 
     def CompanyPaysOutFull(self, *_):
         return (r.after(m.make(m.DIVIDEND, m.PAY)) for r in self.at_step("dividend"))
@@ -390,7 +391,7 @@ def replay_log(path):
         if done == len(decisions):
             return reading, books
         line, reading.books = decisions[done]
-        reading.money_only = line.number >= MONEY_ONLY_FROM.get(name, 10**6)
+        reading.lenient = line.number >= LENIENT_FROM.get(name, 10**6)
         for settled in reading.settled():
             try:
                 pending += [(r, done + 1) for r in getattr(settled, line.key)(*line.fields)]
@@ -405,6 +406,6 @@ def test_a_rails_log_replays_with_all_cash_right(path):
 
     reading.books = books
     assert next(reading.until(lambda r: not list(books.differences(r.pos)))).checked()
-    if not reading.money_only:
+    if not reading.lenient:
         game = game_of(reading.match)
         assert gym18xx.load_record(game.to_record()).snapshot() == game.snapshot()
