@@ -41,7 +41,10 @@ SELDOM_CALLED = re.compile(r"__top_level__|describe|snapshot|_setup$")
 RUNTIME = re.compile(r"^#include <.+\.c>\n", re.M)
 INCLUDE = re.compile(r"^#include .*\n", re.M)
 INDEX_CHECK = re.compile(r"(= \(uint64_t\)\w+ < \(uint64_t\)\w+;\n    if )(\(\w+\))")
+VECTORS = "#include <vecs/librt_vecs_api.h>\n"
+ONLY_INLINE = "extern inline __attribute__((gnu_inline)) "
 MOST_LINES_INLINED = 130
+PARTS = 4
 
 
 class BuildOrInterpret(build_ext):
@@ -59,9 +62,10 @@ class BuildOrInterpret(build_ext):
         generated = next(source for source in engine.sources if "__native" in source)
         engine.sources.remove(generated)
         engine.depends.append(generated)
-        hot, cold = split(Path(generated))
+        glue, *parts = split(Path(generated))
 
-        def compile_part(source, level):
+        def compile_part(source):
+            level = "0" if source == glue else OPT_LEVEL
             return self.compiler.compile(
                 [str(source)],
                 self.build_temp,
@@ -69,30 +73,43 @@ class BuildOrInterpret(build_ext):
                 extra_postargs=[*engine.extra_compile_args, f"-O{level}"],
             )
 
-        with ThreadPoolExecutor() as pool:
-            for objects in pool.map(compile_part, (hot, cold), (OPT_LEVEL, 0)):
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for objects in pool.map(compile_part, [*parts, glue]):
                 engine.extra_objects += objects
         super().build_extensions()
 
 
 def split(generated):
-    """Write the C file as two: our functions, which are worth optimising, and the glue."""
-    text = generated.read_text()
-    # Traceback entries make the smallest function too big to inline. An unoptimised build has them.
-    hot = INCLUDE.findall(text) + ["#define CPy_AddTraceback(...)\n"] * (OPT_LEVEL != "0")
+    """Write the C file as several: the glue, and then our functions, which are worth optimising.
+
+    Each part also gets the other parts' small functions, only to inline them.
+    """
+    text, functions = generated.read_text(), []
 
     def take(function):
         if SELDOM_CALLED.search(function[1]):
             return function[0]
-        body = INDEX_CHECK.sub(r"\1(likely\2)", function[0])
-        hot.append("inline " * (body.count("\n") < MOST_LINES_INLINED) + body)
+        functions.append(INDEX_CHECK.sub(r"\1(likely\2)", function[0]))
         return ""
 
-    cold = "#include <vecs/librt_vecs_api.h>\n" + RUNTIME.sub("", FUNCTION.sub(take, text))
-    parts = generated.with_suffix(".hot.c"), generated.with_suffix(".cold.c")
-    for path, content in zip(parts, ("".join(hot), cold), strict=True):
+    glue = VECTORS + RUNTIME.sub("", FUNCTION.sub(take, text))
+    includes = "".join(INCLUDE.findall(text))
+    parts = [includes, *[VECTORS + RUNTIME.sub("", includes)] * (PARTS - 1)]
+    # Traceback entries make the smallest function too big to inline. An unoptimised build has them.
+    parts = [[part, "#define CPy_AddTraceback(...)\n" * (OPT_LEVEL != "0")] for part in parts]
+    size, written = sum(map(len, functions)), 0
+    for function in functions:
+        home = parts[written * PARTS // size]
+        written += len(function)
+        if function.count("\n") > MOST_LINES_INLINED:
+            home.append(function)
+        else:
+            for part in parts:
+                part += ["inline " if part is home else ONLY_INLINE, function]
+    paths = [generated.with_suffix(f".{number}.c") for number in range(PARTS + 1)]
+    for path, content in zip(paths, [glue, *map("".join, parts)], strict=True):
         path.write_text(content)
-    return parts
+    return paths
 
 
 def extensions():
