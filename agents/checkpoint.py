@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,27 +12,28 @@ import torch
 from pydantic import BaseModel, Field, ValidationError
 from safetensors import SafetensorError
 
-from gym18xx.agents.network import Network
+from gym18xx.agents.network import Network, ResidualNetwork
+from gym18xx.agents.shared.network import SharedNetwork
+from gym18xx.agents.weights import CARD, MOST_BYTES, NO_PICKLES, WEIGHTS, find_folder
+from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import read_bytes, read_json, write_atomically, write_json
 from gym18xx.envs.titles.catalog import find_title
 
 FORMAT = 1
-CARD = "agent.json"
-WEIGHTS = "weights.safetensors"
-FINAL = "agent"  # the folder of a run's final agent
 MOST_CARD_BYTES = 1_000_000
-MOST_WEIGHT_BYTES = 1_000_000_000
 MOST_WIDTH = 2_048
 MOST_DEPTH = 16
+PICKLE_MARKS = (b"\x80", b"PK")
+Kind = Literal["shared", "residual"]
 
 
 class Card(BaseModel):
     format: int
     title: str
     encoding_version: int
-    network: Literal["residual"]
+    network: Kind
     width: int = Field(ge=1, le=MOST_WIDTH)
     depth: int = Field(ge=0, le=MOST_DEPTH)
     temperature: float = Field(ge=0, le=100)
@@ -46,9 +47,21 @@ class Policy:
 
     network: Network
     temperature: float
+    training: dict[str, Any] = field(default_factory=dict)  # what its card says of its making
 
 
-def save_checkpoint(folder: Path, policy: Policy, training: dict[str, Any]) -> None:
+def new_network(kind: str, encoding: Encoding, width: int, depth: int) -> Network:
+    if kind == ResidualNetwork.kind:
+        return ResidualNetwork(encoding, width, depth)
+    if not {"seats", "companies"} <= {block.name for block in encoding.blocks}:
+        raise InputError(
+            f"The shared network needs the blocks seats and companies, which {encoding.title_id} "
+            'lacks. Set network.kind = "residual".'
+        )
+    return SharedNetwork(encoding, width, depth)
+
+
+def save_checkpoint(folder: Path, policy: Policy) -> None:
     """Write a new checkpoint. It appears whole or not at all."""
     network = policy.network
     weights = safetensors.torch.save({k: v.cpu() for k, v in network.state_dict().items()})
@@ -56,12 +69,12 @@ def save_checkpoint(folder: Path, policy: Policy, training: dict[str, Any]) -> N
         format=FORMAT,
         title=network.encoding.title_id,
         encoding_version=network.encoding.version,
-        network="residual",
+        network=network.kind,
         width=network.width,
         depth=network.depth,
         temperature=policy.temperature,
         sha256=hashlib.sha256(weights).hexdigest(),
-        training=training,
+        training=policy.training,
     )
     draft = folder.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
@@ -78,31 +91,19 @@ def save_checkpoint(folder: Path, policy: Policy, training: dict[str, Any]) -> N
 def load_checkpoint(path: Path) -> Policy:
     """Load a checkpoint from its folder, either of its files, or its run's folder."""
     try:
-        folder = _find_folder(path)
+        folder = find_folder(path)
         card = _read_card(folder / CARD)
         encoding = find_encoding(find_title(card.title).id, card.encoding_version)
-        data = read_bytes(folder / WEIGHTS, MOST_WEIGHT_BYTES)
+        data = read_bytes(folder / WEIGHTS, MOST_BYTES)
         if hashlib.sha256(data).hexdigest() != card.sha256.lower():
             raise InputError(f"{WEIGHTS} is damaged, or is not the one of {CARD}. Copy both again.")
-        # Weights that are replaced at once need no memory, and no draw from the user's seed.
-        with torch.device("meta"):
-            network = Network(encoding, card.width, card.depth)
+        # Weights that are replaced at once need no draw from the user's seed.
+        with torch.random.fork_rng(devices=[]):
+            network = new_network(card.network, encoding, card.width, card.depth)
         _fill(network, data)
     except InputError as error:
         raise InputError(f"Cannot load the agent {quote(str(path), 300)}: {error}") from None
-    return Policy(network.eval().requires_grad_(False), card.temperature)
-
-
-def _find_folder(path: Path) -> Path:
-    if path.name in (CARD, WEIGHTS) and path.is_file():
-        return path.parent
-    for folder in (path, path / FINAL):
-        if (folder / CARD).is_file():
-            return folder
-    raise InputError(
-        f"an agent is a folder with {CARD} and {WEIGHTS}, as `gym18xx train` writes it. "
-        "Pickles and Stable-Baselines3 zips are never opened, since loading them can run code."
-    )
+    return Policy(network.eval().requires_grad_(False), card.temperature, card.training)
 
 
 def _read_card(path: Path) -> Card:
@@ -119,6 +120,8 @@ def _read_card(path: Path) -> Card:
 
 
 def _fill(network: Network, data: bytes) -> None:
+    if data.startswith(PICKLE_MARKS) and data[8:9] != b"{":
+        raise InputError(f"{WEIGHTS} is not a safetensors file. {NO_PICKLES}")
     try:
         tensors = {name: tensor.float() for name, tensor in safetensors.torch.load(data).items()}
         network.load_state_dict(tensors, assign=True)

@@ -1,5 +1,6 @@
 """Finds an agent from its name, its checkpoint's path or its class."""
 
+import hashlib
 import importlib
 import inspect
 import os
@@ -9,15 +10,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gym18xx.agents.bots.registry import bot_names
-from gym18xx.agents.names import base_of, split_name
+from gym18xx.agents.names import LEARNED, TRAINED, base_of, split_name
 from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.agents.weights import MOST_BYTES, SHIPPED, WEIGHTS, find_folder
 from gym18xx.envs.engine.errors import InputError, one_of, quote
-from gym18xx.envs.records.files import StrPath
+from gym18xx.envs.records.files import StrPath, read_bytes
 from gym18xx.envs.single_seat import Agent
-from gym18xx.envs.titles.catalog import whole_number
+from gym18xx.envs.titles.catalog import find_title, whole_number
+
+if TYPE_CHECKING:
+    from gym18xx.agents.checkpoint import Policy
 
 AgentMaker = Callable[[int], Agent]
 _CLASS = re.compile(r"[\w.]+:\w+")
@@ -36,18 +41,64 @@ def agent_maker(agent: StrPath) -> AgentMaker:
         if base_of(agent) in bot_names():
             split_name(agent)
             return partial(ScriptedAgent, agent.strip().lower())
-        if _CLASS.fullmatch(agent) and not os.path.exists(agent):
+        if base_of(agent) in LEARNED:
+            # Only these need torch.
+            from gym18xx.agents.learned import learned_maker
+
+            return learned_maker(agent)
+        if is_class_name(agent):
             return UserClass(_find_class(agent))
-    if not os.path.exists(agent):
-        raise InputError(
-            f"Unknown agent {quote(os.fspath(agent), 300)}. Give one of {one_of(bot_names())}; "
-            "the path of a trained agent; or module:Class."
-        )
-    # Only a trained agent needs torch.
+    _check_path(agent)
     from gym18xx.agents.checkpoint import load_checkpoint
     from gym18xx.agents.policy import PolicyAgent
 
     return partial(PolicyAgent, load_checkpoint(Path(agent)))
+
+
+def agent_names() -> tuple[str, ...]:
+    return (*bot_names(), *LEARNED)
+
+
+def is_class_name(name: str) -> bool:
+    return _CLASS.fullmatch(name) is not None and not os.path.exists(name)
+
+
+def weights_stamp(name: str, title: str) -> str:
+    """Return a short hash of the weights that an agent plays by, or "" if it has none."""
+    if base_of(name) in LEARNED:
+        path = Path(str(split_name(name)[1].get("network", SHIPPED / title)))
+    elif base_of(name) in bot_names() or is_class_name(name):
+        return ""
+    else:
+        path = Path(name)
+    return hashlib.sha256(read_bytes(find_folder(path) / WEIGHTS, MOST_BYTES)).hexdigest()[:12]
+
+
+def _check_path(agent: StrPath) -> None:
+    if not os.path.exists(agent):
+        raise InputError(
+            f"Unknown agent {quote(os.fspath(agent), 300)}. Give one of {one_of(agent_names())}; "
+            "the path of a trained agent; or module:Class."
+        )
+
+
+def load_policy(agent: StrPath, title: str | None = None) -> "Policy":
+    """Return the network of `trained` or of a checkpoint. It must be for the title, if given."""
+    from gym18xx.agents.checkpoint import load_checkpoint
+    from gym18xx.agents.learned import trained_policy
+    from gym18xx.agents.policy import check_title
+
+    if isinstance(agent, str) and base_of(agent) == TRAINED:
+        return trained_policy(agent, "1830" if title is None else find_title(title).id)
+    if isinstance(agent, str) and base_of(agent) in agent_names():
+        raise InputError(
+            f"{quote(agent)} is not a network. Give {TRAINED}, or a checkpoint's path."
+        )
+    _check_path(agent)
+    policy = load_checkpoint(Path(agent))
+    if title is not None:
+        check_title(policy, find_title(title).id)
+    return policy
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import re
 from gym18xx.envs.engine.errors import InputError, quote
 
 Setting = bool | int | float | str
+LEARNED = TRAINED, SEARCH = "trained", "search"  # the agents that use a network
 MOST_LENGTH = 2_000
 _SETTING = re.compile(r"\s*([\w.-]+)\s*=\s*([^\s=\[\]](?:[^=\[\]]*[^\s=\[\]])?)\s*")
 

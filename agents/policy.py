@@ -1,17 +1,78 @@
-"""The agent that plays by a trained network."""
+"""The agent that plays by a trained network alone."""
+
+import heapq
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from gym18xx.agents.checkpoint import Policy
+from gym18xx.agents.drawing import consult
+from gym18xx.agents.network import Network
 from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE, REFUSE, make
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move, listed_move
 from gym18xx.envs.rewards import Rewards
-from gym18xx.envs.settings import raw_arrays, scales_of
+from gym18xx.envs.settings import raw_arrays
 from gym18xx.envs.table import Buffers, Table
+
+MOST_DRAFTS = 24  # half-made moves that one list of likely moves may ask the network about
+
+
+def check_title(policy: Policy, title: str) -> None:
+    if policy.network.title != title:
+        raise InputError(
+            f"This agent was trained on {policy.network.title}, so it cannot play {title}."
+        )
+
+
+def plain_move(match: Match) -> int:
+    """Return the move that needs no thought, or NO_MOVE. Our agents refuse every deal."""
+    legal = match.state.legal()
+    if legal.has(make(REFUSE)):
+        return make(REFUSE)
+    is_forced = legal.count == 1 and not match.rules.is_priced(legal.items[0])
+    return legal.items[0] if is_forced else NO_MOVE
+
+
+class Drafter:
+    """Builds moves of one position, action by action, and leaves the position as it is."""
+
+    def __init__(self, network: Network, match: Match) -> None:
+        self.network = network
+        buffers = Buffers(network.encoding, 1)
+        self._table = Table(network.encoding, Rewards("win", 0), match, buffers, 0, deals=False)
+        self._raw, self._masks = raw_arrays(buffers, 1)
+        self.chooser = self._table.chooser
+
+    def options(self) -> tuple[list[int], NDArray[np.float32]]:
+        """Return the open actions, and the logarithms of their chances."""
+        options = self.chooser.options.to_list()
+        if len(options) == 1:
+            return options, np.zeros(1, np.float32)
+        self._table.observe(self.chooser.match.state.to_act)
+        logits = consult(self.network, self._raw, self._masks != 0)[0][0, options]
+        return options, logits - np.logaddexp.reduce(logits)
+
+    def likeliest(self, most: int, least: float = 0.0) -> list[tuple[int, float]]:
+        """Return whole moves with their chances, likeliest first, down to the chance `least`."""
+        found: dict[int, float] = {}
+        drafts: list[tuple[float, list[int]]] = [(-1.0, [])]
+        asked = 0
+        while drafts and len(found) < most:
+            debt, actions = heapq.heappop(drafts)
+            if found and -debt < least:
+                break
+            self.chooser.begin_move()
+            move = [NO_MOVE, *map(self.chooser.advance, actions)][-1]
+            if move != NO_MOVE:
+                found[move] = found.get(move, 0.0) - debt
+            elif asked < MOST_DRAFTS or not found:
+                asked += 1
+                for action, logit in zip(*self.options(), strict=True):
+                    heapq.heappush(drafts, (debt * float(np.exp(logit)), [*actions, action]))
+        return sorted(found.items(), key=lambda pair: -pair[1])
 
 
 class PolicyAgent:
@@ -20,38 +81,23 @@ class PolicyAgent:
     def __init__(self, policy: Policy, seed: int) -> None:
         self.policy = policy
         self._random = np.random.default_rng(seed)
-        self._rows = policy.network.trunk.entry.weight.detach().T.contiguous()
 
     def choose(self, game: Game) -> Move:
-        match, encoding = match_to_decide(game), self.policy.network.encoding
-        if game.title != encoding.title_id:
-            raise InputError(
-                f"This agent was trained on {encoding.title_id}, so it cannot play {game.title}."
-            )
-        legal = match.state.legal()
-        if legal.has(make(REFUSE)):
-            return listed_move(match, make(REFUSE))
-        if legal.count == 1 and not match.rules.is_priced(legal.items[0]):
-            return listed_move(match, legal.items[0])
-        buffers = Buffers(encoding, 1)
-        table = Table(encoding, Rewards("win", 0), match, buffers, 0, deals=False)
-        move = NO_MOVE
-        while move == NO_MOVE:
-            options = table.chooser.options.to_list()
-            if len(options) > 1:
-                table.observe(game.to_act)
-                options = [self._draw(raw_arrays(buffers, 1)[0][0], options)]
-            move = table.chooser.advance(options[0])
+        match = match_to_decide(game)
+        check_title(self.policy, game.title)
+        move = plain_move(match)
+        if move == NO_MOVE:
+            drafter = Drafter(self.policy.network, match)
+            while move == NO_MOVE:
+                options, logits = drafter.options()
+                noise = self.policy.temperature * self._random.gumbel(size=len(options))
+                move = drafter.chooser.advance(options[np.argmax(logits + noise)])
         return listed_move(match, move)
 
-    @torch.inference_mode()
-    def _draw(self, values: NDArray[np.int16], options: list[int]) -> int:
-        network, device = self.policy.network, self._rows.device
-        # Most of an observation is zeros, and reading their weights would take most of the time.
-        used = np.flatnonzero(values)
-        scaled = torch.as_tensor(values[used] * scales_of(network.encoding)[used], device=device)
-        rows = self._rows.index_select(0, torch.as_tensor(used, device=device))
-        features = network.trunk.refine(scaled @ rows + network.trunk.entry.bias)
-        logits = network.policy(features).cpu().numpy()[options]
-        noise = self.policy.temperature * self._random.gumbel(size=len(options))
-        return options[np.argmax(logits + noise)]
+    def alternatives(self, game: Game, most: int) -> list[tuple[Move, float]]:
+        match = match_to_decide(game)
+        check_title(self.policy, game.title)
+        if (move := plain_move(match)) != NO_MOVE:
+            return [(listed_move(match, move), 1.0)]
+        moves = Drafter(self.policy.network, match).likeliest(most)
+        return [(listed_move(match, move), min(chance, 1.0)) for move, chance in moves]

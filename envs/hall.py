@@ -59,24 +59,29 @@ class Hall:
         return -1
 
     def step(self, actions: vec[i64]) -> None:
-        players = self.rules.players
         for row in range(len(actions)):
-            table = self.tables[row]
             self._clear(row)
-            table.step(actions[row])
-            self.play_on(row)
-            rewards = table.collect()
-            if rewards is not None:
-                for seat in range(players):
-                    self.rewards[row * players + seat] = rewards[seat]
-            match = table.chooser.match
-            if match.state.finished:
-                self.ended[row] = 1
-                self.moves_finished += match.history.count
+            self.advance(row, actions[row])
+
+    def advance(self, row: i64, action: i64) -> None:
+        """Take an action in one game. Its rewards add to those since the last `step`."""
+        players, table = self.rules.players, self.tables[row]
+        table.step(action)
+        self.play_on(row)
+        # What follows an ending belongs to the next game, and so to the next step.
+        rewards = None if self.ended[row] else table.collect()
+        if rewards is not None:
+            for seat in range(players):
+                self.rewards[row * players + seat] += rewards[seat]
+        match = table.chooser.match
+        if match.state.finished:
+            self.moves_finished += match.history.count
+            if not self.ended[row]:
                 for seat in range(players):
                     self.scores[row * players + seat] = match.state.score(seat)
-                self.start(row)
-            self._show(row)
+            self.ended[row] = 1
+            self.start(row)
+        self._show(row)
 
     def new_match(self) -> Match:
         self.games_started += 1
@@ -102,7 +107,10 @@ class Hall:
 
 
 class BotHall(Hall):
-    """One seat of each game is played from outside, and bots drawn from `pool` play the others."""
+    """One seat of each game is played from outside, and bots drawn from `pool` play the others.
+
+    Where the pool has no bot, the others are played from outside too, through `advance`.
+    """
 
     def __init__(
         self,
@@ -111,10 +119,12 @@ class BotHall(Hall):
         rewards: Rewards,
         games: i64,
         max_moves: i64,
-        pool: list[list[Bot]],
+        pool: list[Bot | None],
     ) -> None:
         super().__init__(rules, encoding, rewards, games, max_moves)
         self.pool: Final = pool
+        self.own_seats: Final = filled(games)
+        self.opponents: Final = filled(games)  # places in the pool
         self._bots: Final[list[list[Bot | None]]] = [[] for _ in range(games)]
 
     def start(self, row: i64) -> None:
@@ -123,9 +133,11 @@ class BotHall(Hall):
         for _ in range(self.rules.players * 8):
             match = self.new_match()
             own_seat = self.games_started % self.rules.players
-            bots = self.pool[self.games_started // self.rules.players % len(self.pool)]
+            opponent = self.games_started // self.rules.players % len(self.pool)
+            self.own_seats[row] = own_seat
+            self.opponents[row] = opponent
             self._bots[row] = [
-                None if seat == own_seat else bots[seat % len(bots)]
+                None if seat == own_seat else self.pool[opponent]
                 for seat in range(self.rules.players)
             ]
             table.sit_down(match)

@@ -1,93 +1,137 @@
-"""A teacher's games as observations and actions, with each seat's own return."""
+"""A teacher's games, or a folder of records, as observations with the actions taken."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gym18xx.agents.bots.registry import make_bot
-from gym18xx.envs.engine.bot import Bot, mix
-from gym18xx.envs.engine.match import start_match
+from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.envs.engine.bot import mix
+from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.moves import NO_MOVE
+from gym18xx.envs.game import checked_code, game_of, load_record, match_of
+from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings, raw_arrays
+from gym18xx.envs.single_seat import Agent
 from gym18xx.envs.table import Buffers, Table
-from gym18xx.training.config import ImitationConfig
+from gym18xx.training.losses import outcomes_of
+from gym18xx.training.meter import METER
+from gym18xx.training.monitor import say
+
+_maker_of = cache(agent_maker)
 
 
 class Lessons(NamedTuple):
     """Rows of decisions. Observations are kept unscaled, at half the size."""
 
-    values: NDArray[np.int16]
+    raw: NDArray[np.int16]
     masks: NDArray[np.bool_]
     actions: NDArray[np.int64]
-    returns: NDArray[np.float32]
+    outcomes: NDArray[np.float32]  # as the deciding seat sees the table
 
 
+class Notebook:
+    def __init__(self, settings: Settings, match: Match) -> None:
+        buffers = Buffers(settings.encoding, 1)
+        self._table = Table(settings.encoding, settings.rewards, match, buffers, 0, deals=False)
+        self._raw, self._masks = raw_arrays(buffers, 1)
+        self._rows: list[tuple[NDArray[np.int16], NDArray[np.bool_], int, int]] = []
+
+    def note(self, move: int) -> None:
+        """Note the next move's actions. A move that has none, such as a deal, is left out."""
+        chooser, whole = self._table.chooser, NO_MOVE
+        seat, before = chooser.match.state.to_act, len(self._rows)
+        chooser.begin_move()
+        while whole == NO_MOVE and chooser.allows(action := chooser.action_towards(move)):
+            if chooser.options.count > 1:
+                self._table.observe(seat)
+                self._rows.append((self._raw[0].copy(), self._masks[0] != 0, action, seat))
+            whole = chooser.advance(action)
+        if whole == NO_MOVE:
+            del self._rows[before:]
+
+    def lessons(self) -> Lessons | None:
+        if not self._rows:
+            return None
+        raw, masks, actions, seats = map(np.array, zip(*self._rows, strict=True))
+        outcomes = outcomes_of(scores_of(self._table.chooser.match.state))
+        return Lessons(raw, masks, actions, outcomes[seats])
+
+
+def _decider(agent: Agent, match: Match) -> Callable[[], int]:
+    if isinstance(agent, ScriptedAgent):
+        bot = agent.bot_for(match.rules.title_id)
+        return lambda: bot.decide(match.state)
+    game = game_of(match)
+    return lambda: checked_code(game, agent.choose(game.view(game.to_act)))
+
+
+@dataclass(frozen=True)
 class Demonstrator:
-    def __init__(
-        self, settings: Settings, config: ImitationConfig, gamma: float, seed: int
-    ) -> None:
+    """Plays game n. The teacher has a rotating seat, and any whose opponent is None."""
+
+    setups: tuple[Settings, ...]
+    teacher: str | AgentMaker
+    opponents: tuple[str | None, ...]
+    slips: float
+    seed: int
+
+    def __call__(self, number: int) -> Lessons | None:
+        lap, place = divmod(number, len(self.setups))
+        setup, seed = self.setups[place], mix(self.seed, number)
+        names = [self.opponents[lap // setup.players % len(self.opponents)]] * setup.players
+        names[lap % setup.players] = None
+        teacher = _maker_of(self.teacher) if isinstance(self.teacher, str) else self.teacher
+        makers = [teacher if name is None else _maker_of(name) for name in names]
+        with METER.games():
+            match = start_match(setup.rules, seed, setup.max_moves)
+            seats = [_decider(make(mix(seed, n) % 2**32), match) for n, make in enumerate(makers)]
+            notebook, blunderer = Notebook(setup, match), make_bot("random", setup.title, seed)
+            random, state = np.random.default_rng(seed), match.state
+            while not state.finished:
+                move = seats[state.to_act]()
+                if names[state.to_act] is None:
+                    notebook.note(move)
+                    # A pupil will slip, so it must see how the teacher plays on from a slip.
+                    if random.random() < self.slips:
+                        move = blunderer.decide(state)
+                match.apply(move)
+            return notebook.lessons()
+
+
+class Archive:
+    """Gives the title's records in a folder, round and round. They are read once, at the start."""
+
+    def __init__(self, settings: Settings, folder: str) -> None:
         self.settings = settings
-        self.config = config
-        self.gamma = gamma
-        self.seed = seed
-        self.games = 0
-        self._random = np.random.default_rng(seed)
-        self._buffers = Buffers(settings.encoding, 1)
+        self.matches: list[Match] = []
+        for path in sorted(p for p in Path(folder).rglob("*") if p.suffix.lower() == ".json"):
+            try:
+                game = load_record(path)
+                if game.title != settings.title:
+                    raise InputError(f"it is a game of {game.title}.")
+                self.matches.append(match_of(game))
+            except InputError as error:
+                say(f"Left out {quote(str(path), 300)}: {error}")
+        if not self.matches:
+            raise InputError(
+                f"{quote(folder, 300)} has no record of {settings.title} to imitate. "
+                "Give imitation.records a folder of game files that end in .json."
+            )
 
-    def _seat_bots(self, seed: int) -> list[tuple[Bot, bool]]:
-        """Return each seat's bot, and whether it teaches. Seats and opponents rotate."""
-        config, players = self.config, self.settings.players
-        names = [config.opponents[self.games // players % len(config.opponents)]] * players
-        names[self.games % players] = config.teacher
-        return [
-            (make_bot(name, self.settings.title, mix(seed, seat)), name == config.teacher)
-            for seat, name in enumerate(names)
-        ]
-
-    def play_game(self) -> Lessons:
-        settings, seed = self.settings, mix(self.seed, self.games)
-        bots, blunderer = self._seat_bots(seed), make_bot("random", settings.title, seed)
-        self.games += 1
-        match = start_match(settings.rules, seed, settings.max_moves)
-        table = Table(settings.encoding, settings.rewards, match, self._buffers, 0)
-        chooser, state = table.chooser, match.state
-        raw_values, raw_mask = raw_arrays(self._buffers, 1)
-        values, masks, actions, seats, standings = [], [], [], [], []
-        while not state.finished:
-            seat = state.to_act
-            bot, teaches = bots[seat]
-            move = bot.decide(state)
-            if teaches:
-                chooser.begin_move()
-                standing, whole = table.rewards.standing(state)[seat], NO_MOVE
-                while whole == NO_MOVE:
-                    action = chooser.action_towards(move)
-                    if chooser.options.count > 1:
-                        table.observe(seat)
-                        values.append(raw_values[0].copy())
-                        masks.append(raw_mask[0] != 0)
-                        actions.append(action)
-                        seats.append(seat)
-                        standings.append(standing)
-                    whole = chooser.advance(action)
-                # A pupil will slip, so it must see how the teacher plays on from a slip.
-                if self._random.random() < self.config.slips:
-                    move = blunderer.decide(state)
-            match.apply(move)
-        returns = seat_returns(seats, standings, table.rewards.standing(state), self.gamma)
-        return Lessons(np.array(values), np.array(masks), np.array(actions), returns)
-
-
-def seat_returns(
-    seats: list[int], standings: list[float], final: list[float], gamma: float
-) -> NDArray[np.float32]:
-    """Discount each seat's rewards over its own decisions. A reward is a change in standing."""
-    returns = np.empty(len(seats), np.float32)
-    following, later = list(final), [0.0] * len(final)
-    for row in reversed(range(len(seats))):
-        seat = seats[row]
-        later[seat] = following[seat] - standings[row] + gamma * later[seat]
-        following[seat] = standings[row]
-        returns[row] = later[seat]
-    return returns
+    def __call__(self, number: int) -> Lessons | None:
+        played = self.matches[number % len(self.matches)]
+        with METER.games():
+            match = played.restarted()
+            notebook = Notebook(self.settings, match)
+            for move in played.history.to_list():
+                notebook.note(move)
+                match.apply(move)
+            return notebook.lessons()

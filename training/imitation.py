@@ -1,20 +1,25 @@
-"""The warm start: the network learns a bot's choices from a stream of its games."""
+"""The network learns a teacher's choices from a stream of its games."""
+
+from collections.abc import Callable, Iterator
+from itertools import count, islice
 
 import numpy as np
 import torch
-from torch.nn import functional
-from torch.utils.tensorboard import SummaryWriter
 
 from gym18xx.agents.network import Network
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.settings import scales_of
-from gym18xx.training.config import ImitationConfig
-from gym18xx.training.demonstrations import Demonstrator, Lessons
+from gym18xx.training.config import ImitationConfig, LessonsConfig
+from gym18xx.training.demonstrations import Archive, Demonstrator, Lessons
+from gym18xx.training.losses import MOST_SEATS, check_finite, judge_raw, likelihoods, value_loss
+from gym18xx.training.meter import METER
 from gym18xx.training.monitor import progress
+from gym18xx.training.optimiser import Soap
+from gym18xx.training.room import MOST_EMPTY_GAMES
+from gym18xx.training.session import Session
 
-WARM_UP = 0.02  # of the stage, while the learning rate rises
-LOG_EVERY = 50  # batches
-MOST_EMPTY_GAMES = 100
+WARM_UP = 20  # batches, while the learning rate rises
+LOG_EVERY = 20
+VALUE_WEIGHT = 0.5  # one result serves a whole game, so more would learn the games by heart
 
 
 class Memory:
@@ -24,62 +29,72 @@ class Memory:
         encoding = network.encoding
         self.size = size
         self.count = 0
+        self.games = 0
         self.rows = Lessons(
             np.empty((size, encoding.observation_size), np.int16),
             np.empty((size, encoding.action_count), np.bool_),
             np.empty(size, np.int64),
-            np.empty(size, np.float32),
+            np.empty((size, MOST_SEATS, 2), np.float32),
         )
 
-    def add(self, lessons: Lessons) -> None:
+    def add_a_game(self, games: Iterator[Lessons | None]) -> None:
+        lessons = next(filter(None, islice(games, MOST_EMPTY_GAMES)), None)
+        if lessons is None:
+            raise InputError("No game lasts until the teacher's first choice. Raise max_moves.")
         places = (self.count + np.arange(len(lessons.actions))) % self.size
         for field in Lessons._fields:
             getattr(self.rows, field)[places] = getattr(lessons, field)
         self.count += len(places)
+        self.games += 1
 
-    def draw(self, random: np.random.Generator, count: int) -> list[torch.Tensor]:
-        places = random.integers(min(self.count, self.size), size=count)
+    def draw(self, random: np.random.Generator, size: int) -> list[torch.Tensor]:
+        places = random.integers(min(self.count, self.size), size=size)
         return [torch.from_numpy(stored[places]) for stored in self.rows]
 
 
-def _learn_a_game(demonstrator: Demonstrator, memory: Memory) -> None:
-    for _ in range(MOST_EMPTY_GAMES):
-        lessons = demonstrator.play_game()
-        if len(lessons.actions):
-            memory.add(lessons)
-            return
-    raise InputError("No game lasts until the teacher's first choice. Raise max_moves.")
+def imitate(session: Session, config: ImitationConfig) -> None:
+    def games(seed: int) -> Iterator[Lessons | None]:
+        setups = session.config.setups
+        if config.records is not None:
+            archive = Archive(setups[0], config.records)
+            return map(archive, count(seed % len(archive.matches)))
+        others = tuple(None if name == config.teacher else name for name in config.opponents)
+        teacher = Demonstrator(setups, config.teacher, others, config.slips, seed)
+        return METER.map(session.workers, teacher, count())
+
+    learn_lessons(session, "imitation", config, games)
 
 
-def imitate(
-    network: Network, demonstrator: Demonstrator, config: ImitationConfig, log: SummaryWriter
-) -> int:
-    """Train the network in place, and return how many decisions it was shown."""
-    device = network.policy.weight.device
-    scales = torch.from_numpy(scales_of(network.encoding)).to(device)
-    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
-    memory, random = Memory(network, config.memory), np.random.default_rng(demonstrator.seed)
-    head_start = min(config.memory, config.steps) // 4
-    shown, agreement = 0, 0.0
-    with progress("Imitation", config.steps, config.minutes) as task:
+def learn_lessons(
+    session: Session,
+    stage: str,
+    config: LessonsConfig,
+    games_from: Callable[[int], Iterator[Lessons | None]],
+) -> None:
+    network, optimiser = session.network, Soap(session.network.parameters())
+    notes = session.begin(stage, network, optimiser)
+    seed, first = session.seed(stage, notes["steps"]), notes["steps"]
+    games, memory = games_from(seed), Memory(network, config.memory)
+    random, agreement = np.random.default_rng(seed), 0.0
+    head_start = min(config.memory, config.steps / config.reuse) / 4
+    with progress(stage.capitalize(), config.steps, config.minutes, notes) as task:
         while (fraction := task.fraction) < 1:
-            while memory.count <= head_start + shown / config.reuse:
-                _learn_a_game(demonstrator, memory)
+            # The head start is used up by the end, so no game is played for nothing.
+            while memory.count <= head_start * (1 - fraction) + (task.done - first) / config.reuse:
+                memory.add_a_game(games)
             batch = memory.draw(random, config.batch_size)
-            values, masks, actions, returns = (tensor.to(device) for tensor in batch)
-            logits, guesses = network(values * scales, masks)
-            policy_loss = functional.cross_entropy(logits, actions)
-            value_loss = functional.mse_loss(guesses, returns)
-            rate = config.learning_rate * min(0.1 + fraction / WARM_UP, 1, 2 * (1 - fraction))
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.zero_grad()
-            (policy_loss + 0.5 * value_loss).backward()
-            optimiser.step()
-            if shown // config.batch_size % LOG_EVERY == 0:
+            raw, masks, actions, outcomes = (tensor.to(network.device) for tensor in batch)
+            logits, values, _ = judge_raw(network, raw, masks)
+            surprise = -likelihoods(logits, masks, actions)[0].mean()
+            error, batches = value_loss(values, outcomes), task.done // config.batch_size
+            check_finite(surprise + error, stage)
+            rate = config.learning_rate * min((batches + 1) / WARM_UP, 1, 2 * (1 - fraction))
+            optimiser.descend(surprise + VALUE_WEIGHT * error, rate)
+            if batches % LOG_EVERY == 0:
                 agreement = (logits.argmax(1) == actions).float().mean().item()
-                log.add_scalar("imitation/agreement", agreement, shown)
-                log.add_scalar("imitation/policy_loss", policy_loss.item(), shown)
-                log.add_scalar("imitation/value_loss", value_loss.item(), shown)
-            shown += config.batch_size
-            task.update(shown, f"{demonstrator.games:,} games, agrees on {agreement:.0%}")
-    return shown
+                session.log.add_scalar(f"{stage}/agreement", agreement, task.done)
+                session.log.add_scalar(f"{stage}/policy_loss", surprise.item(), task.done)
+                session.log.add_scalar(f"{stage}/value_loss", error.item(), task.done)
+            note = f"{memory.games:,} games, agrees on {agreement:.0%}"
+            task.update(task.done + config.batch_size, note)
+            session.save_if_due()

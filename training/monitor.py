@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -15,17 +16,23 @@ def say(text: str) -> None:
 
 
 class Task:
-    """A job of so many steps, which a limit in minutes may cut short."""
+    """A job of so many steps, which a limit in minutes may cut short.
 
-    def __init__(self, bar: Progress, name: str, steps: int, minutes: float | None) -> None:
+    It starts from the "steps" and "seconds" in its notes, and keeps them up to date.
+    """
+
+    def __init__(
+        self, bar: Progress, name: str, steps: int, minutes: float | None, notes: dict[str, Any]
+    ) -> None:
         self.name = name
         self.steps = steps
-        self.done = 0
+        self.done: int = notes["steps"]
+        self._notes = notes
         self._seconds = None if minutes is None else 60 * minutes
-        self._started = time.monotonic()
+        self._started: float = time.monotonic() - notes["seconds"]
         self._bar = bar
         self._id = bar.add_task(name, total=1.0, note="")
-        self._said = self._started
+        self._said = time.monotonic()
 
     @property
     def fraction(self) -> float:
@@ -36,6 +43,7 @@ class Task:
 
     def update(self, done: int, note: str = "") -> None:
         self.done = done
+        self._notes.update(steps=done, seconds=time.monotonic() - self._started)
         fraction = self.fraction
         self._bar.update(self._id, completed=fraction, note=note)
         if self._bar.disable and time.monotonic() - self._said > _QUIET_SECONDS:
@@ -44,7 +52,9 @@ class Task:
 
 
 @contextmanager
-def progress(name: str, steps: int, minutes: float | None = None) -> Iterator[Task]:
+def progress(
+    name: str, steps: int, minutes: float | None = None, notes: dict[str, Any] | None = None
+) -> Iterator[Task]:
     console = Console(stderr=True)
     columns = [
         TextColumn("{task.description}", markup=False),
@@ -60,4 +70,4 @@ def progress(name: str, steps: int, minutes: float | None = None) -> Iterator[Ta
         redirect_stdout=False,
         disable=not console.is_terminal,
     ) as bar:
-        yield Task(bar, name, steps, minutes)
+        yield Task(bar, name, steps, minutes, notes or {"steps": 0, "seconds": 0.0})

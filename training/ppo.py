@@ -1,7 +1,5 @@
-"""MaskablePPO on our network, against bots."""
+"""Stable-Baselines3's MaskablePPO on our network: one seat of each game learns."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,102 +8,111 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
 
 from gym18xx.agents.network import Network
-from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.settings import Settings
 from gym18xx.training.config import PPOConfig
+from gym18xx.training.losses import check_finite, likelihoods
 from gym18xx.training.monitor import Task, progress
+from gym18xx.training.session import LOGS, Session
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 
 RECENT_GAMES = 200
 
 
-class TrunkFeatures(BaseFeaturesExtractor):
-    def __init__(self, observation_space: Any, network: Network) -> None:
-        super().__init__(observation_space, network.width)
-        self.trunk = network.trunk
+class NetworkPolicy(MaskableActorCriticPolicy):
+    """PPO trains the network in place. Its critic, for the run's own reward, is a layer on top."""
 
-    def forward(self, observation: torch.Tensor) -> Any:
-        return self.trunk(observation)
+    def __init__(self, *spaces_and_rate: Any, network: Network) -> None:
+        self._given = [network]  # a module cannot be set before its owner is made
+        super().__init__(*spaces_and_rate, net_arch=[])
 
+    def _build(self, lr_schedule: Schedule) -> None:
+        self.network = self._given[0]
+        self.value_net = nn.Linear(self.network.width, 1, device=self.network.device)
+        nn.init.zeros_(self.value_net.weight)
+        nn.init.zeros_(self.value_net.bias)
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
 
-def _policy_class(network: Network) -> type[MaskableActorCriticPolicy]:
-    class NetworkPolicy(MaskableActorCriticPolicy):
-        """Its layers are the network's own, so PPO trains the network in place."""
+    def _judge(self, observation: Any, action_masks: Any) -> tuple[Tensor, Tensor, Tensor]:
+        masks = torch.as_tensor(action_masks, device=observation.device) != 0
+        logits, _, features = self.network.judge(observation, masks)
+        check_finite(features.sum(), "ppo")
+        return logits, masks, self.value_net(features)
 
-        def make_features_extractor(self) -> BaseFeaturesExtractor:
-            return TrunkFeatures(self.observation_space, network)
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        logits, masks, values = self._judge(obs, action_masks)
+        noise = -torch.rand_like(logits).clamp(min=1e-20).log().neg().log()
+        actions = (logits if deterministic else logits + noise).argmax(1)
+        return actions, values, likelihoods(logits, masks, actions)[0]
 
-        def _build(self, lr_schedule: Schedule) -> None:
-            self._build_mlp_extractor()
-            self.action_net, self.value_net = network.policy, network.value
-            self.optimizer = torch.optim.Adam(
-                self.parameters(), lr_schedule(1), eps=1e-5, fused=True
-            )
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        logits, masks, values = self._judge(obs, action_masks)
+        return values, *likelihoods(logits, masks, actions)
 
-    return NetworkPolicy
+    def predict_values(self, obs: Any) -> Tensor:
+        return self._judge(obs, np.zeros((len(obs), self.network.encoding.action_count)))[2]
 
 
 class Overseer(BaseCallback):
     """Moves the bar, saves checkpoints, and stops at the time limit."""
 
-    def __init__(self, task: Task, every: int, save: Callable[[int], None]) -> None:
+    def __init__(self, session: Session, task: Task, every: int) -> None:
         super().__init__()
+        self.session = session
         self.task = task
         self.every = every
-        self.save = save
-        self._saved = 0
         self._is_late = False
 
     def _on_rollout_start(self) -> None:
-        steps, recent = self.model.num_timesteps, self.model.ep_success_buffer
+        steps, recent, before = (
+            self.model.num_timesteps,
+            self.model.ep_success_buffer,
+            self.task.done,
+        )
         self.task.update(steps, f"wins {np.mean(recent):.0%} of recent games" if recent else "")
         self._is_late = self.task.fraction >= 1
-        if steps // self.every > self._saved:
-            self._saved = steps // self.every
-            self.save(steps)
+        if steps // self.every > before // self.every:
+            self.session.keep(f"ppo-{steps:09}")
+        self.session.save_if_due()
 
     def _on_step(self) -> bool:
         return not self._is_late
 
 
-def run_ppo(
-    network: Network,
-    settings: Settings,
-    config: PPOConfig,
-    seed: int,
-    logs: Path,
-    save: Callable[[int], None],
-) -> int:
-    """Train the network in place, and return how many steps it took."""
-    with progress("PPO", config.steps, config.minutes) as task:
-        model = MaskablePPO(
-            _policy_class(network),
-            SeatVecEnv(BotBatch(settings, config.games, config.opponents, seed)),
-            learning_rate=lambda _: config.learning_rate * max(1 - task.fraction, 0.05),
-            n_steps=config.rollout,
-            batch_size=config.batch_size,
-            n_epochs=config.epochs,
-            gamma=config.gamma,
-            gae_lambda=config.gae_lambda,
-            clip_range=config.clip_range,
-            ent_coef=config.entropy,
-            stats_window_size=RECENT_GAMES,
-            policy_kwargs={"net_arch": []},
-            seed=seed % 2**32,
-            device=network.policy.weight.device,
-        )
-        model.set_logger(configure(str(logs), ["tensorboard"]))
+def run_ppo(session: Session, config: PPOConfig) -> None:
+    done = session.notes["stages"].get("ppo", {}).get("steps", 0)
+    seed, settings = session.seed("ppo", done), session.config.settings
+    model = MaskablePPO(
+        NetworkPolicy,
+        SeatVecEnv(BotBatch(settings, config.games, config.opponents, seed)),
+        learning_rate=config.learning_rate,
+        n_steps=config.rollout,
+        batch_size=config.batch_size,
+        n_epochs=config.epochs,
+        gamma=config.gamma,
+        gae_lambda=config.gae_lambda,
+        clip_range=config.clip_range,
+        ent_coef=config.entropy,
+        stats_window_size=RECENT_GAMES,
+        policy_kwargs={"network": session.network},
+        seed=seed % 2**32,
+        device=session.network.device,
+    )
+    notes = session.begin("ppo", model.policy, model.policy.optimizer)
+    model.num_timesteps = done
+    model.set_logger(configure(str(session.out / LOGS), ["tensorboard"]))
+    with progress("PPO", config.steps, config.minutes, notes) as task:
+        model.lr_schedule = lambda _: config.learning_rate * max(1 - task.fraction, 0.05)
+        overseer = Overseer(session, task, config.checkpoint_steps)
         try:
-            model.learn(config.steps, Overseer(task, config.checkpoint_steps, save))
+            model.learn(config.steps - done, overseer, reset_num_timesteps=False)
             model.logger.dump(model.num_timesteps)
-        except ValueError:
-            if all(weights.isfinite().all() for weights in network.parameters()):
-                raise
-            raise InputError("PPO diverged. Lower ppo.learning_rate or shaping.") from None
         finally:
             model.logger.close()
-    return model.num_timesteps
+        task.update(model.num_timesteps)

@@ -1,94 +1,138 @@
-"""A whole training run: evaluate, imitate, reinforce, save, and evaluate again."""
+"""A whole training run: evaluate, go through the stages, save, and evaluate again."""
 
-import time
-from functools import partial
+import os
+import shutil
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from gym18xx.agents.checkpoint import FINAL, Policy, load_checkpoint, save_checkpoint
-from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.checkpoint import Policy, new_network, save_checkpoint
+from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network import Network
-from gym18xx.agents.policy import PolicyAgent
-from gym18xx.envs.engine.bot import mix
+from gym18xx.agents.weights import FINAL
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import write_json
-from gym18xx.training.arena import Tournament, play_game, summarise
-from gym18xx.training.config import TrainingConfig
-from gym18xx.training.demonstrations import Demonstrator
+from gym18xx.training.config import STAGES, TrainingConfig
 from gym18xx.training.imitation import imitate
+from gym18xx.training.league import League
+from gym18xx.training.matches import describe_result, measure
 from gym18xx.training.monitor import say
-from gym18xx.training.ppo import run_ppo
+from gym18xx.training.session import CHECKPOINTS, FORMAT, LOGS, STATE, Session, read_state
+from gym18xx.training.workers import open_workers
 
-FORMAT = 1
-CHECKPOINTS, LOGS, RESULT = "checkpoints", "tensorboard", "result.json"
-# Each stage has its own stream of seeds, so no evaluation game was trained on.
-IMITATION, PPO, EVALUATION = range(3)
+RESULT = "result.json"
 
 
-def train(config: TrainingConfig, out: Path) -> dict[str, Any]:
-    started, settings, device = time.monotonic(), config.settings, _find_device(config.device)
-    _claim(out)
+def train(
+    config: TrainingConfig,
+    out: Path,
+    workers: int = 1,
+    address: str | None = None,
+    resume: bool = False,
+) -> dict[str, Any]:
+    device = _find_device(config.device)
+    config.check_agents()
     torch.manual_seed(config.seed)
-    network = Network(settings.encoding, config.network.width, config.network.depth).to(device)
-    policy = Policy(network, config.network.temperature)
-    steps = {"imitation": 0, "ppo": 0}
-
-    def save(folder: Path, **done: int) -> None:
-        save_checkpoint(folder, policy, {"config": config.model_dump(), "steps": steps | done})
-
-    say(f"Training on {device}. The run is saved in {out}.")
-    before = _evaluate(config, policy, config.evaluation.opponents[0], "Before training")
-    with SummaryWriter(str(out / LOGS)) as log:
+    if resume:
+        notes, tensors = read_state(out)
+        _check_resumable(config, out, notes)
+        kind, width, depth = notes["network"]
+        network = new_network(kind, config.settings.encoding, width, depth)
+    else:
+        _check_unused(out)
+        (network, notes), tensors = _first_network(config), {}
+    notes["config"] = config.model_dump()
+    with open_workers(workers, address) as pool, _open_log(out) as log:
+        session = Session(config, out, network.to(device), pool, log, notes, tensors)
+        say(f"Training on {device}. The run is saved in {out}.")
+        session.save()
         try:
-            if config.imitation is not None:
-                gamma = 1.0 if config.ppo is None else config.ppo.gamma
-                seed = mix(config.seed, IMITATION)
-                teacher = Demonstrator(settings, config.imitation, gamma, seed)
-                steps["imitation"] = imitate(network, teacher, config.imitation, log)
-                save(out / CHECKPOINTS / "imitation")
-            if config.ppo is not None:
-                steps["ppo"] = run_ppo(
-                    network,
-                    settings,
-                    config.ppo,
-                    mix(config.seed, PPO),
-                    out / LOGS,
-                    lambda done: save(out / CHECKPOINTS / f"ppo-{done:09}", ppo=done),
-                )
+            return _carry_out(session)
         except KeyboardInterrupt:
-            save(out / CHECKPOINTS / "interrupted")
-            say(f"Interrupted. The agent so far is {out / CHECKPOINTS / 'interrupted'}")
+            say(f"Interrupted. The agent so far is {session.keep('interrupted')}")
+            say(f"To carry on from the last save, add --out {out} --resume")
             raise
-        save(out / FINAL)
-        saved = load_checkpoint(out / FINAL)
-        after = [
-            _evaluate(config, saved, name, "After training") for name in config.evaluation.opponents
-        ]
-        for row in after:
-            log.add_scalar(f"evaluation/{row['opponent']}", row["win_rate"], sum(steps.values()))
+
+
+def _carry_out(session: Session) -> dict[str, Any]:
+    config, notes, out = session.config, session.notes, session.out
+    if "before" not in notes:
+        notes["before"] = _evaluate(session, config.evaluation.opponents[0], "Before training")
+    for stage in STAGES:
+        if getattr(config, stage) is not None and stage not in notes["finished"]:
+            _run_stage(session, stage)
+            notes["finished"].append(stage)
+            session.keep(stage)
+            session.save()
+    after = [_evaluate(session, name, "After training") for name in config.evaluation.opponents]
+    policy, costs = session.policy(), session.costs()
+    for row in after:
+        steps = sum(costs["steps"].values())
+        session.log.add_scalar(f"evaluation/{row['opponent']}", row["win_rate"], steps)
+    curve = notes["stages"].get("league", {}).get("curve", [])
+    policy.training.update(results=after, curve=curve)
+    shutil.rmtree(out / FINAL, ignore_errors=True)  # of a sitting that was killed just here
+    save_checkpoint(out / FINAL, policy)
     result = {
         "format": FORMAT,
         "agent": str((out / FINAL).resolve()),
         "win_rate": after[0]["win_rate"],
         "interval": after[0]["interval"],
-        "before": before,
+        "before": notes["before"],
         "after": after,
-        "steps": steps,
-        "seconds": time.monotonic() - started,
+        "curve": curve,
+        **costs,
+        "environment_share": costs["environment_seconds"] / costs["cpu_seconds"],
     }
     write_json(out / RESULT, result)
     return result
 
 
-def describe_result(row: dict[str, Any]) -> str:
-    low, high = row["interval"]
-    return (
-        f"win rate {row['win_rate']:.1%} ({low:.1%} to {high:.1%}) in {row['games']:,} games "
-        f"against {row['opponent']}, with a mean worth of {row['mean_worth']:,.0f}"
-    )
+def _run_stage(session: Session, stage: str) -> None:
+    config = session.config
+    if stage == "imitation" and config.imitation is not None:
+        imitate(session, config.imitation)
+    elif stage == "ppo" and config.ppo is not None:
+        from gym18xx.training.ppo import run_ppo  # Stable-Baselines3 is slow to load
+
+        run_ppo(session, config.ppo)
+    elif stage == "league" and config.league is not None:
+        League(session, config.league).run()
+
+
+def _first_network(config: TrainingConfig) -> tuple[Network, dict[str, Any]]:
+    shape, encoding = config.network, config.settings.encoding
+    notes: dict[str, Any] = {"format": FORMAT, "stages": {}, "finished": [], "earlier": []}
+    if config.start is None:
+        network = new_network(shape.kind, encoding, shape.width, shape.depth)
+    else:
+        start: Policy = load_policy(config.start, config.title)
+        loaded, notes["start"] = start.network, start.training
+        if loaded.version != encoding.version:
+            raise InputError(f"start has encoding version {loaded.version}. Set version to that.")
+        network = new_network(loaded.kind, encoding, loaded.width, loaded.depth)
+        network.load_state_dict(loaded.state_dict())
+    return network, notes | {"network": [network.kind, network.width, network.depth]}
+
+
+def _check_resumable(config: TrainingConfig, out: Path, notes: dict[str, Any]) -> None:
+    name, was, now = quote(str(out), 300), notes["config"], config.model_dump()
+    if (out / RESULT).exists():
+        raise InputError(
+            f"The run in {name} has finished. To train its agent further, make it the `start` "
+            "of a new run."
+        )
+    for key in ("title", "version", "start", "network"):
+        if was[key] != now[key]:
+            raise InputError(
+                f"The run in {name} has {key} {quote(was[key], 200)}, not {quote(now[key], 200)}. "
+                "Resume it with its own config."
+            )
+    if was != now:
+        steps = {stage: kept["steps"] for stage, kept in notes["stages"].items()}
+        notes["earlier"].append({"until": steps, "config": was})
 
 
 def _find_device(name: str) -> torch.device:
@@ -97,26 +141,25 @@ def _find_device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
-def _claim(out: Path) -> None:
-    name = quote(str(out), 300)
+def _check_unused(out: Path) -> None:
+    if any(os.path.exists(out / part) for part in (FINAL, CHECKPOINTS, RESULT, STATE)):
+        raise InputError(
+            f"{quote(str(out), 300)} holds an earlier run. Choose another --out, or add --resume."
+        )
+
+
+def _open_log(out: Path) -> SummaryWriter:
     try:
-        if any((out / part).exists() for part in (FINAL, CHECKPOINTS, RESULT)):
-            raise InputError(f"{name} holds an earlier run. Choose another --out, or remove it.")
         (out / LOGS).mkdir(parents=True, exist_ok=True)
     except OSError as error:
+        name = quote(str(out), 300)
         raise InputError(f"Cannot make {name}: {error.strerror}. Choose another --out.") from None
+    return SummaryWriter(str(out / LOGS))
 
 
-def _evaluate(config: TrainingConfig, policy: Policy, opponent: str, when: str) -> dict[str, Any]:
-    settings, games = config.settings, config.evaluation.games
-    others = settings.players - 1
-    names = ("the learner", *[opponent] * others)
-    seed = mix(config.seed, EVALUATION)
-    tournament = Tournament(names, settings.title, settings.variants, seed, settings.max_moves)
-    makers: list[AgentMaker] = [partial(PolicyAgent, policy), *[agent_maker(opponent)] * others]
-    outcomes = map(partial(play_game, tournament, makers), range(games))
-    row: dict[str, Any] = summarise(tournament, outcomes, games, when)["agents"][0]
-    del row["name"]
-    row |= {"opponent": opponent, "games": games}
+def _evaluate(session: Session, opponent: str, when: str) -> dict[str, Any]:
+    config, seed = session.config, session.seed("evaluation")
+    games = config.evaluation.games
+    row = measure(session.policy(), opponent, [config.settings], games, seed, session.workers)
     say(f"{when}: {describe_result(row)}.")
     return row

@@ -1,4 +1,4 @@
-"""A Stable-Baselines3 `VecEnv`: one seat of each game learns, and compiled bots play the rest."""
+"""A Stable-Baselines3 `VecEnv`: one seat of each game learns, against bots or networks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from gym18xx.agents.bots.registry import make_bot
-from gym18xx.envs.batch import BatchEnv
+from gym18xx.agents.drawing import draw
+from gym18xx.agents.loading import load_policy
+from gym18xx.agents.scripted import named_bot
+from gym18xx.envs.batch import BatchEnv, BatchStep
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.hall import BotHall, Hall
 from gym18xx.envs.rewards import win_shares
-from gym18xx.envs.settings import Settings
+from gym18xx.envs.settings import Settings, raw_arrays, view_of
+from gym18xx.training.meter import METER
+from gym18xx.training.room import is_bot
 
 
 class BotBatch(BatchEnv):
@@ -22,15 +26,42 @@ class BotBatch(BatchEnv):
 
     def __init__(self, settings: Settings, games: int, opponents: Sequence[str], seed: int) -> None:
         self._opponents = opponents
+        self._policies = {
+            name: load_policy(name, settings.title) for name in opponents if not is_bot(name)
+        }
+        self._random = np.random.default_rng(seed)
         super().__init__(games=games, seed=seed, **vars(settings))
 
     def _make_hall(self, settings: Settings) -> Hall:
         pool = [
-            [make_bot(name, settings.title, mix(self._seed, place))]
+            named_bot(name, settings.title, mix(self._seed, place)) if is_bot(name) else None
             for place, name in enumerate(self._opponents)
         ]
         rules, encoding = settings.rules, settings.encoding
         return BotHall(rules, encoding, settings.rewards, self.games, settings.max_moves, pool)
+
+    def _arrays(self) -> BatchStep:
+        if self._policies:
+            self._play_networks()
+        return super()._arrays()
+
+    def _play_networks(self) -> None:
+        """Each network answers all the games that wait for it in one call, until none does."""
+        hall = self._hall
+        assert isinstance(hall, BotHall)
+        raw, masks = raw_arrays(hall.buffers, self.games)
+        seats, own, places = (
+            view_of(table, np.int64, 1)[0] for table in (hall.seats, hall.own_seats, hall.opponents)
+        )
+        names = np.array(self._opponents)
+        while (seats != own).any():
+            for name, policy in self._policies.items():
+                rows = np.flatnonzero((seats != own) & (names[places] == name))
+                if len(rows):
+                    seen = (raw[rows], masks[rows] != 0)
+                    actions = draw(policy.network, *seen, policy.temperature, self._random).actions
+                    for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
+                        hall.advance(row, action)
 
 
 class SeatVecEnv(VecEnv):
@@ -59,7 +90,8 @@ class SeatVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         seats = self._step.seat
-        self._step = step = self.batch.step(self._actions)
+        with METER.games():
+            self._step = step = self.batch.step(self._actions)
         rewards = step.rewards[np.arange(self.num_envs), seats]
         self._returns += rewards
         self._lengths += 1

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gym18xx.cli.options import Json, show
+from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.titles.catalog import whole_number
 
 MOST_THREADS = 256
@@ -28,7 +29,11 @@ def train(
         list[str] | None, Option("--variant", help="Replace the config's variants; repeatable.")
     ] = None,
     seed: Annotated[int | None, Option(help="Replace the config's seed.")] = None,
-    workers: Annotated[int | None, Option(help="Threads for torch. [default: all cores]")] = None,
+    workers: Annotated[int, Option(help="Processes that play games, and threads that learn.")] = 1,
+    address: Annotated[
+        str | None, Option(help="Play the games on the Ray cluster at this host:port.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Carry on the run in --out.")] = False,
     as_json: Json = False,
 ) -> None:
     """Train an opponent, and measure it before and after."""
@@ -37,13 +42,17 @@ def train(
     from gym18xx.training import run
     from gym18xx.training.config import TrainingConfig
     from gym18xx.training.config_files import read_config
+    from gym18xx.training.matches import describe_result
 
     given = {"players": players, "variants": variants, "seed": seed}
     checked = read_config(config, TrainingConfig, {k: v for k, v in given.items() if v is not None})
-    if workers is not None:
-        torch.set_num_threads(whole_number("workers", workers, 1, MOST_THREADS))
-    result = run.train(checked, out or _fresh_folder(config))
-    lines = [f"Before: {run.describe_result(result['before'])}."]
-    lines += [f"After:  {run.describe_result(row)}." for row in result["after"]]
+    if resume and out is None:
+        raise InputError("--resume needs the run's folder. Give it with --out.")
+    torch.set_num_threads(whole_number("workers", workers, 1, MOST_THREADS))
+    result = run.train(checked, out or _fresh_folder(config), workers, address, resume)
+    lines = [f"Before: {describe_result(result['before'])}."]
+    lines += [f"After:  {describe_result(row)}." for row in result["after"]]
+    share = result["environment_share"]
+    lines.append(f"The environment and the opponents took {share:.0%} of the CPU time.")
     lines.append(f"Trained in {result['seconds'] / 60:.1f} minutes. The agent is {result['agent']}")
     show(as_json, result, "\n".join(lines))

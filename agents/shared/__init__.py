@@ -1,0 +1,1 @@
+"""The network that shares its weights across companies, seats and places on the map."""

@@ -1,0 +1,77 @@
+"""A network against copies of one opponent, with the seats rotated and the calls batched."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gym18xx.agents.checkpoint import Policy
+from gym18xx.agents.loading import load_policy
+from gym18xx.envs.rewards import win_shares
+from gym18xx.envs.settings import Settings
+from gym18xx.training.meter import METER
+from gym18xx.training.monitor import progress
+from gym18xx.training.room import LEARNER, Ending, Room, Schedule, is_bot
+from gym18xx.training.statistics import wilson_interval
+from gym18xx.training.workers import Workers
+
+JOB_GAMES = 200
+
+
+def portable(policies: Mapping[str, Policy]) -> dict[str, Policy]:
+    """Workers play on their CPUs, whatever device the learner has."""
+    return {
+        name: policy
+        if policy.network.device.type == "cpu"
+        else replace(policy, network=copy.deepcopy(policy.network).cpu())
+        for name, policy in policies.items()
+    }
+
+
+def _play(schedule: Schedule, policies: Mapping[str, Policy], numbers: range) -> list[Ending]:
+    room = Room(schedule, len(numbers), numbers)
+    for _ in room.turns(policies):
+        pass
+    return room.endings
+
+
+def measure(
+    policy: Policy,
+    opponent: str,
+    setups: Sequence[Settings],
+    games: int,
+    seed: int,
+    workers: Workers,
+    rival: Policy | None = None,
+) -> dict[str, Any]:
+    """Return the policy's results, whatever the workers. A `rival` stands in for the name."""
+    policies = {LEARNER: policy}
+    if not is_bot(opponent):
+        policies[opponent] = rival or load_policy(opponent, setups[0].title)
+    play = partial(_play, Schedule(tuple(setups), {opponent: 1}, seed), portable(policies))
+    jobs = (range(first, min(first + JOB_GAMES, games)) for first in range(0, games, JOB_GAMES))
+    wins = worth = par = 0.0
+    with progress(f"Against {opponent}", games) as task:
+        for endings in METER.map(workers, play, jobs):
+            for _, names, scores in endings:
+                wins += win_shares(scores)[names.index(LEARNER)]
+                worth += scores[names.index(LEARNER)]
+                par += 1 / len(scores)
+            task.update(task.done + len(endings))
+    return {
+        "opponent": opponent,
+        "games": games,
+        "win_rate": wins / games,
+        "interval": list(wilson_interval(wins, games)),
+        "par": par / games,
+        "mean_worth": worth / games,
+    }
+
+
+def describe_result(row: dict[str, Any]) -> str:
+    low, high = row["interval"]
+    return (
+        f"win rate {row['win_rate']:.1%} ({low:.1%} to {high:.1%}) in {row['games']:,} games "
+        f"against {row['opponent']}, with a mean worth of {row['mean_worth']:,.0f}"
+    )
