@@ -15,7 +15,9 @@ from gym18xx.envs.engine.moves import (
     PAR,
     PASS,
     SELL_SHARES,
+    kind_of,
     make,
+    subject_of,
 )
 from gym18xx.envs.engine.position import BANK, POOL, UNSOLD
 from gym18xx.envs.engine.shares import largest_other_holding
@@ -62,6 +64,7 @@ class Investor:
         self.control: Final = float(weights["control"])
         self.help: Final = float(weights["help"])
         self.stalled: Final = float(weights["stalled"])
+        self.minor_risk: Final = float(weights["minor_risk"])
         self.margin: Final = float(weights["margin"])
         self.eagerness: Final = float(weights["eagerness"])
         self.usual_cost: Final[i64] = weights["usual_cost"]
@@ -86,7 +89,7 @@ class Investor:
         if not legal.has(make(PASS)):
             return legal.items[0] if worst.move == NO_MOVE else worst.move
         now, later = Trade(0.0), Trade(0.0)
-        self._shop(pos, now, later, pos.cash[seat] + worst.money)
+        self._shop(pos, now, later, worst)
         is_better = later.move != NO_MOVE and later.gain > worst.gain + self.margin
         if now.move != NO_MOVE and not (is_better and later.rank > self.eagerness * now.rank):
             return legal.find(now.move)
@@ -103,8 +106,10 @@ class Investor:
     def _gain_when_new(self, pos: Position1825, company: i64, cell: i64, sold: i64) -> float:
         """Judge a company that has not formed, by whether the cash at the table will form it."""
         par, funds = pos.title.market.price[cell], 0.0
+        places: i64 = 0  # under the certificate limit, at the whole table
         for seat in range(pos.players):
             room = pos.rules.cert_limit - certificates(pos, seat)
+            places += max(room, 0)
             if seat == pos.seat:
                 funds += float(min(pos.cash[seat], (max(room, 1) + 1) * par))
             else:
@@ -119,12 +124,18 @@ class Investor:
             if needed == director_percent(pos, company):
                 funds = float(par * needed)  # its first purchase forms it
         gain = self.outlook.gain(pos, company, cell, capital)
-        will_form = funds >= float(par * (needed - sold) // SHARE)
-        return gain if will_form else min(gain, self.stalled * gain)
+        lacking = (needed - sold) // SHARE
+        if funds >= float(par * lacking):
+            return gain
+        # Cash will come with the next dividends, but room for more certificates will not.
+        return min(gain, self.stalled * gain if places > lacking else 0.0)
 
-    def _shop(self, pos: Position1825, now: Trade, later: Trade, funds: i64) -> None:
-        """Find the best purchase that is legal, and the best that one sale would make legal."""
-        seat = pos.seat
+    def _shop(self, pos: Position1825, now: Trade, later: Trade, sale: Trade) -> None:
+        """Find the best purchase that is legal, and the best that the sale would make legal."""
+        seat, funds = pos.seat, pos.cash[pos.seat] + sale.money
+        sold: i64 = NOBODY
+        if sale.move != NO_MOVE and kind_of(sale.move) == SELL_SHARES:
+            sold = subject_of(sale.move)
         for private in range(PRIVATES if pos.dealt == PRIVATES else 0):
             if pos.private_owner[private] == BANK and not has_bit(
                 pos.sold[seat], COMPANIES + private
@@ -141,7 +152,9 @@ class Investor:
                         cost = certificate_cost(pos, company, source)
                         gain = self._certificate_gain(pos, company) + self._takeover(pos, company)
                         gain += float(certificate_cost(pos, company, POOL) - cost)
-                        self._consider(pos, now, later, funds, move, gain, cost)
+                        # Its own sale would bar the purchase.
+                        budget: i64 = 0 if company == sold else funds
+                        self._consider(pos, now, later, budget, move, gain, cost)
             elif is_released(pos, company):
                 self._consider_starts(pos, now, later, funds, company)
 
@@ -164,7 +177,8 @@ class Investor:
             elif index != fixed_par(pos.title, company):
                 continue
             if shares * price <= funds and index < len(market.par_cells) - 1:
-                gain = float(shares) * self._gain_when_new(pos, company, market.par_cells[index], 0)
+                gain = self._gain_when_new(pos, company, market.par_cells[index], 0)
+                gain = float(shares) * (gain - self.minor_risk if is_minor(company) else gain)
                 move = make(PAR, company, index)
                 self._consider(pos, now, later, funds, move, gain, shares * price)
 

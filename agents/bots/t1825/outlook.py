@@ -8,7 +8,16 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.position import DEPOT, POOL, UNSOLD, shed
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.titles.t1825.parts import COMPANIES, FIVE, OWN_TRAIN, TRAINS, TV, TWO, is_minor
+from gym18xx.envs.titles.t1825.parts import (
+    CAM,
+    COMPANIES,
+    FIVE,
+    OWN_TRAIN,
+    TRAINS,
+    TV,
+    TWO,
+    is_minor,
+)
 from gym18xx.envs.titles.t1825.position import Position1825
 from gym18xx.envs.titles.t1825.revenue import cells_moved
 
@@ -54,6 +63,7 @@ class Outlook:
         self.earnings: Final = numbers(weights["earnings"])
         self.sites: Final = numbers(weights["sites"])
         self.first_runs: Final = numbers(weights["first_runs"])
+        self.cambrian_delay: Final[i64] = weights["cambrian_delay"]
         self.most_trains: Final = vec[i64](weights["most_trains"])
         self.rounds: i64 = 0  # operating rounds to come, with the current one
 
@@ -127,8 +137,10 @@ class Outlook:
             usual = (lasting + float(twos) * self.earnings[TWO]) * self.sites[company] * ripeness
             usual /= 1.0 + self.crowding * float(max(count + twos - 1, 0))
             revenue += (usual - revenue) * (self.approach if revenue else 2.0 * self.approach)
-            if turn == 0 and is_minor(company) and pos.tokens_used[company] == 0:
-                revenue = self.first_runs[pos.phase_number] if company == TV else 0.0
+            if company == TV and turn == 0 and pos.tokens_used[TV] == 0:
+                revenue = self.first_runs[pos.phase_number]
+            elif company == CAM and turn < self.cambrian_delay and pos.tokens_used[CAM] == 0:
+                revenue = 0.0
             ripeness = min(ripeness + self.ripening, 1.0)
             train = self.train_after(pos, int(float(turn) * self.pace))
             price: i64 = 0 if train == NOBODY else pos.title.trains[train].price
