@@ -7,7 +7,8 @@ import pytest
 import gym18xx
 from gym18xx.envs.engine.moves import NO_MOVE
 from gym18xx.envs.game import match_of
-from t1835.games import finished, play
+from playing import random_moves
+from t1835.games import finished
 
 
 @cache
@@ -44,7 +45,8 @@ def test_a_hand_written_record_needs_none_of_our_own_keys():
 def test_a_train_agreed_before_floating_is_observed_and_survives_saving():
     def floating_on_a_promise():
         for seed in range(50):
-            for game, _ in play(["random"] * 4, ["stroup", "deals"], seed):
+            game = gym18xx.Game("1835", 4, ["stroup", "deals"])
+            for _ in random_moves(game, seed):
                 if match_of(game).state.agreed != NO_MOVE:
                     return game
         raise AssertionError("no major floated on another president's train")
