@@ -11,7 +11,7 @@ import pytest
 import gym18xx
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
-from gym18xx.training.arena import run_arena
+from gym18xx.training.arena import Tournament, play_game
 from playing import position_of
 from t1835.games import play
 from t1835.tabletop import A, B, C, D, Table
@@ -106,7 +106,7 @@ class Spy:
 
 def test_the_arena_hands_each_agent_only_its_own_view():
     Spy.found.clear()
-    run_arena([f"{__name__}:Spy"] * 4, "1835", ["westerman"], 1)
+    play_game(Tournament(("spy",) * 4, "1835", ("westerman",), 0), [Spy] * 4, 0)
     assert Spy.found == {A: {211, 255, 277}, B: {233, 255, 277}, C: {255, 277}, D: {255, 277}}
 
 

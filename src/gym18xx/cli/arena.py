@@ -1,52 +1,87 @@
 """The command that plays agents against each other."""
 
 import os
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 from typer import Argument, Option
 
-from gym18xx.cli.options import Json, Seed, Title, Variants, show
-from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.render.tables import printable, table
+from gym18xx.cli.options import Json, Variants, show
 
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+Games = Annotated[int | None, Option(help="How many games, best a multiple of the seats.")]
+Seed = Annotated[int | None, Option(help="The same seed gives the same games.")]
+Workers = Annotated[int | None, Option(help="Processes. [default: all cores]")]
+Ray = Annotated[str | None, Option("--ray", metavar="ADDRESS", help="Play on this Ray cluster.")]
 
 
 def arena(
     agents: Annotated[
         list[str],
-        Argument(help="One for each seat: a name, a trained agent's path or module:Class."),
+        Argument(
+            help="One for each seat: a name, a trained agent's path or module:Class. "
+            "Or a tournament: a TOML file, or a shipped name such as ladder."
+        ),
     ],
-    title: Title = "1830",
-    games: Annotated[int, Option(help="How many games; a multiple of the seats is fairest.")] = 100,
-    players: Annotated[int | None, Option(help="If given, it must equal the agents.")] = None,
+    title: Annotated[str | None, Option(help="The title. [default: 1830]")] = None,
+    games: Games = None,
+    players: Annotated[
+        int | None, Option(help="The seats. With fewer than agents, they get ratings.")
+    ] = None,
     variants: Variants = None,
-    seed: Seed = 0,
-    workers: Annotated[int | None, Option(help="Processes. [default: all cores]")] = None,
+    seed: Seed = None,
+    until_decided: Annotated[
+        bool,
+        Option("--until-decided", help="Stop once the first agent is surely better or worse."),
+    ] = False,
+    move_seconds: Annotated[
+        float | None, Option(help="A module:Class that takes longer forfeits. [default: 10]")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="A folder for the results. The same command resumes there.")
+    ] = None,
+    records: Annotated[bool, Option("--records", help="Save each game's record in --out.")] = False,
+    workers: Workers = None,
+    address: Ray = None,
     as_json: Json = False,
 ) -> None:
-    """Play agents against each other, with the seats rotated."""
-    from gym18xx.training.arena import MOST_WORKERS, run_arena
+    """Play agents against each other, with the seats rotated: 100 games, unless told."""
+    from gym18xx.training.arena import run_arena
+    from gym18xx.training.arena.config import TournamentConfig, read_from, shipped
+    from gym18xx.training.arena.text import describe
+    from gym18xx.training.workers import cores
 
-    if players is not None and players != len(agents):
-        raise InputError(
-            f"--players is {players}, but {len(agents)} agents are named. Name one for each seat."
-        )
-    workers = min(_cores(), MOST_WORKERS) if workers is None else workers
-    result = run_arena(agents, title, variants or [], games, seed, workers)
-    rows: list[list[object]] = [["Agent", "Win rate", "95% interval", "Mean worth"]]
-    for row in result["agents"]:
-        interval = "{:.1%} to {:.1%}".format(*row["interval"])
-        name = printable(row["name"], 200)
-        rows.append([name, f"{row['win_rate']:.1%}", interval, f"{row['mean_worth']:,.0f}"])
-    endings = ", ".join(f"{reason} {number:,}" for reason, number in result["endings"].items())
-    show(
-        as_json, result, f"{table(rows)}\n\n{games:,} games of {_game(result)}. Endings: {endings}."
+    options = {
+        "title": title,
+        "games": games,
+        "players": players,
+        "variants": variants or None,
+        "seed": seed,
+        "until_decided": until_decided or None,
+        "move_seconds": move_seconds,
+        "records": records or None,
+    }
+    first = agents[0].lower()
+    is_file = (
+        first.endswith(".toml") or first in shipped("tournaments") or os.path.isfile(agents[0])
     )
-
-
-def _game(result: dict[str, Any]) -> str:
-    variants = f" with {', '.join(result['variants'])}" if result["variants"] else ""
-    return f"{result['title']}{variants}"
+    if len(agents) == 1 and is_file:
+        config = read_from("tournaments", agents[0], TournamentConfig, options)
+    else:
+        given = {key: value for key, value in options.items() if value is not None}
+        config = TournamentConfig.model_construct(None, agents=agents, **given)
+    result = run_arena(
+        config.agents,
+        config.title,
+        config.variants,
+        config.games,
+        config.seed,
+        cores() if workers is None else workers,
+        address,
+        players=config.players,
+        max_moves=config.max_moves,
+        move_seconds=config.move_seconds,
+        until_decided=config.until_decided,
+        out=out,
+        records=config.records,
+    )
+    show(as_json, result, describe(result))

@@ -1,0 +1,101 @@
+"""The process that holds a user's agent. It is told only what the agent's seat may know."""
+
+import faulthandler
+import json
+import os
+import random
+import socket
+import sys
+import traceback
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gym18xx.agents.bots.abstainer import narrow
+from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
+from gym18xx.envs.game import Game, checked_code, match_of
+from gym18xx.envs.single_seat import Agent
+from gym18xx.training.arena.guests import ILLEGAL, RAISED
+
+GRACE_SECONDS = 10
+
+
+class Host:
+    make: AgentMaker
+    agent: Agent
+    game: Game
+
+    def answer(self, request: dict[str, Any]) -> tuple[str | None, object]:
+        """Return the kind of fault, if any, and the answer or the fault's details."""
+        if "import" in request:
+            try:
+                self.make = agent_maker(request["import"])
+            except InputError as error:
+                return RAISED, str(error)
+            return None, _stamp(request["import"])
+        try:
+            if "seed" in request:
+                return None, self._build(request["seed"])
+            move = self.agent.choose(self._catch_up(request))
+        except Exception as error:
+            return RAISED, _describe(error)
+        try:
+            return None, checked_code(self.game, move)
+        except IllegalMoveError as error:
+            return ILLEGAL, str(error).removesuffix(".")
+
+    def _build(self, seed: int) -> bool:
+        # An agent that draws from the global generators is then repeatable too.
+        random.seed(seed)
+        np.random.seed(seed)
+        if "torch" in sys.modules:
+            sys.modules["torch"].manual_seed(seed)
+        self.agent = self.make(seed)
+        return True
+
+    def _catch_up(self, request: dict[str, Any]) -> Game:
+        if "setup" in request:
+            self.game = Game(*request["setup"])
+        for move in request["moves"]:
+            match_of(self.game).apply(move)
+        view = self.game.clone()
+        narrow(match_of(view).state, request["legal"])
+        return view
+
+
+def _stamp(name: str) -> str:
+    file = getattr(sys.modules.get(name.partition(":")[0]), "__file__", None)
+    return sha256(Path(file).read_bytes()).hexdigest()[:12] if file and os.path.isfile(file) else ""
+
+
+def _describe(error: Exception) -> str:
+    """Name the last line of the user's own code."""
+    ours = str(Path(__file__).parents[2]) + os.sep
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = ([frame for frame in frames if not frame.filename.startswith(ours)] or frames)[-1]
+    return f"{quote(error, 500)} in {os.path.basename(frame.filename)}, line {frame.lineno}"
+
+
+def serve(descriptor: int) -> None:
+    os.set_inheritable(descriptor, False)
+    line, host = socket.socket(fileno=descriptor), Host()
+    del sys.argv[1:]
+    try:
+        for text in line.makefile("rb"):
+            request = json.loads(text)
+            # If the arena is killed, nothing else would end an agent that hangs.
+            faulthandler.dump_traceback_later(request["seconds"] + GRACE_SECONDS, exit=True, file=2)
+            reply = json.dumps(host.answer(request))
+            faulthandler.cancel_dump_traceback_later()
+            line.sendall(reply.encode() + b"\n")
+    except SystemExit as exit_:
+        os._exit(exit_.code & 255 if isinstance(exit_.code, int) else int(exit_.code is not None))
+    except ConnectionError:
+        pass
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)  # without waiting for the agent's threads

@@ -1,0 +1,70 @@
+"""The agents of a run. Each process loads them once."""
+
+import os
+import sys
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout
+from dataclasses import dataclass, field
+
+from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.training.arena.guests import Guest, Terms
+from gym18xx.training.arena.stamps import is_class_name, weights_stamp
+
+MOST_SECONDS = 86_400
+
+_makers: dict[tuple[str, str, int], AgentMaker] = {}  # by run, name and copy
+
+
+@dataclass(frozen=True)
+class Roster:
+    terms: Terms
+    run: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    def makers(self, names: Sequence[str]) -> list[AgentMaker]:
+        """Each copy of a user's agent has a process of its own, so that they share nothing."""
+        if any(run != self.run for run, _, _ in _makers):
+            dismiss()
+        return [self._maker(name, names[:index].count(name)) for index, name in enumerate(names)]
+
+    def _maker(self, name: str, copy: int) -> AgentMaker:
+        is_guest = is_class_name(name)
+        key = self.run, name, copy if is_guest else 0
+        if key not in _makers:
+            # A worker of a cluster starts in another folder.
+            with chdir(self.terms.folder if os.path.isdir(self.terms.folder) else os.curdir):
+                _makers[key] = Guest(name, self.terms) if is_guest else agent_maker(name)
+        return _makers[key]
+
+    def check(self, name: str, title: str) -> str:
+        """Refuse an agent that cannot be loaded. Return what identifies its weights or its code."""
+        [make] = self.makers([name])
+        if isinstance(make, Guest):
+            make.close()
+            return make.check()
+        agent = make(0)
+        if isinstance(agent, ScriptedAgent):
+            agent.bot_for(title)
+        return weights_stamp(name, title)
+
+
+def dismiss() -> None:
+    while _makers:
+        _, make = _makers.popitem()
+        if isinstance(make, Guest):
+            make.close()
+
+
+@contextmanager
+def open_roster(move_seconds: float) -> Iterator[Roster]:
+    if not 0 < move_seconds <= MOST_SECONDS:
+        raise InputError(
+            f"move_seconds must be above 0 and at most {MOST_SECONDS:,}, not {quote(move_seconds)}."
+        )
+    try:
+        with redirect_stdout(sys.stderr):
+            yield Roster(Terms(move_seconds))
+    finally:
+        dismiss()
