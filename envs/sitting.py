@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, one_of, quote
 from gym18xx.envs.game import Game, checked_code, load_record, match_of, picture_of
 from gym18xx.envs.move import Move
-from gym18xx.envs.render.pixels import to_pixels
 from gym18xx.envs.settings import (
     Described,
     Settings,
@@ -137,6 +136,8 @@ class OneGame(Described):
         if self.render_mode is None:
             return None
         if self.render_mode == "rgb_array":
+            from gym18xx.envs.render.pixels import to_pixels  # loads Pillow
+
             return to_pixels(picture_of(self.game))
         names = self.settings.encoding.action_names
         taken = [names[action] for action in self._sitting.chooser.draft.actions.to_list()]

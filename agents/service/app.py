@@ -1,20 +1,18 @@
 """The HTTP service: its routes, their description, and the board's page."""
 
 from collections.abc import Sequence
-from http import HTTPStatus
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, get_type_hints
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.security import HTTPBearer
-from starlette.requests import ClientDisconnect
 
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.answers import ROUTES, Route
-from gym18xx.agents.service.guard import check_local, check_token
+from gym18xx.agents.service.guard import admit, receive_body
 from gym18xx.agents.service.workers import Workers
 from gym18xx.envs.titles.catalog import TITLES
 
@@ -33,6 +31,7 @@ with it."""
 REFUSALS: dict[int, str] = {
     401: "The token is missing or wrong.",
     403: "There is no token, and the request is not local.",
+    408: "The body came too slowly.",
     413: "The body is too large.",
     422: "The body is bad, or a limit on nesting, actions or thinking time is passed.",
 }
@@ -46,10 +45,10 @@ def make_app(
         title="gym18xx", version=_version(), description=DESCRIPTION, docs_url=None, redoc_url=None
     )
 
-    async def admit(request: Request) -> None:
-        check_local(request) if token is None else check_token(request, token)
+    async def check(request: Request) -> None:
+        await admit(request, token)
 
-    checks = [Depends(admit)]
+    checks = [Depends(check)]
     if token is not None:
         checks.append(Depends(HTTPBearer(auto_error=False)))  # describes the token in OpenAPI
         app.add_middleware(
@@ -99,7 +98,7 @@ def _add_question(router: APIRouter, path: str, route: Route, workers: Workers) 
     """The worker parses the body too, since a large one would hold up this process."""
 
     async def ask(request: Request) -> Response:
-        reply = await run_in_threadpool(workers.ask, path, await _body(request))
+        reply = await run_in_threadpool(workers.ask, path, await receive_body(request))
         return Response(reply.body, reply.status, media_type="application/json")
 
     content = {"application/json": {"schema": route.question.model_json_schema()}}
@@ -111,27 +110,9 @@ def _add_question(router: APIRouter, path: str, route: Route, workers: Workers) 
         description=route.answer.__doc__,
         tags=[path.split("/")[1]],
         response_model=get_type_hints(route.answer)["return"],
-        responses=_refusals(413, 422),
+        responses=_refusals(408, 413, 422),
         openapi_extra={"requestBody": {"required": True, "content": content}},
     )
-
-
-async def _body(request: Request) -> bytes:
-    too_large = HTTPException(
-        HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-        f"The body is too large: its size may be at most {messages.MOST_BYTES:,} bytes.",
-    )
-    if int(request.headers.get("content-length", 0)) > messages.MOST_BYTES:
-        raise too_large
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > messages.MOST_BYTES:
-                raise too_large
-    except ClientDisconnect:
-        raise HTTPException(HTTPStatus.BAD_REQUEST, "The body ended early.") from None
-    return bytes(body)
 
 
 def _add_file(app: FastAPI, file: Path) -> None:

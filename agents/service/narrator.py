@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import ACCEPT, REFUSE, RUN, kind_of, price_of, top_price_of
+from gym18xx.envs.engine.moves import ACCEPT, PASS, REFUSE, RUN, kind_of, price_of, top_price_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.records.fields import Action
@@ -15,6 +15,7 @@ from gym18xx.envs.render.words import (
     acting_company,
     ending,
     in_words,
+    pass_in_words,
     round_name,
     route_in_words,
     third_person,
@@ -88,6 +89,8 @@ class Narrator(Scribe):
         words = in_words(self.match, move, names)
         if self.match.rules.is_secret(move):
             words = "hand in a sealed bid"
+        elif kind_of(move) == PASS:
+            words = pass_in_words(state)
         elif kind_of(move) == RUN:
             words = words.partition(" (")[0]  # the routes are in the notes
         elif is_deal:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gym18xx.agents.service.narrator import Narrator
-from gym18xx.envs.engine.moves import PASS, kind_of, price_of, top_price_of
+from gym18xx.envs.engine.moves import price_of, top_price_of
 from gym18xx.envs.render.artist import Artist, Lay, Sheet
 from gym18xx.envs.render.colours import ROUTES, company_colours
 from gym18xx.envs.render.picture import artist_for
@@ -25,7 +25,7 @@ class Choice:
     words: str
     group: str
     label: str
-    is_pass: bool
+    kind: str
     is_deal: bool
     prices: tuple[int, int, int] | None
     place: Place | None
@@ -53,6 +53,7 @@ class View:
     runner: str | None
     routes: list[Legend]
     sheets: list[Sheet]
+    references: list[Sheet]
     supply: dict[str, int]
     colours: dict[str, tuple[str, str]]
     choices: list[Choice]
@@ -64,7 +65,7 @@ def view_for(narrator: Narrator) -> View:
     market = artist.market()
     return View(
         actions=len(narrator.actions),
-        facts=artist.facts(),
+        facts=artist.facts() + list(narrator.match.rules.variants),
         seat=None if state.finished else state.to_act,
         company=acting_company(state),
         task=ending(state, names) if state.finished else artist.task(),
@@ -77,6 +78,7 @@ def view_for(narrator: Narrator) -> View:
             for number, route in enumerate(narrator.routes)
         ],
         sheets=artist.sheets(),
+        references=artist.references(),
         supply=artist.supply(),
         colours={name: company_colours(name) for name in artist.companies()},
         choices=[_choice(artist, move) for move in state.legal().to_list()],
@@ -90,7 +92,7 @@ def _choice(artist: Artist, move: int) -> Choice:
     return Choice(
         in_words(match, move, artist.names),
         *artist.button(move),
-        is_pass=kind_of(move) == PASS,
+        kind=match.rules.kind_name(move),
         is_deal=match.state.needs_consent(move),
         prices=prices if top_price_of(move) > price_of(move) else None,
         place=Place(spot.kind, spot.name, points) if spot else None,

@@ -51,8 +51,10 @@ def as_number(value: object, what: str, highest: int, lowest: int = 0) -> int:
 def index_of(value: object, what: str, names: Sequence[str]) -> int:
     """Find a name, in any letter case."""
     if isinstance(value, str):
-        if value in names:
+        try:
             return names.index(value)
+        except ValueError:
+            pass
         for index, name in enumerate(names):
             if name.lower() == value.strip().lower():
                 return index

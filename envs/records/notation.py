@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.moves import make
@@ -11,8 +12,7 @@ from gym18xx.envs.records.fields import Action
 PLAYER, COMPANY, PRIVATE = "player", "corporation", "company"
 
 
-@dataclass(frozen=True)
-class Entity:
+class Entity(NamedTuple):
     """Who makes a move: a seat, a company or a private, by its number."""
 
     type: str

@@ -248,7 +248,10 @@ class RailwayNotation(Notation):
             raise RecordError(
                 f"'connections' must list hexes from stop to stop, not {quote(hexes)}"
             )
-        return [[index_of(name, "hex", self.hex_names) for name in names] for names in hexes]
+        try:  # most of a late game's names are here, so the search is kept for the odd ones
+            return [[self.pos.board.hex_named[name] for name in names] for names in hexes]
+        except (KeyError, TypeError):
+            return [[index_of(name, "hex", self.hex_names) for name in names] for names in hexes]
 
     def _claimed_revenue(self, route: Action) -> int | None:
         revenue = route.get("revenue")

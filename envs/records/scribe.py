@@ -99,10 +99,9 @@ class Scribe:
     def spell(self, move: int) -> Action:
         """Write a legal move as an action."""
         writer = self.notation.writers.get(kind_of(move))
-        return self._action(move, writer(move) if writer else {})
+        return self._action(move, self.notation.entity_of(move), writer(move) if writer else {})
 
-    def _action(self, move: int, arguments: Action) -> Action:
-        entity = self.notation.entity_of(move)
+    def _action(self, move: int, entity: Entity, arguments: Action) -> Action:
         name = self._name(entity)
         kind = self.match.rules.kind_name(move)
         return {"type": kind, "entity": name, "entity_type": entity.type, **arguments}
@@ -120,7 +119,9 @@ class Scribe:
             known = one_of(notation.readers)
             raise RecordError(f"this game has no such action type; it has: {known}")
         reading = notation.readers[entry.type](entry.action)
-        if kind_of(reading.move) != END_GAME:
+        if kind_of(reading.move) == END_GAME:
+            entity = notation.entity_of(reading.move)
+        else:
             entity = self._entity(entry.action)
             if entity.type == PRIVATE:
                 reading.move = notation.made_by_private(reading.move, entity.number)
@@ -135,7 +136,7 @@ class Scribe:
         except IllegalMoveError as error:
             given = {k: v for k, v in reading.arguments.items() if k != "routes"}
             raise RecordError(f"{error}" + (f" The action has {given}." if given else "")) from None
-        return reading, self._action(reading.move, reading.arguments)
+        return reading, self._action(reading.move, entity, reading.arguments)
 
     def _entity(self, action: Action) -> Entity:
         types = list(self.names)

@@ -1,8 +1,7 @@
 """The actions that still stand once undo, redo, chat and programs are resolved."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gym18xx.envs.engine.errors import RecordError, quote
 from gym18xx.envs.records.fields import Action, as_list, as_object, as_text, required
@@ -10,8 +9,7 @@ from gym18xx.envs.records.fields import Action, as_list, as_object, as_text, req
 MOST_ACTIONS = 100_000
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """An action, with the number by which an error names it."""
 
     number: str
@@ -37,8 +35,8 @@ def standing_actions(actions: list[Any]) -> list[Entry]:
     redo: list[int] = []
     place_of: dict[str, int] = {"0": -1}
     for place, action in enumerate(actions):
-        given = action.get("id") if isinstance(action, dict) else None
-        entry = make_entry(action, _id(given) or str(place + 1))
+        given = _id(action.get("id")) if isinstance(action, dict) else ""
+        entry = make_entry(action, given or str(place + 1))
         entries.append(entry)
         if entry.type == "undo":
             redo.append(standing)
@@ -52,7 +50,7 @@ def standing_actions(actions: list[Any]) -> list[Entry]:
             standing += 1
             redo.clear()
         # An action without an id goes by its place, unless another has that number for its id.
-        if _id(given) or entry.number not in place_of:
+        if given or entry.number not in place_of:
             place_of[entry.number] = place
     return _with_followers([entries[place] for place in places[:standing]])
 
@@ -78,9 +76,11 @@ def _with_followers(entries: list[Entry]) -> list[Entry]:
     result = []
     for entry in entries:
         result.append(entry)
+        if not entry.action.get("auto_actions"):
+            continue
         try:
             room = max(MOST_ACTIONS - len(result), 0)
-            followers = as_list(entry.action.get("auto_actions") or [], "'auto_actions'", room)
+            followers = as_list(entry.action["auto_actions"], "'auto_actions'", room)
         except RecordError as error:
             raise entry.fault(error) from None
         for index, follower in enumerate(followers, 1):

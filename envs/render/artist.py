@@ -43,7 +43,7 @@ class Lay:
     """A tile as it would lie. `picture` is SVG, round the hex's centre."""
 
     tile: str
-    rotation: int
+    track: str  # the same for rotations that cannot be told apart
     picture: str
 
 
@@ -77,6 +77,10 @@ class Artist:
         return []
 
     def sheets(self) -> list[Sheet]:
+        return []
+
+    def references(self) -> list[Sheet]:
+        """Return the sheets that a player looks up now and then. A picture has no room for them."""
         return []
 
     def companies(self) -> list[str]:

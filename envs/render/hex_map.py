@@ -15,6 +15,7 @@ from gym18xx.envs.render.shapes import Drawing, Group, Line, Shape, Text, box, t
 from gym18xx.envs.render.tile_art import face, ground
 
 MARGIN = 22
+MOST_NAMED_STOPS = 3  # with more, a hex has no room for its name
 # The terrain that is water, by title and cost. The rules do not tell it from hills.
 WATER = {("1830", 80), ("1835", 50), ("1825", 40)}
 
@@ -72,7 +73,7 @@ def hex_face(pos: Position, hex_: int) -> list[Shape]:
     details, companies = board.hexes[hex_], pos.title.companies
     cost = details.cost if pos.is_unbuilt(hex_) else 0
     is_town = not pos.is_unbuilt(hex_) and all(stop.kind != CITY for stop in layout.stops)
-    place = "" if is_town else details.place
+    place = "" if is_town or len(layout.stops) > MOST_NAMED_STOPS else details.place
     shapes = list(face(board, layout, place, cost, (pos.title.id, cost) in WATER))
     awaited = [
         company

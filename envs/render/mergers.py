@@ -136,6 +136,16 @@ class MergerArtist(Artist):
         marked = [heads, *([Cell(str(row[0]), "company"), *row[1:]] for row in companies)]
         return sheet("Players", rows) + sheet("Companies", marked)
 
+    def references(self) -> list[Sheet]:
+        link, most = self.money(TITLE.link_cost), TITLE.most_developments
+        rows: Rows = [
+            ["Action", "Months", "Effect"],
+            ["Expand", TITLE.expand_months, f"A company that you hold builds a link for {link}."],
+            ["Develop", TITLE.develop_months, f"A town with track rises by 1, up to {most} times."],
+            ["Capitalise", TITLE.capitalise_months, "A share of the pool is auctioned."],
+        ]
+        return sheet("A turn", rows)
+
     def companies(self) -> list[str]:
         return TITLE.company_names
 

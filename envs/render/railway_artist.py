@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import EDGES, Layout
@@ -16,12 +16,14 @@ from gym18xx.envs.engine.moves import (
     top_price_of,
 )
 from gym18xx.envs.engine.position import (
+    BANK,
     CLOSED,
     DEPOT,
     DISCARDS,
     POOL,
     UNSOLD,
     Position,
+    company_of_account,
     company_of_shed,
     is_player,
 )
@@ -33,11 +35,19 @@ from gym18xx.envs.render.hex_map import centres_of, draw_map, hex_face, stop_cen
 from gym18xx.envs.render.market_art import draw_market
 from gym18xx.envs.render.shapes import Drawing, Shape, to_svg
 from gym18xx.envs.render.tile_art import face, ground, tile_drawing
-from gym18xx.envs.render.words import STEPS, acting_company, sum_paid, tried, with_names
+from gym18xx.envs.render.words import (
+    STEPS,
+    acting_company,
+    pass_in_words,
+    sum_paid,
+    tried,
+    with_names,
+)
 
 
 class RailwayArtist(Artist):
     president = "President"
+    powers: ClassVar[dict[str, str]] = {}  # by private
 
     def __init__(self, match: Match, names: Sequence[str]) -> None:
         super().__init__(match, names)
@@ -96,11 +106,25 @@ class RailwayArtist(Artist):
         offers = sheet("For sale", self.for_sale())
         shares = sheet("Players and shares", self._shares())
         companies = sheet("Companies", self._companies())
+        trains = sheet("Trains", self._trains())
         if self.pos.operator != NOBODY:
-            return companies + shares + sheet("Trains", self._trains()) + offers
+            return companies + shares + trains + offers
         opening = self.pos.round is not self.pos.rules.stock
         rest = offers + shares + companies if opening else shares + companies + offers
-        return rest + sheet("Trains", self._trains())
+        return rest + trains
+
+    def references(self) -> list[Sheet]:
+        rows: list[list[object]] = [["", "Name", "Owner", "Value", "Revenue", "Power"]]
+        for private, owner in zip(self.title.privates, self.pos.private_owner, strict=True):
+            if owner not in (BANK, CLOSED):
+                companies = self.title.company_names
+                name = (
+                    self.names[owner] if is_player(owner) else companies[company_of_account(owner)]
+                )
+                sums = [self.money(private.price), self.money(private.revenue)]
+                power = Cell(self.powers.get(private.name, ""), "faint")
+                rows.append([Cell(private.name, "strong"), private.full_name, name, *sums, power])
+        return sheet("Privates", rows)
 
     def _shares(self) -> Rows:
         pos, seats = self.pos, range(self.pos.players)
@@ -137,7 +161,16 @@ class RailwayArtist(Artist):
 
     def _companies(self) -> Rows:
         pos = self.pos
-        heads = ["", "", self.president, "Treasury", "Trains", "Tokens", "Last run", "Privates"]
+        heads = [
+            "",
+            "",
+            self.president,
+            "Treasury",
+            "Trains",
+            "Tokens left",
+            "Last run",
+            "Privates",
+        ]
         rows: list[list[object]] = [[*heads, "Bonds", "Debt"]]
         turns = {pos.waiting[pos.waiting_count - n]: n for n in range(1, pos.waiting_count + 1)}
         turns = {} if pos.operator == NOBODY or pos.finished else turns | {pos.operator: 0}
@@ -237,7 +270,9 @@ class RailwayArtist(Artist):
 
     def _lay(self, layout: Layout, top: list[Shape]) -> Lay:
         picture = to_svg(tile_drawing(ground(layout) + top))
-        return Lay(self.pos.board.tiles[layout.tile].name, layout.rotation, picture)
+        stops = sorted((stop.kind, stop.exits) for stop in layout.stops)
+        track = str([*layout.onward, *stops])
+        return Lay(self.pos.board.tiles[layout.tile].name, track, picture)
 
     def supply(self) -> dict[str, int]:
         tiles = self.pos.board.tiles
@@ -247,8 +282,7 @@ class RailwayArtist(Artist):
         pos, kind, names = self.pos, kind_of(move), self.title.company_names
         subject, detail, words = subject_of(move), detail_of(move), super().button(move)[1]
         if kind == moves.PASS:
-            done = pos.step.name == "stock" and pos.acted
-            return "", "Done" if done else STEPS.get(pos.step.name, ("", "Pass"))[1]
+            return "", pass_in_words(pos).capitalize()
         if kind == moves.PAR:
             return names[subject], f"Par {words.rpartition(' ')[2]}"
         paid = sum_paid(pos, move)
@@ -259,21 +293,20 @@ class RailwayArtist(Artist):
             return names[subject], f"Buy {self._size(move)}{source} {self.money(paid)}"
         if kind == moves.SELL_SHARES:
             return names[subject], f"Sell {self._size(move) or '10% '}{self.money(paid)}"
-        if pos.rules.kind_name(move) in ("buy_bond", "sell_bond"):
-            return names[detail], words.rpartition(" of ")[0].replace("a class ", "")
         if kind == moves.DIVIDEND and subject == moves.PAY:
             each = self.money(pos.revenue * SHARE // 100)
             return "", f"Pay out {self.money(pos.revenue)} ({each} a share)"
         if kind == moves.DIVIDEND:
             return "", f"Withhold {self.money(pos.revenue)}"
         if kind == moves.BUY_TRAIN and detail > DISCARDS:
-            return names[
-                company_of_shed(detail)
-            ], f"Buy its {self.title.train_names[subject]}-train"
+            seller, train = names[company_of_shed(detail)], self.title.train_names[subject]
+            return seller, f"Buy its {train}-train{self.fixed_price(move)}"
         if pos.rules.kind_name(move) == "buy_company":
-            price = "" if top_price_of(move) > price_of(move) else f" {self.money(price_of(move))}"
-            return self.title.private_names[subject], f"Buy{price}"
+            return self.title.private_names[subject], f"Buy{self.fixed_price(move)}"
         return "", words + (f" for {self.money(paid)}" if paid else "")
+
+    def fixed_price(self, move: int) -> str:
+        return "" if top_price_of(move) > price_of(move) else f" {self.money(price_of(move))}"
 
     def _size(self, move: int) -> str:
         """Return the percentage that is traded, unless it is an ordinary share."""

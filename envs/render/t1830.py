@@ -1,14 +1,16 @@
-"""1830 as text."""
+"""1830 as text, and its part of the drawing."""
 
 from collections.abc import Sequence
 
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import BID, kind_of, price_of, subject_of, top_price_of
+from gym18xx.envs.engine.moves import BID, detail_of, kind_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position
-from gym18xx.envs.render.artist import Cell, Rows
+from gym18xx.envs.render.artist import Cell, Rows, Sheet, sheet
 from gym18xx.envs.render.railway import render_position
 from gym18xx.envs.render.railway_artist import RailwayArtist
 from gym18xx.envs.render.tables import table
+from gym18xx.envs.titles.t1830 import bonds
+from gym18xx.envs.titles.t1830.auction import first_unsold
 from gym18xx.envs.titles.t1830.rules import Rules1830
 
 POWERS = {
@@ -44,18 +46,52 @@ def _auction(pos: Position, names: Sequence[str]) -> Rows:
 
 
 class Artist1830(RailwayArtist):
+    powers = POWERS
+
     def for_sale(self) -> Rows:
         heads, *rows = _auction(self.pos, self.names)
         unsold = [n for n, owner in enumerate(self.pos.private_owner) if owner == BANK]
         powers = [Cell(POWERS.get(self.title.private_names[n], ""), "faint") for n in unsold]
         return [[*heads, "Power"], *([*row, own] for row, own in zip(rows, powers, strict=True))]
 
+    def task(self) -> str:
+        rules = self.pos.rules
+        assert isinstance(rules, Rules1830)
+        if self.pos.step.name == "bidding" and rules.bids.is_contested(self.pos):
+            return f"Raise the bid on {self.title.private_names[first_unsold(self.pos)]}, or pass."
+        return super().task()
+
+    def _bond_classes(self) -> list[bonds.BondClass]:
+        variants = [extra for extra in self.pos.rules.extras if isinstance(extra, bonds.Bonds)]
+        return [details for variant in variants for details in variant.classes]
+
+    def references(self) -> list[Sheet]:
+        heads = [
+            "Class",
+            "Certificates",
+            "Raises",
+            "Interest on each",
+            "Redeemed for",
+            "From phase",
+        ]
+        rows: list[list[object]] = [list(heads)]
+        for name, bond in zip(bonds.CLASS_NAMES, self._bond_classes(), strict=False):
+            sums = map(self.money, (bond.raises, bond.coupon, bond.redemption))
+            rows.append([name, bond.certificates, *sums, self.title.phase_names[bond.phase]])
+        return sheet("Bonds", rows) + super().references()
+
     def button(self, move: int) -> tuple[str, str]:
         group, label = super().button(move)
-        if kind_of(move) == BID:
-            verb = label.split()[0]
-            price = "" if top_price_of(move) > price_of(move) else f" {self.money(price_of(move))}"
-            return self.title.private_names[subject_of(move)], verb + price
+        kind, subject, verb = kind_of(move), subject_of(move), label.partition(" ")[0]
+        if kind == BID:
+            return self.title.private_names[subject], verb + self.fixed_price(move)
+        if kind in (bonds.ISSUE, bonds.REDEEM):
+            bond = self._bond_classes()[subject]
+            sum_ = self.money(bond.raises if kind == bonds.ISSUE else bond.redemption)
+            return "Bonds", f"{verb} {bonds.CLASS_NAMES[subject]} for {sum_}"
+        if kind in (bonds.BUY_BOND, bonds.SELL_BOND):
+            label = f"{verb} bond {bonds.CLASS_NAMES[subject]} {self.money(bonds.FACE_VALUE)}"
+            return self.title.company_names[detail_of(move)], label
         return group, label
 
 

@@ -12,33 +12,33 @@ from gym18xx.envs.engine.state import NOBODY, State
 
 # By step: what is asked, and what a pass means there.
 STEPS = {
-    "auction": ("Buy the first private, bid on a later one, or pass.", "Pass"),
-    "bidding": ("Raise the bid, or drop out.", "Drop out"),
-    "consent": ("Accept or refuse the offer.", "Pass"),
-    "discard": ("Discard a train to get down to the limit.", "Pass"),
-    "dividend": ("Pay out the revenue, or withhold it.", "Pass"),
-    "emergency": ("Raise the money for a train.", "Pass"),
-    "exchange": ("Exchange for a share of Prussia now, or wait.", "Wait"),
-    "float": ("Float the company now, or wait.", "Wait"),
-    "forced sale": ("Sell down to the limits.", "Pass"),
-    "free share": ("Take a free share.", "Pass"),
-    "free token": ("Place the private's free token, or decline it.", "Decline the token"),
-    "home token": ("Choose the city of the home token.", "Pass"),
-    "interest": ("Find the money for the interest.", "Pass"),
-    "new bonds": ("The new phase has opened more bonds. Issue one, or end the turn.", "End turn"),
-    "packet": ("Buy from the start packet, or pass.", "Pass"),
-    "par": ("Set the par price.", "Pass"),
-    "place": ("Bid for a place at the table.", "Pass"),
-    "position": ("Take a starting position.", "Pass"),
-    "privates": ("Buy or use a private, or end the turn.", "End turn"),
-    "redemption": ("Redeem bonds, or go on to the trains.", "Skip redemption"),
-    "run": ("Run the trains.", "Pass"),
-    "sealed bid": ("Make a sealed bid.", "Pass"),
-    "stock": ("Buy or sell, or pass.", "Pass"),
-    "swap": ("Choose the certificates to give for the president's.", "Pass"),
-    "token": ("Place a token.", "Skip token"),
-    "track": ("Lay or upgrade track.", "Skip track"),
-    "train": ("Buy trains.", "No more trains"),
+    "auction": ("Raise the bid, or drop out.", "drop out"),
+    "bidding": ("Buy the first private, bid on a later one, or pass.", "pass"),
+    "consent": ("Accept or refuse the offer.", "pass"),
+    "discard": ("Discard a train to get down to the limit.", "pass"),
+    "dividend": ("Pay out the revenue, or withhold it.", "pass"),
+    "emergency": ("Raise the money for a train.", "pass"),
+    "exchange": ("Exchange for a share of Prussia now, or wait.", "wait"),
+    "float": ("Float the company now, or wait.", "wait"),
+    "forced sale": ("Sell down to the limits.", "pass"),
+    "free share": ("Take a free share.", "pass"),
+    "free token": ("Place the private's free token, or decline it.", "decline the token"),
+    "home token": ("Choose the city of the home token.", "pass"),
+    "interest": ("Find the money for the interest.", "pass"),
+    "new bonds": ("The new phase has opened more bonds. Issue one, or end the turn.", "end turn"),
+    "packet": ("Buy from the start packet, or pass.", "pass"),
+    "par": ("Set the par price.", "pass"),
+    "place": ("Bid for a place at the table.", "pass"),
+    "position": ("Take a starting position.", "pass"),
+    "privates": ("Buy or use a private, or end the turn.", "end turn"),
+    "redemption": ("Redeem bonds, or go on to the trains.", "skip redemption"),
+    "run": ("Run the trains.", "pass"),
+    "sealed bid": ("Make a sealed bid.", "pass"),
+    "stock": ("Buy or sell, or pass.", "pass"),
+    "swap": ("Choose the certificates to give for the president's.", "pass"),
+    "token": ("Place a token.", "skip token"),
+    "track": ("Lay or upgrade track.", "skip track"),
+    "train": ("Buy trains.", "finish buying trains"),
 }
 ENDINGS = {
     "bank": "the bank has broken",
@@ -67,8 +67,13 @@ def round_name(state: State) -> str:
     return state.whereabouts().partition(", ")[0]
 
 
-def step_name(state: State) -> str:
-    return state.whereabouts().partition(", ")[2]
+def pass_in_words(state: State) -> str:
+    """Say what a pass means now."""
+    if not isinstance(state, Position):
+        return "pass"
+    if state.step.name == "stock" and state.acted:
+        return "end turn"
+    return STEPS.get(state.step.name, ("", "pass"))[1]
 
 
 def with_names(text: str, names: Sequence[str]) -> str:
@@ -116,6 +121,8 @@ def in_words(match: Match, move: int, names: Sequence[str]) -> str:
         run = best_run(pos, pos.operator)
         routes = [route_in_words(pos, r.train, r.connections, r.revenue) for r in run.routes]
         return f"run for {money(run.revenue)} ({'; '.join(routes) or 'no route'})"
+    if kind == moves.PASS and pass_in_words(pos) != words:
+        return f"{words} ({pass_in_words(pos)})"
     if kind == moves.DIVIDEND:
         return f"{words} {money(pos.revenue)}"
     paid = sum_paid(pos, move)
@@ -125,7 +132,7 @@ def in_words(match: Match, move: int, names: Sequence[str]) -> str:
 def third_person(words: str) -> str:
     """Turn "pass" into "passes", and "trade in a train and pay" into "trades ... and pays"."""
     verb, rest = re.split(r"(?<=[a-z])\b", words, maxsplit=1)
-    ending = "es" if verb.endswith(("s", "o")) else "s"
+    ending = "es" if verb.endswith(("s", "sh", "o")) else "s"
     verb = "has" if verb == "have" else verb + ending
     return verb + re.sub(r" and (pay|buy) ", r" and \1s ", rest)
 

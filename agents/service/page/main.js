@@ -41,9 +41,8 @@ async function wish(work) {
 function begin(opened, seats, cursor = opened.record.actions.length) {
   game = { ...opened, seats, cursor };
   paused = false;
-  const { title, settings } = game.record;
+  const { title } = game.record;
   $("name").textContent = offer.titles.find(({ id }) => id === title).name;
-  $("name").title = settings.optional_rules.join(", ");
   $("adviser").replaceChildren(...agentOptions(offer.agents, title));
   showTiles(game.tiles);
   showProblem("");

@@ -83,11 +83,13 @@ function tileRow(choices, view, play) {
   const about = element(
     "span",
     {},
-    element("b", {}, `#${lay.tile} ${label}`),
+    element("b", {}, `#${lay.tile}`),
+    element("span", {}, label),
     element("span", { className: "faint" }, `${view.supply[lay.tile]} left`),
     group ? chip(group, view.colours) : null,
   );
-  const buttons = choices.map((choice) => {
+  const distinct = [...groupBy(choices, (choice) => choice.lay.track).values()];
+  const buttons = distinct.map(([choice]) => {
     const preview = () => $("preview").replaceChildren(tileAt(choice));
     const events = { onclick: () => play(choice), onpointerenter: preview, onfocus: preview };
     const properties = { className: "tile", title: capital(choice.words), ...events };

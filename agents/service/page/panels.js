@@ -4,6 +4,8 @@ import { $, capital, chip, dot, drawing, element, groupBy } from "./dom.js";
 
 const CLICK = { hex: "a hex", stop: "a ringed place", link: "a link" };
 
+const isSale = (kind) => kind.startsWith("sell") || kind === "bankrupt";
+
 export function showPanels(view, game) {
   $("facts").replaceChildren(...view.facts.map((fact) => element("span", {}, fact)));
   const name = view.seat === null ? null : game.record.players[view.seat].name;
@@ -13,7 +15,9 @@ export function showPanels(view, game) {
     view.task,
   );
   $("notes").textContent = view.notes.join(" ");
-  $("sheets").replaceChildren(...view.sheets.flatMap((sheet) => table(sheet, view.colours)));
+  for (const part of ["sheets", "references"]) {
+    $(part).replaceChildren(...view[part].flatMap((sheet) => table(sheet, view.colours)));
+  }
   $("market").replaceChildren(...(view.market ? [drawing(view.market)] : []));
   $("routes").replaceChildren(
     ...(view.routes.length ? [element("div", {}, chip(view.runner, view.colours), " ran")] : []),
@@ -53,7 +57,9 @@ function table({ name, rows: [heads, ...rows] }, colours) {
 export function showChoices(view, play) {
   const unplaced = view.choices.filter((choice) => !choice.place);
   const groups = groupBy(unplaced, (choice) => choice.group);
-  const loose = (groups.get("") ?? []).sort((one, other) => other.is_pass - one.is_pass);
+  const rank = ({ kind }) => (kind === "pass" ? 0 : isSale(kind) ? 2 : 1);
+  for (const choices of groups.values()) choices.sort((one, other) => rank(one) - rank(other));
+  const loose = groups.get("") ?? [];
   const kinds = new Set(view.choices.flatMap(({ place }) => (place ? [CLICK[place.kind]] : [])));
   const how = kinds.size ? `Click ${[...kinds].join(" or ")} on the map.` : "";
   groups.delete("");
@@ -63,7 +69,7 @@ export function showChoices(view, play) {
       "div",
       { className: "row loose" },
       ...loose.map((choice) => control(choice, play)),
-      element("span", { className: "faint" }, how),
+      element("span", { className: "how" }, how),
     ),
     ...[...groups].map(([name, choices]) =>
       element(
@@ -78,7 +84,8 @@ export function showChoices(view, play) {
 
 function control(choice, play) {
   const label = choice.is_deal ? `${choice.label} (offer)` : choice.label;
-  const properties = { className: choice.is_pass ? "main" : "", title: capital(choice.words) };
+  const className = choice.kind === "pass" ? "main" : isSale(choice.kind) ? "sale" : "";
+  const properties = { className, title: capital(choice.words) };
   const button = element("button", properties, label);
   button.dataset.choice = choice.number;
   if (!choice.prices) {

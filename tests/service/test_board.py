@@ -1,0 +1,189 @@
+"""The board in Chromium, used by clicking."""
+
+import json
+import re
+
+import httpx
+import pytest
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
+
+import gym18xx
+from playing import played
+from serving import service, start_chromium
+from shared_files import shared_files
+
+HOSTILE = "<script>alert(1)</script>"
+PATIENCE = 180
+
+
+class Page:
+    def __init__(self, browser, downloads):
+        self.browser, self.downloads = browser, downloads
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def one(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def text(self, selector):
+        return self.one(selector).get_property("textContent")
+
+    def wait(self, condition):
+        return WebDriverWait(self.browser, PATIENCE, 0.05).until(lambda _: condition())
+
+    def settle(self):
+        self.wait(lambda: self.all("body[aria-busy=false]"))
+        assert self.text("#problem span") == ""
+
+    def click(self, selector):
+        self.one(selector).click()
+        self.settle()
+
+    def labels(self):
+        script = "return [...document.querySelectorAll('[data-choice]')].map((b) => b.title)"
+        return self.browser.execute_script(script)
+
+    def choose(self, pattern):
+        """Click the first move whose words match, and say whether there was one."""
+        for label, button in zip(self.labels(), self.all("[data-choice]"), strict=True):
+            if re.match(pattern, label):
+                button.click()
+                self.settle()
+                return True
+        return False
+
+    def open(self, path):
+        self.one("#file").send_keys(str(path))
+        self.wait(lambda: self.text("#count").startswith("0 of") or self.text("#problem span"))
+
+    def download(self):
+        self.one("#download").click()
+        path = self.wait(
+            lambda: next((p for p in self.downloads.glob("*.json") if p.stat().st_size), None)
+        )
+        game = json.loads(path.read_text())
+        path.unlink()
+        return game
+
+
+@pytest.fixture(scope="module")
+def url():
+    with service("--workers=1", "--agent=heuristic") as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads")
+    with start_chromium(downloads) as browser:
+        yield Page(browser, downloads)
+
+
+@pytest.fixture
+def page(chromium, url):
+    browser = chromium.browser
+    browser.get(f"{url}/v1/health")
+    browser.execute_script("sessionStorage.clear(); localStorage.clear()")
+    browser.get(url)
+    chromium.settle()
+    yield chromium
+    faults = [entry for entry in browser.get_log("browser") if entry["source"] != "network"]
+    assert faults == []
+    script = "return performance.getEntriesByType('resource').map((entry) => entry.name)"
+    assert all(name.startswith(url) for name in browser.execute_script(script))
+
+
+def step_through(page, path):
+    game = gym18xx.load_record(path)
+    count = len(game.to_record()["actions"])
+    page.open(path)
+    page.settle()
+    assert page.text("#advice-text").startswith("It would ")
+    page.click("#forward")
+    page.one("body").send_keys(Keys.ARROW_RIGHT)
+    assert page.text("#count") == f"2 of {count}"
+    page.one("body").send_keys(Keys.PAGE_DOWN * (len(page.all("#log .round")) + 1))
+    page.settle()
+    assert page.text("#count") == f"{count} of {count}"
+    assert [int(worth.text) for worth in page.all("#legend b")] == game.scores()
+    assert len(page.all("#chart polyline")) == game.players
+    assert page.text("#task").startswith("The game is over")
+
+
+@pytest.mark.reference
+@pytest.mark.parametrize("path", shared_files("records/18xx-games/real-1830-3p-bank.json"))
+def test_stepping_through_a_real_game(page, path):
+    step_through(page, path)
+
+
+def test_stepping_through_a_game_whose_player_is_named_script(page, tmp_path):
+    game = played("mergers", 3).to_record()
+    game["players"][0]["name"] = HOSTILE
+    (tmp_path / "game.json").write_text(json.dumps(game), encoding="utf-16")
+    step_through(page, tmp_path / "game.json")
+    assert all(HOSTILE in page.text(part) for part in ("#log", "#sheets"))
+    assert page.all("body script") == []
+
+    (tmp_path / "bad.json").write_text("[")
+    page.open(tmp_path / "bad.json")
+    assert "is not JSON" in page.text("#problem span")
+    assert page.text("#task").startswith("The game is over")
+
+
+def test_playing_from_the_auction_through_an_operating_turn(page):
+    page.one("#new").click()
+    Select(page.one("#players")).select_by_value("2")
+    page.one("#variants [value=bonds]").click()
+    page.one("#seats input").clear()
+    page.one("#seats input").send_keys(HOSTILE)
+    page.one("#start").click()
+    page.wait(page.labels)
+    page.click("#hurry")
+
+    price = page.all("#choices input")[0]
+    price.clear()
+    price.send_keys("47", Keys.ENTER)
+    page.settle()
+    assert f"{HOSTILE} bids $47 on CS" in page.text("#log")
+    page.click("#undo")
+    assert page.text("#count") == "0 of 0"
+
+    # Float one company with shares of our own, whatever the bot does.
+    company = None
+    while not page.all(".spot"):
+        started = [label for label in page.labels() if re.match(r"Start .* at \$67", label)]
+        if company is None and started:
+            company = started[-1].split()[1]
+        wanted = rf"Start {company} at \$67|Buy 10% of {company} "
+        assert page.choose(wanted) or page.choose("Pass")
+        assert int(page.text("#count").split()[0]) < 200
+
+    page.all(".spot")[0].click()
+    page.click("#picker .tile")
+    assert page.choose("Issue the class A bonds")
+    while company in page.text("#task"):
+        assert page.choose("Pass") or page.choose("Buy")
+    assert f"{company} issues the class A bonds" in page.text("#log")
+
+    before = page.text("main")
+    page.browser.refresh()
+    page.settle()
+    assert page.text("main") == before
+
+    game = page.download()
+    own = [action["type"] for action in game["actions"] if action["entity"] == company]
+    assert own[:2] == ["lay_tile", "issue_bonds"]
+    assert gym18xx.load_record(game).snapshot()["companies"][company]["bonds"] == ["A"]
+    assert page.all("body script") == []
+
+
+def test_without_a_token_other_sites_are_kept_out(url):
+    def status(**headers):
+        return httpx.get(f"{url}/v1/agents", headers=headers, trust_env=False).status_code
+
+    assert (status(), status(origin="http://localhost:3000")) == (200, 200)
+    assert (status(host="rebound.example"), status(origin="https://site.example")) == (403, 403)
