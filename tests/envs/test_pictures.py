@@ -31,7 +31,7 @@ def test_the_single_seat_environment_draws_too():
 
 
 def texts_of(game):
-    return [text for text in ElementTree.fromstring(game._repr_svg_()).itertext()]
+    return list(ElementTree.fromstring(game._repr_svg_()).itertext())
 
 
 def test_a_notebook_shows_the_tiles_and_the_money():

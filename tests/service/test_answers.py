@@ -23,7 +23,7 @@ def send(path, body, status=200):
     return json.loads(reply.body)["detail"] if status != 200 else json.loads(reply.body)
 
 
-def ask(path, status=200, **body):
+def ask(path, status=200, /, **body):
     return send(path, json.dumps(body).encode(), status)
 
 

@@ -72,7 +72,7 @@ class Page:
 
 @pytest.fixture(scope="module")
 def url():
-    with service("--workers=1", "--agent=heuristic") as url:
+    with service("--workers=1", "--agent=heuristic-v1") as url:
         yield url
 
 
@@ -135,6 +135,7 @@ def test_stepping_through_a_game_whose_player_is_named_script(page, tmp_path):
 
 
 def test_playing_from_the_auction_through_an_operating_turn(page):
+    page.browser.execute_script("Math.random = () => 0")  # fixes the game's seed
     page.one("#new").click()
     Select(page.one("#players")).select_by_value("2")
     page.one("#variants [value=bonds]").click()

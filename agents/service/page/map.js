@@ -126,6 +126,7 @@ function openPicker(at, choices, view, play) {
 
 function closePicker() {
   $("picker").hidden = true;
+  $("picker").replaceChildren();
   $("preview")?.replaceChildren();
   svg?.querySelector(".picked")?.classList.remove("picked");
 }
