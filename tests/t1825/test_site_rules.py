@@ -15,6 +15,7 @@ from t1825.table import (
     buy_train,
     discard,
     lay,
+    lease,
     operating_round,
     sell,
     start,
@@ -202,6 +203,14 @@ def test_the_site_plays_automatic_steps_after_the_dividend_that_ends_the_game(si
     t = operating_round(lnwr, Co("Cam", {"pool": 40}), tiles="T14:8/2 V18:8/2 U17:9/2", site=site)
     t.play(PASS, RUN, PAY)
     assert (t.game.end_reason, t["Cam"]["price"]) == ("stock_market", 100 if site else 112)
+
+
+@both_ways
+def test_a_receiver_that_closes_with_a_leased_train_leaves_the_next_company_its_dividend(site):
+    companies = Co("LNWR", {"pool": 60}, price=5), Co("GWR", trains="3")
+    t = operating_round(*companies, tiles="T14:8/2 V16:4/1 V18:9/1", site=site)
+    t.play(lease("2"), PASS, RUN, PASS, RUN, PAY)
+    assert (list(t["companies"]), t[A]["cash"]) == (["GWR"], 1042)
 
 
 @pytest.mark.parametrize(

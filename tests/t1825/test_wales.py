@@ -252,6 +252,13 @@ def test_the_cambrian_places_tile_5_or_6_on_r8_and_lays_its_base_there():
     assert "adjacent" in t.refusal(lay("R10", "4/1"))
 
 
+@pytest.mark.parametrize("site", [False, True])
+def test_a_minors_home_tile_is_one_of_its_two_lays(site):
+    t = operating_round(Co("Cam"), tiles="R10:4/1", phase=2, site=site)
+    assert t.play(lay("R8", "5/4")).step == "track"
+    assert t.play(lay("R12", "52/1")).step == "run"
+
+
 def test_the_cambrian_waits_for_a_tile_5_or_6_if_none_is_left():
     cities = "R16:5/0 R24:5/0 X14:6/0 X20:6/0 W23:6/0 T2:6/4"
     assert operating_round(Co("Cam"), tiles=cities).kinds() == {"pass"}

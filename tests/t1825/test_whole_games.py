@@ -27,19 +27,30 @@ every_setting = pytest.mark.parametrize(
 
 @every_setting
 def test_random_games_end_with_no_empty_mask_and_no_money_or_share_made_or_lost(players, variants):
+    """Uniform play sells all that it buys and seldom gets far, so every other game sells little."""
+    encoding = find_encoding("1825")
+    sales = {n for n, name in enumerate(encoding.action_names) if name.startswith("sell")}
+    phases = set()
     for seed in range(GAMES):
         match = match_of(gym18xx.Game("1825", players, variants))
-        chooser, dice = Chooser(find_encoding("1825"), match), random.Random(f"{seed}{players}")
-        pos, total = match.state, sum(match.state.cash)
+        chooser, draw = Chooser(encoding, match), random.Random(f"{seed} {players}").random
+        pos, options = match.state, chooser.options
+        cash, total = pos.cash, sum(pos.cash)
         while not pos.finished:
-            chooser.take(dice.choice(chooser.options.to_list()))
-            cash = list(pos.cash)
-            assert (sum(cash), min(cash) >= 0) == (total, True), f"seed {seed}"
+            assert options.count, f"seed {seed}"
+            action = options.items[int(draw() * options.count)]
+            if seed % 2 and action in sales and draw() > 0.02:
+                continue
+            chooser.take(action)
+            assert sum(cash) == total, f"seed {seed}"
+            assert min(cash) >= 0, f"seed {seed}"
+        phases.add(pos.phase_number)
         assert pos.end_reason != "move_cap", f"seed {seed}"
-        assert all(credits % 10 == 0 for credits in cash[BANK + 1 :])
+        assert all(credits % 10 == 0 for credits in list(cash)[BANK + 1 :])
         for company in range(8):
             held = [pos.held(holder, company) for holder in range(UNSOLD + 1)]
             assert (sum(held), min(held)) == (100, 0)
+    assert max(phases) == 2
 
 
 @every_setting
