@@ -36,6 +36,11 @@ class Move:
             return None
         return price_of(self._listed), top_price_of(self._listed)
 
+    @property
+    def price_step(self) -> int | None:
+        """The number that every legal price is a multiple of, or None."""
+        return self._rules.price_step(self._code) if self._rules.is_priced(self._code) else None
+
     def at(self, price: int) -> "Move":
         """Return the same move at another price. `Game.play` judges that price."""
         if self.price_range is None:

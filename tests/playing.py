@@ -59,7 +59,8 @@ def random_moves(game, seed):
         move = dice.choice([move for move in moves if move.kind == kind])
         if move.price_range:
             lowest, highest = move.price_range
-            move = move.at(lowest + round((highest - lowest) * dice.random() ** 6))
+            steps = round((highest - lowest) / move.price_step * dice.random() ** 6)
+            move = move.at(lowest + steps * move.price_step)
         yield move
         game.play(move)
 

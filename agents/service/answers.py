@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from gym18xx.agents.loading import AgentMaker, agent_maker
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.narrator import Narrator
+from gym18xx.agents.service.offer import check_plays, titles_of
 from gym18xx.agents.service.suggestion import Suggestion, suggest
 from gym18xx.agents.service.turns import awaits_person, new_record, play_for_bot, play_listed
 from gym18xx.agents.service.view import View, view_for
@@ -30,20 +31,24 @@ class Answers:
     def __init__(self, agents: Mapping[str, str]) -> None:
         """`agents` maps the names that requests use to what `load_agent` takes."""
         self._makers = {name: agent_maker(agent) for name, agent in agents.items()}
+        self.titles = {name: titles_of(agent) for name, agent in agents.items()}
 
-    def _maker(self, name: str | None) -> AgentMaker:
+    def _maker(self, name: str | None, playback: Playback) -> AgentMaker:
+        title = playback.scribe.match.rules.title_id
         if name is None:
-            return next(iter(self._makers.values()))
+            name = min(self.titles, key=lambda own: title not in self.titles[own])
         alike = [own for own in self._makers if own.lower() == name.strip().lower()]
         if not alike:
             offered = one_of(self._makers)
             raise InputError(f"Unknown agent {quote(name)}. This service offers: {offered}.")
-        return self._makers[name if name in alike else alike[0]]
+        name = name if name in alike else alike[0]
+        check_plays(name, self.titles[name], title)
+        return self._makers[name]
 
     def suggest(self, asked: messages.ForSuggestion) -> Suggestion:
         """Suggest the next move, as actions to append to the record."""
-        maker = self._maker(asked.agent)
-        return suggest(_playback(asked.record), maker, asked.seed, asked.upto)
+        playback = _playback(asked.record)
+        return suggest(playback, self._maker(asked.agent, playback), asked.seed, asked.upto)
 
     def legal_moves(self, asked: messages.AboutPosition) -> messages.LegalMoves:
         """List the legal moves."""
@@ -94,8 +99,8 @@ class Answers:
 
     def turn(self, asked: messages.ForTurn) -> messages.Turn:
         """Play a person's move if there is one, and then the bots' for one turn."""
-        seats = [None if name is None else self._maker(name) for name in asked.seats]
         playback = _playback(asked.record, Narrator)
+        seats = [None if name is None else self._maker(name, playback) for name in asked.seats]
         narrator, state = Narrator.of(playback), playback.scribe.match.state
         if len(seats) != state.players:
             raise InputError(f"The game has {state.players} players, but 'seats' has {len(seats)}.")
@@ -140,6 +145,7 @@ def _legal_move(scribe: Scribe, listed: int, next_id: int) -> messages.LegalMove
         in_words(match, code, scribe.header.names),
         move.kind,
         move.price_range,
+        move.price_step,
         match.state.needs_consent(code),
         None if is_answer else scribe.spell(code) | {"id": next_id},
     )

@@ -1,6 +1,5 @@
 """The HTTP service: its routes, their description, and the board's page."""
 
-from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -37,9 +36,7 @@ REFUSALS: dict[int, str] = {
 }
 
 
-def make_app(
-    workers: Workers, agents: Sequence[messages.AgentOnOffer], token: str | None
-) -> FastAPI:
+def make_app(workers: Workers, token: str | None) -> FastAPI:
     # FastAPI's own pages of documentation would load scripts from a CDN.
     app = FastAPI(
         title="gym18xx", version=_version(), description=DESCRIPTION, docs_url=None, redoc_url=None
@@ -69,10 +66,10 @@ def make_app(
             for entry in TITLES.values()
         ]
 
-    @guarded.get("/v1/agents", tags=["v1"], name="agents")
-    async def list_agents() -> list[messages.AgentOnOffer]:
+    @guarded.get("/v1/agents", tags=["v1"])
+    async def agents() -> list[messages.AgentOnOffer]:
         """List the agents that a request may name, with the titles that each plays."""
-        return list(agents)
+        return [messages.AgentOnOffer(*offered) for offered in workers.titles.items()]
 
     for path, route in ROUTES.items():
         _add_question(guarded, path, route, workers)

@@ -42,7 +42,9 @@ class AboutPosition(Question):
 
 
 class ForSuggestion(AboutPosition):
-    agent: str | None = Field(None, description="One of /v1/agents. The first, if left out.")
+    agent: str | None = Field(
+        None, description="One of /v1/agents. By default, the first that plays the title."
+    )
     seed: Count = Field(0, description="The same seed and record give the same move.")
 
 
@@ -104,6 +106,7 @@ class LegalMove:
     move: str
     kind: str
     price_range: tuple[int, int] | None
+    price_step: int | None
     needs_consent: bool
     action: Action | None
 

@@ -4,19 +4,29 @@ import re
 from collections.abc import Sequence
 
 from gym18xx.agents.bots.registry import bot_names, bots_of
-from gym18xx.agents.loading import agent_maker
-from gym18xx.agents.names import base_of
+from gym18xx.agents.loading import agent_names, is_class_name, load_policy
+from gym18xx.agents.names import LEARNED, base_of
+from gym18xx.agents.weights import CARD, SHIPPED
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.titles.catalog import TITLES
 
-OUR_AGENTS = ("heuristic", "random")
 _LABELLED = re.compile(r"([\w.-]+)=(.+)")
+
+
+def our_agents() -> list[str]:
+    """List them with the usual ones first."""
+    names = dict.fromkeys([*LEARNED, "heuristic", *sorted(agent_names())])
+    return [name for name in names if titles_of(name)]
+
+
+def usual_agent(title: str) -> str:
+    return next(agent for agent in our_agents() if title in titles_of(agent))
 
 
 def name_agents(given: Sequence[str]) -> dict[str, str]:
     """Map each public name to its agent. "mine=runs/7" is offered as "mine"."""
     agents: dict[str, str] = {}
-    for text in given or OUR_AGENTS:
+    for text in given or our_agents():
         labelled = _LABELLED.fullmatch(text)
         name, agent = labelled.groups() if labelled else (text, text)
         if agents.setdefault(name, agent) != agent:
@@ -24,20 +34,19 @@ def name_agents(given: Sequence[str]) -> dict[str, str]:
     return agents
 
 
+def needs_torch(agent: str) -> bool:
+    return base_of(agent) not in bot_names() and not is_class_name(agent)
+
+
 def titles_of(agent: str) -> list[str]:
-    """Load an agent, and list the titles that it plays. A user's class is taken to play all."""
-    player = agent_maker(agent)(0)
+    """List the titles that an agent plays. A user's class is taken to play them all."""
     if base_of(agent) in bot_names():
         return [title for title in TITLES if base_of(agent) in bots_of(title)]
-    title = getattr(getattr(getattr(player, "policy", None), "network", None), "title", None)
-    return [title] if title in TITLES else list(TITLES)
+    if base_of(agent) in LEARNED:
+        return [title for title in TITLES if (SHIPPED / title / CARD).is_file()]
+    return list(TITLES) if is_class_name(agent) else [load_policy(agent).network.title]
 
 
-def usual_agent(title: str) -> str:
-    return next(agent for agent in OUR_AGENTS if title in titles_of(agent))
-
-
-def check_plays(agent: str, title: str) -> None:
-    titles = titles_of(agent)
+def check_plays(name: str, titles: Sequence[str], title: str) -> None:
     if title not in titles:
-        raise InputError(f"{quote(agent, 300)} plays {one_of(titles)}, but not {title}.")
+        raise InputError(f"{quote(name, 300)} plays {one_of(titles)}, but not {title}.")

@@ -8,8 +8,7 @@ import uvicorn
 
 from gym18xx.agents.service.app import make_app
 from gym18xx.agents.service.guard import is_loopback
-from gym18xx.agents.service.messages import AgentOnOffer
-from gym18xx.agents.service.offer import name_agents, titles_of
+from gym18xx.agents.service.offer import name_agents
 from gym18xx.agents.service.workers import Workers
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.titles.catalog import whole_number
@@ -35,12 +34,11 @@ def serve(
         )
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
     named = name_agents(agents)
-    offered = [AgentOnOffer(name, titles_of(agent)) for name, agent in named.items()]
     with _bind(host, port) as listener:
         pool = Workers(named, workers, seconds)
         try:
             config = uvicorn.Config(
-                make_app(pool, offered, token),
+                make_app(pool, token),
                 log_level="warning",
                 limit_concurrency=MOST_CONNECTIONS,
                 timeout_graceful_shutdown=2,

@@ -9,7 +9,6 @@ import logging
 import math
 import multiprocessing
 import signal
-import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -19,6 +18,7 @@ from multiprocessing.connection import Connection
 
 from gym18xx.agents.service.answers import ROUTES, Answers
 from gym18xx.agents.service.messages import read_body
+from gym18xx.agents.service.offer import needs_torch
 from gym18xx.envs.engine.errors import InputError, quote
 
 PATIENCE = 1.0  # seconds, after which a request is slow and another may start beside it
@@ -51,9 +51,13 @@ def answer(answers: Answers, path: str, body: bytes) -> Reply:
 
 def _work(pipe: Connection, agents: Mapping[str, str], seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
-    answers = Answers(agents)
     with suppress(EOFError, ConnectionError):
-        pipe.send("ready")
+        try:
+            answers = Answers(agents)
+        except InputError as error:
+            pipe.send(InputError(str(error)))
+            return
+        pipe.send(answers.titles)
         while True:
             path, body = pipe.recv()
             signal.alarm(math.ceil(seconds) + GRACE)
@@ -66,12 +70,17 @@ class Worker:
     def __init__(self, agents: Mapping[str, str], seconds: float) -> None:
         context = multiprocessing.get_context("forkserver")
         # Workers then start at once, and share the memory of the libraries that the agents need.
-        context.set_forkserver_preload([__name__, *{"torch"}.intersection(sys.modules)])
+        networks = ["gym18xx.agents.learned"] * any(map(needs_torch, agents.values()))
+        context.set_forkserver_preload([__name__, *networks])
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs, agents, seconds))
         self.process.start()
         theirs.close()
-        self.pipe.recv()
+        greeting = self.pipe.recv()
+        if isinstance(greeting, InputError):
+            self.stop()
+            raise greeting
+        self.titles: dict[str, list[str]] = greeting  # by agent
 
     def stop(self) -> None:
         self.process.kill()
@@ -88,7 +97,12 @@ class Workers:
         self._slow = threading.Semaphore(count * SLOW_PER_WORKER)
         self._lock = threading.Lock()
         self._all: set[Worker] = set()
-        self._idle = [self._hire() for _ in range(count)]
+        try:
+            self._idle = [self._hire() for _ in range(count)]
+        except BaseException:
+            self.close()
+            raise
+        self.titles = self._idle[0].titles
 
     def ask(self, path: str, body: bytes) -> Reply:
         place, worker = self._quick, None
@@ -112,7 +126,8 @@ class Workers:
                     self._idle.append(worker)
                     worker = None
             return reply
-        except (EOFError, OSError):
+        except (EOFError, OSError, InputError):
+            logging.exception("A worker failed")
             detail = "The worker for this request has died. The service's log may say why."
             return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, detail)
         finally:

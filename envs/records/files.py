@@ -43,7 +43,9 @@ def decode_json(data: bytes, name: str) -> Any:
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to read.") from None
     except ValueError as error:
-        cause = str(error) if text.strip() else "it is empty"
+        is_syntax = isinstance(error, json.JSONDecodeError)
+        cause = str(error) if is_syntax else "a number has too many digits"
+        cause = cause if text.strip() else "it is empty"
         raise InputError(f"{name} is not JSON: {cause}. Export or save it again.") from None
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import takewhile
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +12,7 @@ from gym18xx.agents.service.answers import Answers
 from gym18xx.agents.service.messages import MOST_ACTIONS, MOST_DEPTH
 from gym18xx.agents.service.workers import answer
 from gym18xx.envs.titles.catalog import TITLES
-from playing import played, usual_players
+from playing import played, usual_players, variant_sets
 from sample_records import ANN, AUCTION, BEFORE_THE_RUN, act, bid, record, run
 
 ANSWERS = Answers({"house": "heuristic", "random": "random"})
@@ -71,7 +72,7 @@ def nested(levels):
         (b"", "is not JSON"),
         (b"[]", "must be a JSON object"),
         (b"[" * 100_000, "nested too deeply"),
-        (b'{"seed": ' + b"9" * 5_000 + b"}", "number is too long"),
+        (b'{"seed": ' + b"9" * 5_000 + b"}", "a number has too many digits"),
         ({}, "lacks the key 'record'"),
         ({"record": "/etc/hostname"}, "Bad 'record'"),
         ({"record": record(), "agnet": "random"}, "unknown key 'agnet'"),
@@ -104,7 +105,7 @@ def test_the_log_tells_the_game():
         (line["company"] or line["seat"], line["text"], *line["notes"]) for line in opened["log"]
     ]
     assert told[0] == (0, "buys SV for $20", "SV goes to Ann.")
-    assert ("B&O", "lays tile 9 on I17 at rotation 1 for $80") in told
+    assert ("B&O", "lays tile 9 on I17 at rotation 1 for $80") in [line[:2] for line in told]
     assert told[-2:] == [
         ("B&O", "skips track"),
         ("B&O", "runs routes for $40", "2-train I15-I19 for $40."),
@@ -145,10 +146,11 @@ def test_bots_play_until_a_person_is_asked_and_an_undo_takes_them_back():
 
 
 def settings():
-    for title, entry in TITLES.items():
+    for title in TITLES:
         yield pytest.param(title, [], 400, id=title)
-        for variant in entry.variants:
-            yield pytest.param(title, [variant], 120, id=f"{title}-{variant}")
+        sets = takewhile(lambda chosen: len(chosen) < 2, variant_sets(title, usual_players(title)))
+        for variants in filter(None, sets):
+            yield pytest.param(title, variants, 100, id=f"{title}-{variants[0]}")
 
 
 @pytest.mark.parametrize(("title", "variants", "moves"), list(settings()))

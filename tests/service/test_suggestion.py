@@ -26,10 +26,6 @@ def playing(choose, **more):
     return lambda seed: type("Agent", (), {"choose": choose, **more})()
 
 
-def first(kind):
-    return playing(lambda _, game: next(m for m in game.legal_moves() if m.kind == kind))
-
-
 @pytest.mark.parametrize("title", TITLES)
 def test_each_suggestion_can_be_appended(title):
     game = played(title, usual_players(title), moves=90).to_record()
@@ -60,19 +56,18 @@ def test_ids_follow_those_of_undone_actions_and_chat():
 
 
 def test_a_pass_follows_where_the_site_waits_for_one():
-    bought = []
-    for seed in range(4):
-        game = played("1830", 4, ["deals"], seed, moves=250).to_record()
-        for upto, position in enumerate(gym18xx.replay(game)):
-            if [move.kind for move in position.legal_moves()] == ["pass"]:
-                action, pass_ = game["actions"][upto : upto + 2][0], game["actions"][upto + 1 :][:1]
-                if (
-                    pass_
-                    and action["type"] == "buy_shares"
-                    and action["entity"] == pass_[0]["entity"]
-                ):
-                    bought.append(suggest(Playback(game), first("buy_shares"), upto=upto))
-    assert ["buy_shares", "pass"] in [[a["type"] for a in found.actions] for found in bought]
+    game, found = gym18xx.Game("1830", 4), None
+    bot = gym18xx.load_agent("heuristic-v1")
+    while found is None:
+        before, move = game.clone(), bot.choose(game)
+        game.play(move)
+        last, *others = game.legal_moves()
+        if (move.kind, last.kind, others) == ("buy_train", "pass", []):
+            found = suggest(Playback(before.to_record()), playing(lambda *_, move=move: move))
+    purchase, *passes = found.actions
+    assert {(action["type"], action["entity"]) for action in passes} == {
+        ("pass", purchase["entity"])
+    }
 
 
 def is_deal(game, move):

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.names import base_of
-from gym18xx.agents.service.offer import check_plays, usual_agent
+from gym18xx.agents.service.offer import check_plays, titles_of, usual_agent
 from gym18xx.agents.service.turns import new_record
 from gym18xx.cli.options import Variants
 from gym18xx.cli.terminal import Terminal
@@ -28,7 +28,7 @@ def play(
     variants: Variants = None,
     agents: Annotated[
         list[str] | None,
-        Option("--agent", help="The bots, or repeat it for each one. [default: our strongest]"),
+        Option("--agent", help="The bots, or repeat it for each one. [default: trained]"),
     ] = None,
     seats: Annotated[
         list[int] | None,
@@ -64,7 +64,7 @@ def _seat(title: str, players: int, people: list[int], agents: list[str]) -> lis
         raise InputError(f"Bots have {count} seats, so give --agent once or {count} times.")
     bots = agents if len(agents) > 1 else (agents or [usual_agent(title)]) * count
     for agent in set(bots):
-        check_plays(agent, title)
+        check_plays(agent, titles_of(agent), title)
     return [None if seat in taken else bots.pop(0) for seat in range(players)]
 
 

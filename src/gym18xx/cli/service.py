@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.service import suggestion
-from gym18xx.agents.service.offer import OUR_AGENTS
+from gym18xx.agents.service.offer import usual_agent
 from gym18xx.cli.options import Json, Seed, show
 from gym18xx.envs.records.scribe import Playback
 from gym18xx.envs.render.tables import printable
@@ -25,14 +25,16 @@ LONGEST_LINE = 500
 def suggest(
     file: Annotated[Path, Argument(help="A game record, such as an 18xx.games export.")],
     agent: Annotated[
-        str, Option(help="A name, a trained agent's path or module:Class.")
-    ] = OUR_AGENTS[0],
+        str | None,
+        Option(help="A name, a trained agent's path or module:Class. [default: trained]"),
+    ] = None,
     upto: Annotated[int | None, Option(help="Stop after this many standing actions.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Suggest the next move, as actions to append to the record."""
     playback, seed = Playback(file), whole_number("--seed", seed, 0)
+    agent = usual_agent(playback.scribe.match.rules.title_id) if agent is None else agent
     with redirect_stdout(sys.stderr):  # a user's agent may print
         found = suggestion.suggest(playback, agent_maker(agent), seed, upto)
     who = printable(found.player) + (f", for {found.company}" if found.company else "")
