@@ -38,10 +38,10 @@ OPT_LEVEL = os.environ.get("GYM18XX_OPT_LEVEL", "2")
 # One of our functions, as mypyc writes it. All else in its C is for import and for Python's calls.
 FUNCTION = re.compile(r"^[^\s#][^\n(]*\b(CPyDef_\w+)\([^\n;]*\) \{\n.*?^\}\n", re.M | re.S)
 SELDOM_CALLED = re.compile(r"__top_level__|describe|snapshot|_setup$")
-RUNTIME = re.compile(r"^#include <.+\.c>\n", re.M)
+RUNTIME = re.compile(r"^#include <(.+)\.c>\n", re.M)
+ITS_HEADER = r"#if __has_include(<\1.h>)\n#include <\1.h>\n#endif\n"
 INCLUDE = re.compile(r"^#include .*\n", re.M)
 INDEX_CHECK = re.compile(r"(= \(uint64_t\)\w+ < \(uint64_t\)\w+;\n    if )(\(\w+\))")
-VECTORS = "#include <vecs/librt_vecs_api.h>\n"
 ONLY_INLINE = "extern inline __attribute__((gnu_inline)) "
 MOST_LINES_INLINED = 130
 PARTS = 4
@@ -92,16 +92,18 @@ def split(generated):
         functions.append(INDEX_CHECK.sub(r"\1(likely\2)", function[0]))
         return ""
 
-    glue = VECTORS + RUNTIME.sub("", FUNCTION.sub(take, text))
+    glue = RUNTIME.sub(ITS_HEADER, FUNCTION.sub(take, text))
     includes = "".join(INCLUDE.findall(text))
-    parts = [includes, *[VECTORS + RUNTIME.sub("", includes)] * (PARTS - 1)]
+    parts = [includes, *[RUNTIME.sub(ITS_HEADER, includes)] * (PARTS - 1)]
     # Traceback entries make the smallest function too big to inline. An unoptimised build has them.
     parts = [[part, "#define CPy_AddTraceback(...)\n" * (OPT_LEVEL != "0")] for part in parts]
     size, written = sum(map(len, functions)), 0
     for function in functions:
         home = parts[written * PARTS // size]
         written += len(function)
-        if function.count("\n") > MOST_LINES_INLINED:
+        if "Stack____grow" in function.partition("(")[0]:  # inlined, it would bloat `Stack.add`
+            home += ["__attribute__((noinline)) ", function]
+        elif function.count("\n") > MOST_LINES_INLINED:
             home.append(function)
         else:
             for part in parts:

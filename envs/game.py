@@ -61,7 +61,7 @@ class Game:
 
     @property
     def end_reason(self) -> str | None:
-        """None, "bank", "bankrupt", "move_cap", "turn_limit", or "stopped" by a record."""
+        """None, "bank", "bankrupt", "move_cap", "turn_limit", "stopped", or a title's own."""
         return self._match.state.end_reason
 
     @property

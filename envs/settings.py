@@ -1,10 +1,9 @@
 """The arguments that all environments share, and the names of their actions and observations."""
 
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -19,7 +18,7 @@ from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.move import Move
 from gym18xx.envs.rewards import Rewards
 from gym18xx.envs.table import Buffers
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
+from gym18xx.envs.titles.catalog import LARGEST, as_integer, find_rules, whole_number
 
 SHOWN_ACTIONS = 12
 
@@ -131,15 +130,10 @@ def raw_arrays(buffers: Buffers, games: int) -> tuple[NDArray[np.int16], NDArray
 
 def action_number(chooser: Chooser, action: object) -> int | None:
     """Return an action as a plain integer, or None if it is not open now."""
-    if isinstance(action, bool) or not isinstance(action, SupportsIndex):
+    number = as_integer(action)
+    if number is None or not 0 <= number < chooser.encoding.action_count:
         return None
-    try:
-        number = operator.index(action)
-    except TypeError:
-        return None
-    return (
-        number if 0 <= number < chooser.encoding.action_count and chooser.allows(number) else None
-    )
+    return number if chooser.allows(number) else None
 
 
 def illegal_action(chooser: Chooser, action: object, game: str = "") -> IllegalMoveError:

@@ -13,7 +13,7 @@ from gym18xx.envs.engine.moves import NO_MOVE, price_of, top_price_of
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.engine.tables import Stack
 
-NO_ACTION: Final = -1
+NO_ACTION: Final[i64] = -1
 
 # The rungs of the price ladder. Where two give one price, only the earlier is offered.
 RUNGS: Final = ("lowest", "highest", "usual", "+5", "+10", "+25", "+50", "1/4", "1/2", "3/4")

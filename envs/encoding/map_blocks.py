@@ -30,8 +30,9 @@ def _joined_pairs(layout: Layout) -> i64:
     bits: i64 = 0
     index: i64 = 0
     for one in range(EDGES):
-        stop = layout.stop_at[one]
-        joined = layout.onward[one] | (0 if stop == NOWHERE else layout.stops[stop].exits)
+        stop, joined = layout.stop_at[one], layout.onward[one]
+        if stop != NOWHERE:
+            joined |= layout.stops[stop].exits
         bits |= joined >> one + 1 << index
         index += EDGES - 1 - one
     return bits

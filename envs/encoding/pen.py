@@ -10,7 +10,7 @@ from mypy_extensions import i16, i64
 from gym18xx.envs.engine.tables import fill, filled
 
 LARGEST_VALUE: Final = 32_000
-_UNKNOWN: Final = -(1 << 62)
+_UNKNOWN: Final[i64] = -(1 << 62)
 _MOST_GROUPS: Final[i64] = 96
 
 
@@ -117,7 +117,7 @@ class Pen:
         return old
 
     def _write_bits(self, at: i64, count: i64, bits: i64, old: i64) -> None:
-        stale: i64 = -1 if old == _UNKNOWN else old ^ bits
+        stale = i64(-1) if old == _UNKNOWN else old ^ bits
         for place in range(at, at + count):
             if stale == 0:
                 return

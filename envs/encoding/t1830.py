@@ -293,7 +293,7 @@ class Encoding1830(Encoding):
     def _bonds(self, pos: Position, rules: Rules1830, observer: i64, pen: Pen) -> None:
         bonds = rules.bonds
         for company in range(pos.title.company_count):
-            outstanding: i64 = 0 if bonds is None else bonds.outstanding(pos, company)
+            outstanding = i64(0) if bonds is None else bonds.outstanding(pos, company)
             if bonds is None or outstanding == 0:
                 pen.bits(0, self.bond_block.width)
                 continue

@@ -30,8 +30,17 @@ COLOURS: Final = {"white": WHITE, "yellow": YELLOW, "green": GREEN, "brown": BRO
 
 EDGES: Final[i64] = 6
 ALL_EDGES: Final = 63
-NOWHERE: Final = -1
+NOWHERE: Final[i64] = -1
 _STEPS: Final = ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1))
+_FIRST_EDGE: Final = vec[i64]([(edges & -edges).bit_length() - 1 for edges in range(64)])
+
+
+def first_edge(edges: i64) -> i64:
+    return _FIRST_EDGE[edges]
+
+
+def opposite(edge: i64) -> i64:
+    return edge + 3 if edge < 3 else edge - 3
 
 
 def rotate(edges: i64, rotation: i64) -> i64:
@@ -175,12 +184,25 @@ class Board:
         self.printed: Final = vec[i64]([(len(supply) + h) * 6 for h in range(len(hexes))])
         self.cost: Final = vec[i64]([hex_.cost for hex_ in hexes])
         self.across: Final = filled(len(hexes) * 6, NOWHERE)  # by side: the side that it touches
+        self.beyond: Final = filled(len(hexes) * 6, NOWHERE)  # by side: the hex that it touches
         self.open_edges: Final = filled(len(hexes))  # by hex: where track may end
         self.first_stop: Final = filled(len(hexes) + 1)
         self.stop_hex = vec[i64]()
+        self.stop_index = vec[i64]()  # its number on its hex
         self.stop_group = vec[i64]()  # stops of one group share a number, the lowest stop's
         # What a stop's number stands for while the hex's tile has fewer stops than it has room for.
-        self.no_stop: Final = Stop(NOWHERE, filled(len(COLOURS)), 0, 0)
+        no_stop = Stop(NOWHERE, filled(len(COLOURS)), 0, 0)
+        self.room: Final = max([hex_.room for hex_ in hexes])
+        self.stops: Final = vec[Stop](  # by layout * room + index
+            [
+                layout.stops[index] if index < len(layout.stops) else no_stop
+                for layout in self.layouts
+                for index in range(self.room)
+            ]
+        )
+        # The layouts' tables again, flat for tracing: by layout * 6 + edge.
+        self.onward: Final = vec[i64]([edges for each in self.layouts for edges in each.onward])
+        self.stop_at: Final = vec[i64]([stop for each in self.layouts for stop in each.stop_at])
         self._join_hexes()
         self._number_stops()
         self._find_upgrades()
@@ -198,15 +220,17 @@ class Board:
                     continue
                 if beyond.colour != FIXED or has_bit(beyond.exits, back):
                     self.across[index * 6 + edge] = other * 6 + back
+                    self.beyond[index * 6 + edge] = other
                     self.open_edges[index] |= bit(edge)
 
     def _number_stops(self) -> None:
         groups: dict[str, int] = {}
         for index, hex_ in enumerate(self.hexes):
-            for _ in range(hex_.room):
+            for place in range(hex_.room):
                 stop = len(self.stop_hex)
                 group = groups.setdefault(hex_.group, stop) if hex_.group else stop
                 self.stop_hex = append(self.stop_hex, index)
+                self.stop_index = append(self.stop_index, place)
                 self.stop_group = append(self.stop_group, group)
             self.first_stop[index + 1] = len(self.stop_hex)
 

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.state import State
 
-_MASK: Final = (1 << 32) - 1
+_MASK: Final[i64] = (1 << 32) - 1
 
 
 def mix(seed: int, salt: int = 0) -> int:
@@ -21,7 +21,7 @@ class Dice:
     """A xorshift generator, the same when compiled and interpreted."""
 
     def __init__(self, seed: int) -> None:
-        self.state: i64 = mix(seed) % _MASK + 1
+        self.state: i64 = mix(seed) % int(_MASK) + 1
 
     def below(self, limit: i64) -> i64:
         state = self.state

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import EDGES, NOWHERE, Board
+from gym18xx.envs.engine.board import EDGES, NOWHERE, Board, first_edge, opposite
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.tables import Stack, bit, fill, filled, has_bit
 
@@ -64,21 +64,21 @@ class Legs:
 
     def _follow(self, pos: Position, origin: i64, hex_: i64, edges: i64) -> None:
         edges &= ~self._crossed[hex_]
-        for edge in range(EDGES):
-            if not has_bit(edges, edge):
+        while edges:
+            edge = first_edge(edges)
+            edges ^= bit(edge)
+            beyond, entry = pos.board.beyond[hex_ * EDGES + edge], opposite(edge)
+            if beyond == NOWHERE:
                 continue
-            side = pos.board.across[hex_ * 6 + edge]
-            if side == NOWHERE:
-                continue
-            beyond, entry = side // 6, side % 6
-            layout = pos.layout(beyond)
-            self._trace.add(hex_ * 6 + edge)
-            if layout.stop_at[entry] != NOWHERE:
-                self._add(pos, origin, pos.board.first_stop[beyond] + layout.stop_at[entry])
-            if layout.onward[entry]:
+            place = pos.laid[beyond] * EDGES + entry
+            index, onward = pos.board.stop_at[place], pos.board.onward[place]
+            self._trace.add(hex_ * EDGES + edge)
+            if index != NOWHERE:
+                self._add(pos, origin, pos.board.first_stop[beyond] + index)
+            if onward:
                 self._crossed[hex_] ^= bit(edge)
                 self._crossed[beyond] ^= bit(entry)
-                self._follow(pos, origin, beyond, layout.onward[entry])
+                self._follow(pos, origin, beyond, onward)
                 self._crossed[hex_] ^= bit(edge)
                 self._crossed[beyond] ^= bit(entry)
             self._trace.count -= 1

@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 # Zones accumulate: orange is also yellow, and brown is also orange.
-PLAIN: Final = 0
+PLAIN: Final[i64] = 0
 YELLOW_ZONE: Final = 1
 ORANGE_ZONE: Final = 2
 BROWN_ZONE: Final = 3

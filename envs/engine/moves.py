@@ -36,7 +36,7 @@ WITHHOLD: Final = 0
 PAY: Final = 1
 
 MAX_PRICE: Final = (1 << 17) - 1
-NO_MOVE: Final = -1
+NO_MOVE: Final[i64] = -1
 _PRICE_SHIFT: Final = 28
 _TOP_SHIFT: Final = 45
 

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 # Accounts: seats come first, then the bank, then the companies. They also own privates.
 SEATS: Final = 7
-BANK: Final = SEATS
+BANK: Final[i64] = SEATS
 CLOSED: Final = -1  # the owner of a closed private
 
 # Holders of shares: the seats, and these two.
-POOL: Final = SEATS
+POOL: Final[i64] = SEATS
 UNSOLD: Final = SEATS + 1
 _HOLDERS: Final = SEATS + 2
 
@@ -34,7 +34,7 @@ DISCARDS: Final = 1
 
 # What may follow a stock turn's purchase in the brown zone, when it is not one company's shares.
 ANY_COMPANY: Final = -1
-NO_COMPANY: Final = -2
+NO_COMPANY: Final[i64] = -2
 
 
 def account(company: i64) -> i64:
@@ -251,7 +251,7 @@ class Position(State):
 
     def price(self, company: i64) -> i64:
         cell = self.cell[company]
-        return 0 if cell == NOWHERE else self.title.market.price[cell]
+        return i64(0) if cell == NOWHERE else self.title.market.price[cell]
 
     def zone(self, company: i64) -> i64:
         cell = self.cell[company]
@@ -280,10 +280,8 @@ class Position(State):
         return self.laid[hex_] == self.board.printed[hex_]
 
     def stop(self, stop: i64) -> Stop:
-        hex_ = self.board.stop_hex[stop]
-        stops = self.board.layouts[self.laid[hex_]].stops
-        index = stop - self.board.first_stop[hex_]
-        return stops[index] if index < len(stops) else self.board.no_stop
+        board = self.board
+        return board.stops[self.laid[board.stop_hex[stop]] * board.room + board.stop_index[stop]]
 
     def is_closed(self, stop: i64) -> bool:
         """An off-board area is no stop in a phase in which it pays nothing."""

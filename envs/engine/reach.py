@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import ALL_EDGES, EDGES, NOWHERE, Board
+from gym18xx.envs.engine.board import ALL_EDGES, EDGES, NOWHERE, Board, first_edge, opposite
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, clear, filled, has_bit
@@ -86,16 +86,15 @@ class Reach:
         if self._mode != _ABOVE and edges & self._crossed[hex_]:
             self._turned_back = True
             edges &= ~self._crossed[hex_]
-        for edge in range(EDGES):
-            if not has_bit(edges, edge) or self._found == self._enough:
-                continue
+        while edges and self._found != self._enough:
+            edge = first_edge(edges)
+            edges ^= bit(edge)
             if self._mode != _EXACT and has_bit(self._left[hex_], edge):
                 continue
             self._left[hex_] |= bit(edge)
-            side = pos.board.across[hex_ * 6 + edge]
-            if side == NOWHERE:
+            beyond, entry = pos.board.beyond[hex_ * EDGES + edge], opposite(edge)
+            if beyond == NOWHERE:
                 continue
-            beyond, entry = side // 6, side % 6
             if not has_bit(self.touched[hex_], edge):
                 self.touched[hex_] |= bit(edge)
                 self.touched[beyond] |= bit(entry)
@@ -107,10 +106,10 @@ class Reach:
             self._crossed[beyond] ^= bit(entry)
 
     def _enter(self, pos: Position, hex_: i64, edge: i64) -> None:
-        layout = pos.layout(hex_)
-        if layout.onward[edge]:
-            self._leave(pos, hex_, layout.onward[edge])
-        index = layout.stop_at[edge]
+        place = pos.laid[hex_] * EDGES + edge
+        if pos.board.onward[place]:
+            self._leave(pos, hex_, pos.board.onward[place])
+        index = pos.board.stop_at[place]
         if index == NOWHERE:
             return
         stop = pos.board.first_stop[hex_] + index
@@ -122,7 +121,7 @@ class Reach:
             self._turned_back = True
             return
         self._passing[stop] += 1
-        self._leave(pos, hex_, layout.stops[index].exits & ~bit(edge))
+        self._leave(pos, hex_, pos.stop(stop).exits & ~bit(edge))
         self._passing[stop] -= 1
 
 

@@ -18,8 +18,8 @@ from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.tables import Stack, bit, filled, has_bit
 from gym18xx.envs.engine.title import cities_of, stops_of
 
-_WORD: Final = 60
-_FULL: Final = (1 << _WORD) - 1
+_WORD: Final[i64] = 60
+_FULL: Final[i64] = (1 << 60) - 1
 _MOST_TRAINS: Final = 16
 _MOST_ALIKE: Final = 8
 _FEW_WORDS: Final = 16

@@ -12,7 +12,7 @@ from gym18xx.envs.engine.tables import filled
 if TYPE_CHECKING:
     from gym18xx.envs.engine.match import Match
 
-NOBODY: Final = -1
+NOBODY: Final[i64] = -1
 DEFAULT_MAX_MOVES: Final = 20_000
 
 

@@ -5,7 +5,7 @@ Bit sets stay under 63 bits, where compiled and interpreted integers behave alik
 
 from inspect import isfunction
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 
@@ -63,9 +63,9 @@ class Stack:
         self.count = count
 
     def _grow(self, size: i64) -> None:
-        items = self.items
-        for _ in range(len(items), size + size // 4 + 8):
-            items = append(items, 0)
+        items = filled(size + size // 4 + 16)
+        for index in range(len(self.items)):
+            items[index] = self.items[index]
         self.items = items
 
     def zeroed(self, count: i64) -> None:

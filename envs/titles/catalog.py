@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import SupportsIndex
+from typing import Any
 
 from gym18xx.envs import titles
 from gym18xx.envs.engine.errors import InputError, one_of, quote
@@ -30,16 +30,18 @@ def title_module(package: str, title_id: str) -> ModuleType:
     return import_module(f"{package}.{title_id if title_id.isidentifier() else 't' + title_id}")
 
 
+def as_integer(value: Any) -> int | None:
+    """NumPy's integers count as whole numbers, and booleans do not."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
 def whole_number(name: str, value: object, lowest: int, highest: int | None = None) -> int:
-    """Check an argument. NumPy's integers count as whole numbers, and booleans do not."""
-    if isinstance(value, SupportsIndex) and not isinstance(value, bool):
-        try:
-            number = operator.index(value)
-        except TypeError:
-            pass
-        else:
-            if number >= lowest and (highest is None or number <= highest):
-                return number
+    number = as_integer(value)
+    if number is not None and number >= lowest and (highest is None or number <= highest):
+        return number
     span = f"of {lowest} or more" if highest is None else f"from {lowest} to {highest}"
     raise InputError(f"{name} must be a whole number {span}, not {quote(value)}.")
 

@@ -1,5 +1,6 @@
 """How the batch behaves when it is large, runs long, or runs in several processes."""
 
+import gc
 import resource
 import sys
 import time
@@ -22,8 +23,7 @@ Setup = tuple[str, int, tuple[str, ...], int]
 
 
 def bytes_per_game(rules: Ruleset, seed: int, games: int = 32) -> float:
-    """Return the peak over a lap of whole games, less the arrays that `step` hands out."""
-    BatchEnv(rules.title_id, 1, rules.players, rules.variants)  # what all games share
+    """Return what a batch holds after a lap of whole games, less the arrays that it hands out."""
     tracemalloc.start()
     try:
         batch = BatchEnv(rules.title_id, games, rules.players, rules.variants, seed)
@@ -31,11 +31,13 @@ def bytes_per_game(rules: Ruleset, seed: int, games: int = 32) -> float:
         while ended < games:
             step = batch.step(random_actions(step.action_mask, random))
             ended += int(step.terminated.sum())
-        peak = tracemalloc.get_traced_memory()[1]
+        # Each array stays valid through the next step, so there are two of each.
+        held = tracemalloc.get_traced_memory()[0] - 2 * sum(array.nbytes for array in step)
+        del batch, step
+        gc.collect()
+        return (held - tracemalloc.get_traced_memory()[0]) / games
     finally:
         tracemalloc.stop()
-    # Each array stays valid through the next step, so there are two of each.
-    return (peak - 2 * sum(array.nbytes for array in step)) / games
 
 
 def large_step_cost(rules: Ruleset, seed: int) -> float:

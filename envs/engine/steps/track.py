@@ -21,7 +21,7 @@ def laid_by(pos: Position, move: i64) -> Layout:
 
 
 def terrain_cost(pos: Position, hex_: i64) -> i64:
-    return pos.board.cost[hex_] if pos.is_unbuilt(hex_) else 0
+    return pos.board.cost[hex_] if pos.is_unbuilt(hex_) else i64(0)
 
 
 def is_blocked(pos: Position, hex_: i64) -> bool:

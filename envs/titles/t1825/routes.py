@@ -21,7 +21,7 @@ from gym18xx.envs.titles.t1825.position import own
 PAIR: Final = 6  # the runner after the types of train
 _U3_CITIES: Final[i64] = TITLE.trains[U3].stops
 _TANK_STOPS: Final[i64] = TITLE.trains[TANK].stops
-_NUMBERED: Final = (1 << U3) - 1
+_NUMBERED: Final[i64] = (1 << U3) - 1
 
 
 class RouteSearch1825(RouteSearch):
@@ -93,7 +93,7 @@ class RouteSearch1825(RouteSearch):
         """One that suits nobody is only the start of others, and ranks last."""
         self._parent.add(parent)
         self._leg.add(leg)
-        self._revenue.add(revenue if runners else 0)
+        self._revenue.add(revenue if runners else i64(0))
         self._size.add(runners)
         return self._leg.count - 1
 
@@ -144,7 +144,7 @@ class RouteSearch1825(RouteSearch):
             large = cities + 1 if kind == CITY else cities
             able = runners & _long_enough(grown, large)
             if self._in_hex[hex_]:
-                able &= bit(TANK) if kind == TOWN else 0
+                able &= bit(TANK) if kind == TOWN else i64(0)
             if able == 0:
                 continue
             total = revenue

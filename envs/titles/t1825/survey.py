@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import ALL_EDGES, CITY, EDGES, HALT, NOWHERE, Board
+from gym18xx.envs.engine.board import ALL_EDGES, CITY, EDGES, HALT, NOWHERE, Board, first_edge
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, filled, has_bit
 from gym18xx.envs.titles.t1825.position import Position1825
@@ -44,9 +44,9 @@ class Survey:
 
     def _leave(self, pos: Position1825, hex_: i64, edges: i64, stations: i64, cities: i64) -> None:
         edges &= ~self._crossed[hex_]
-        for edge in range(EDGES):
-            if not has_bit(edges, edge):
-                continue
+        while edges:
+            edge = first_edge(edges)
+            edges ^= bit(edge)
             side = pos.board.across[hex_ * 6 + edge]
             if side == NOWHERE:
                 continue

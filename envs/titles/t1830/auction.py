@@ -30,7 +30,7 @@ class Bids:
         pos.notes[self._bids + private * SEATS + seat] = amount
 
     def price(self, pos: Position, private: i64) -> i64:
-        discount: i64 = pos.notes[self._discount] if private == 0 else 0
+        discount = pos.notes[self._discount] if private == 0 else i64(0)
         return pos.title.privates[private].price - discount
 
     def mark_down(self, pos: Position) -> None:
