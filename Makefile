@@ -4,7 +4,8 @@ OUT ?=
 GYM18XX_OPT_LEVEL ?= 2
 BIN := .venv/bin
 COMPILED := .venv/compiled-O$(GYM18XX_OPT_LEVEL)
-SOURCES := $(shell find envs agents/bots -name '*.py')
+SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name '*.py') \
+	envs/hall.py envs/rewards.py envs/table.py
 
 .PHONY: all train test lint bench clean
 

@@ -1,7 +1,8 @@
 """Seeded random play, and the settings to play in, for every title in the catalog."""
 
 import random
-from itertools import combinations, islice
+from functools import cache
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -9,21 +10,35 @@ import pytest
 import gym18xx
 from gym18xx.envs.titles.catalog import TITLES
 
+MOST_SETS = 16
+
 
 def setting(title, players, variants):
     return pytest.param(title, players, variants, id="-".join([title, f"{players}p", *variants]))
 
 
+@cache
 def variant_sets(title, players):
-    """Yield every set of the title's variants that do not clash."""
-    names = list(TITLES[title].variants)
-    for size in range(len(names) + 1):
-        for variants in combinations(names, size):
-            try:
-                gym18xx.Game(title, players, variants)
-            except gym18xx.InputError:
-                continue
-            yield variants
+    """Return the sets of the title's variants that do not clash, the largest last.
+
+    Of very many, it keeps a seeded sample. Such a title's own tests play each variant alone.
+    """
+    names, sets = list(TITLES[title].variants), [()]
+    for name in names:
+        sets += [(*old, name) for old in sets if go_together(title, players, (*old, name))]
+    sets.sort(key=len)
+    if len(sets) > MOST_SETS:
+        sample = random.Random(players).sample(sets[1:-1], 3)
+        return [sets[0], *sample, sets[-1]]
+    return sets
+
+
+def go_together(title, players, variants):
+    try:
+        gym18xx.Game(title, players, variants)
+    except gym18xx.InputError:
+        return False
+    return True
 
 
 def usual_players(title):
@@ -34,7 +49,7 @@ def usual_players(title):
 def richest_setting(title):
     """Return the arguments for a usual table with as many variants as go together."""
     players = usual_players(title)
-    return {"title": title, "players": players, "variants": list(variant_sets(title, players))[-1]}
+    return {"title": title, "players": players, "variants": variant_sets(title, players)[-1]}
 
 
 EVERY_SETTING = [

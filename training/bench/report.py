@@ -12,7 +12,7 @@ RATES = {
     "aec_step": ("AEC environment", "steps"),
     "batch_action": (f"BatchEnv of {BATCH_GAMES}", "actions"),
     "batch_move": (f"BatchEnv of {BATCH_GAMES}", "moves"),
-    "training_step": ("Training", "steps"),
+    "training_step": ("PPO against the heuristic", "steps"),
 }
 COSTS = {
     "clone": "Clone of a late position",
@@ -39,15 +39,16 @@ def _title(result: dict[str, Any]) -> str:
         if key in seconds:
             ratio = f"{ratios[key]:,.3g} chess steps" if ratios else ""
             rows.append([name.format_map(result), _time(seconds[key]), ratio])
-    if "environment_share" in result:
-        rows.append(["Training's time in the games", f"{result['environment_share']:.0%}", ""])
     rows.append(["Memory of a game in a batch", f"{result['bytes_per_game'] / 1000:,.0f} KB", ""])
     return table(rows)
 
 
 def _limits(limits: dict[str, Any]) -> str:
     peaks = ", ".join(f"{peak / 1e6:.1f}" for peak in limits["peak_bytes_by_million_steps"])
+    diesels = limits["two_diesel_seconds"]
     return (
+        f"Two diesels on a fully built 1830 map take {_time(diesels['mean'])} on average, "
+        f"and {_time(diesels['worst'])} at worst.\n"
         f"In a batch of {LARGE * BATCH_GAMES:,}, a game's step costs "
         f"{limits['large_step_cost']:.2f} times as much.\n"
         f"Peak memory after each million steps, in MB: {peaks}.\n"

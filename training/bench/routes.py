@@ -1,14 +1,19 @@
 """Times the route search with nothing cached, at each run of whole games."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import count
 
 from gym18xx.agents.bots.registry import make_bot
+from gym18xx.envs.engine.board import EDGES, Layout
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import start_match
-from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.routes import return_search, search_for
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES, Ruleset, State
+from gym18xx.envs.engine.steps.track import lay_tile, why_not_upgrade
+from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.bench.workloads import Workload, clock
 
 PLAYERS = ("heuristic-v1", "random")  # one builds good networks, and the other tangled ones
@@ -57,6 +62,41 @@ def route_searches(rules: Ruleset, seed: int) -> Workload:
             "worst": times["worst"] - worst,
         }
         worst = times["worst"]
+
+
+def _joins(pos: Position, hex_: int, new: Layout) -> int:
+    """Score a tile by its exits, and most by those that meet track."""
+    sides = [pos.board.across[hex_ * EDGES + e] for e in range(EDGES) if has_bit(new.exits, e)]
+    met = [has_bit(pos.layout(side // EDGES).exits, side % EDGES) for side in sides]
+    return len(sides) + 2 * sum(met)
+
+
+def _build_up(pos: Position) -> None:
+    """Lay tiles until no hex can take another."""
+    version = -1
+    while version != pos.map_version:
+        version = pos.map_version
+        for hex_ in range(pos.board.hex_count):
+            upgrades = pos.layout(hex_).upgrades
+            if legal := [new for new in upgrades if why_not_upgrade(pos, hex_, new) is None]:
+                lay_tile(pos, hex_, max(legal, key=partial(_joins, pos, hex_)))
+
+
+def two_diesel_seconds(seed: int, games: int = 20) -> list[float]:
+    """Build up the last map of some games of 1830, and give each company two diesels in turn."""
+    times = []
+    for number in range(games):
+        *_, pos = _states(find_rules("1830", 4), PLAYERS[0], mix(seed, number))
+        assert isinstance(pos, Position)
+        pos.phase, diesel = pos.title.phases[-1], pos.title.train_count - 1
+        _build_up(pos)
+        for company in filter(pos.has_floated, range(pos.title.company_count)):
+            pos.operator = company
+            for train in range(diesel + 1):
+                count = 2 if train == diesel else 0
+                pos.add_trains(shed(company), train, count - pos.trains(shed(company), train))
+            times.append(min(search_seconds(pos), search_seconds(pos)))
+    return times
 
 
 def has_routes(rules: Ruleset) -> bool:

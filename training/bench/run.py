@@ -8,7 +8,7 @@ from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.engine.tables import is_compiled
 from gym18xx.envs.titles.catalog import LARGEST, whole_number
-from gym18xx.training.bench import limits, routes, workloads
+from gym18xx.training.bench import learning, limits, routes, workloads
 from gym18xx.training.bench.workloads import Workload
 from gym18xx.training.monitor import progress, say
 
@@ -27,6 +27,7 @@ def _workloads(rules: Ruleset, seed: int) -> dict[str, Workload]:
         "routes": routes.route_searches(rules, seed) if routes.has_routes(rules) else None,
         "heuristic": workloads.heuristic_games(rules, seed),
         "record": workloads.record_loads(rules, seed),
+        "training": learning.training_steps(rules, seed),
     }
     return {name: workload for name, workload in found.items() if workload is not None}
 
@@ -56,6 +57,7 @@ def _seconds_each(totals: Totals) -> dict[str, float]:
         "batch_action": ("batch", "seconds", "steps"),
         "batch_move": ("batch", "seconds", "moves"),
         "batch_drawing": ("batch", "drawing", "steps"),
+        "training_step": ("training", "seconds", "steps"),
         "clone": ("clone", "seconds", "clones"),
         "route_search": ("routes", "searching", "searches"),
         "heuristic_game": ("heuristic", "seconds", "games"),
@@ -90,7 +92,9 @@ def _measure(rules: Ruleset, seconds: float, route_games: int, seed: int) -> dic
 def _measure_limits(rules: Ruleset, seed: int) -> dict[str, Any]:
     say(f"Timing large and long batches of {rules.title_id}. This takes some minutes.")
     peaks, gain = limits.process_figures(rules, seed)
+    diesels = routes.two_diesel_seconds(seed)
     return {
+        "two_diesel_seconds": {"mean": sum(diesels) / len(diesels), "worst": max(diesels)},
         "large_step_cost": limits.large_step_cost(rules, seed),
         "peak_bytes_by_million_steps": peaks,
         "two_processes": gain,

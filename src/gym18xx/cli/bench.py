@@ -19,7 +19,7 @@ def bench(
     seconds: Annotated[float, Option(help="The least CPU time for a measurement.")] = 2.0,
     games: Annotated[int, Option(help="The least games in which routes are timed.")] = 2,
     long: Annotated[
-        bool, Option("--long", help="Add a large batch, ten million steps and two processes.")
+        bool, Option("--long", help="Add large and long batches, and a full map.")
     ] = False,
     seed: Seed = 0,
     as_json: Json = False,
