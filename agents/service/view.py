@@ -62,10 +62,10 @@ class View:
 def view_for(narrator: Narrator) -> View:
     state, names = narrator.match.state, narrator.header.names
     artist = artist_for(narrator.match, names)
-    market = artist.market()
+    market, variants = artist.market(), narrator.match.rules.variants
     return View(
         actions=len(narrator.actions),
-        facts=artist.facts() + list(narrator.match.rules.variants),
+        facts=artist.facts() + [f"With {', '.join(variants)}"] * bool(variants),
         seat=None if state.finished else state.to_act,
         company=acting_company(state),
         task=ending(state, names) if state.finished else artist.task(),

@@ -19,6 +19,7 @@ Rows = Sequence[Sequence[object]]
 class Cell:
     text: str
     style: str = ""  # "company", "strong", "faint" or "active"
+    hint: str = ""
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from gym18xx.envs.render import colours
 from gym18xx.envs.render.artist import Connections
 from gym18xx.envs.render.colours import FAINT, fitted, marker
 from gym18xx.envs.render.geometry import APOTHEM, CORNERS, RADIUS, Path, arc, edges_in, sites_of
-from gym18xx.envs.render.shapes import Drawing, Group, Line, Shape, Text, box, text_width
+from gym18xx.envs.render.shapes import Drawing, Group, Line, Shape, Text, box
 from gym18xx.envs.render.tile_art import face, ground
 
 MARGIN = 22
-MOST_NAMED_STOPS = 3  # with more, a hex has no room for its name
 # The terrain that is water, by title and cost. The rules do not tell it from hills.
 WATER = {("1830", 80), ("1835", 50), ("1825", 40)}
 
@@ -53,7 +52,7 @@ def draw_map(pos: Position, routes: Sequence[Connections], reserved: Mapping[int
     columns = {board.hexes[hex_].name[1:]: centre.real for hex_, centre in centres.items()}
     shapes += [Text(complex(11, y), row, 15, FAINT) for row, y in rows.items()]
     shapes += [Text(complex(x, 11), column, 15, FAINT) for column, x in columns.items()]
-    shapes += [Group(ground(pos.layout(hex_)), centre) for hex_, centre in centres.items()]
+    shapes += [Group(ground(pos.layout(h)), at, hint=_hint(pos, h)) for h, at in centres.items()]
     for hex_, centre in centres.items():
         for edge in edges_in(board.hexes[hex_].barriers):
             ends = [centre + CORNERS[edge], centre + CORNERS[(edge + 1) % EDGES]]
@@ -63,18 +62,26 @@ def draw_map(pos: Position, routes: Sequence[Connections], reserved: Mapping[int
         shapes += [Line(path, "#ffffff", 12) for path in paths]
         shapes += [Line(path, colour, 8.5, rounded=True) for path in paths]
     for hex_, centre in centres.items():
-        shapes.append(Group(hex_face(pos, hex_) + _tag(pos, hex_, reserved), centre))
+        top = hex_face(pos, hex_, _claimant(pos, hex_, reserved))
+        shapes.append(Group(top, centre, hint=_hint(pos, hex_)))
     return Drawing(width, height, shapes)
 
 
-def hex_face(pos: Position, hex_: int) -> list[Shape]:
+def _hint(pos: Position, hex_: int) -> str:
+    details, tile = pos.board.hexes[hex_], pos.board.tiles[pos.layout(hex_).tile]
+    return f"{details.name} {details.place}".strip() + f", tile {tile.name}" * (
+        not pos.is_unbuilt(hex_)
+    )
+
+
+def hex_face(pos: Position, hex_: int, tag: str = "") -> list[Shape]:
     """Draw what lies over a hex's track, round its centre."""
     board, layout = pos.board, pos.layout(hex_)
     details, companies = board.hexes[hex_], pos.title.companies
     cost = details.cost if pos.is_unbuilt(hex_) else 0
     is_town = not pos.is_unbuilt(hex_) and all(stop.kind != CITY for stop in layout.stops)
-    place = "" if is_town or len(layout.stops) > MOST_NAMED_STOPS else details.place
-    shapes = list(face(board, layout, place, cost, (pos.title.id, cost) in WATER))
+    place = "" if is_town else details.place
+    shapes = list(face(board, layout, place, cost, (pos.title.id, cost) in WATER, tag))
     awaited = [
         company
         for company, entry in enumerate(companies)
@@ -93,17 +100,13 @@ def hex_face(pos: Position, hex_: int) -> list[Shape]:
     return shapes
 
 
-def _tag(pos: Position, hex_: int, reserved: Mapping[int, str]) -> list[Shape]:
+def _claimant(pos: Position, hex_: int, reserved: Mapping[int, str]) -> str:
     """Name the private that blocks the hex, or the company that it is kept for."""
-    private, name = pos.title.blocked_by[hex_], reserved.get(hex_)
-    if private != NOBODY:
-        owner = pos.private_owner[private]
-        name = pos.title.private_names[private] if owner == BANK or is_player(owner) else None
-    if name is None:
-        return []
-    size = complex(text_width(name, 9.5, True) + 4, 12)
-    label = Text(38j, name, 9.5, "#ffffff", bold=True)
-    return [box(38j - size / 2, size, "#a3342b"), label]
+    private = pos.title.blocked_by[hex_]
+    if private == NOBODY:
+        return reserved.get(hex_, "")
+    owner = pos.private_owner[private]
+    return pos.title.private_names[private] if owner == BANK or is_player(owner) else ""
 
 
 def _paths(pos: Position, route: Connections) -> list[Path]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import EDGES, Layout
@@ -47,7 +47,6 @@ from gym18xx.envs.render.words import (
 
 class RailwayArtist(Artist):
     president = "President"
-    powers: ClassVar[dict[str, str]] = {}  # by private
 
     def __init__(self, match: Match, names: Sequence[str]) -> None:
         super().__init__(match, names)
@@ -68,12 +67,15 @@ class RailwayArtist(Artist):
         """Return the hexes that only one company may build on."""
         return {}
 
+    def power(self, private: int) -> str:
+        return ""
+
     def certificates(self, seat: int) -> str:
         return f"{self.pos.rules.certificates(self.pos, seat)}/{self.pos.rules.cert_limit}"
 
-    def holding(self, holder: int, company: int) -> str:
-        percent = self.pos.held(holder, company)
-        return f"{percent}%" if percent else ""
+    def holding(self, holder: int, company: int) -> Cell:
+        percent, presides = self.pos.held(holder, company), self.pos.president[company] == holder
+        return Cell(f"{percent}%" if percent else "", "strong" if presides else "")
 
     def has_shares(self, company: int) -> bool:
         return self.title.company_names[company] in self.now["companies"]
@@ -115,22 +117,21 @@ class RailwayArtist(Artist):
 
     def references(self) -> list[Sheet]:
         rows: list[list[object]] = [["", "Name", "Owner", "Value", "Revenue", "Power"]]
-        for private, owner in zip(self.title.privates, self.pos.private_owner, strict=True):
+        for number, private in enumerate(self.title.privates):
+            owner = self.pos.private_owner[number]
             if owner not in (BANK, CLOSED):
                 companies = self.title.company_names
                 name = (
                     self.names[owner] if is_player(owner) else companies[company_of_account(owner)]
                 )
                 sums = [self.money(private.price), self.money(private.revenue)]
-                power = Cell(self.powers.get(private.name, ""), "faint")
+                power = Cell(self.power(number), "faint")
                 rows.append([Cell(private.name, "strong"), private.full_name, name, *sums, power])
         return sheet("Privates", rows)
 
     def _shares(self) -> Rows:
         pos, seats = self.pos, range(self.pos.players)
-        rows: list[list[object]] = [
-            ["", *map(self.player, seats), "Unsold", "Pool", "Par", "Price"]
-        ]
+        rows: list[list[object]] = [["", *map(self.player, seats), "IPO", "Pool", "Par", "Price"]]
         players = self.now["players"]
 
         def add(name: str, values: Sequence[object]) -> None:
@@ -140,13 +141,9 @@ class RailwayArtist(Artist):
         add("Cash", [Cell(self.money(player["cash"]), "strong") for player in players])
         for company, name in enumerate(self.title.company_names):
             if self.has_shares(company):
-                held = [
-                    Cell(self.holding(seat, company), "strong" * (pos.president[company] == seat))
-                    for seat in seats
-                ]
-                bank = [self.holding(holder, company) for holder in (UNSOLD, POOL)]
+                held = [self.holding(holder, company) for holder in (*seats, UNSOLD, POOL)]
                 prices = [self.money(sum_) if sum_ else "" for sum_ in self._prices(company)]
-                rows.append([Cell(name, "company"), *held, *bank, *prices])
+                rows.append([Cell(name, "company"), *held, *prices])
         add("Minors", [" ".join(player.get("minors", [])) for player in players])
         add("Privates", [" ".join(player["privates"]) for player in players])
         bonds = [player.get("bonds", {}).items() for player in players]
@@ -198,7 +195,7 @@ class RailwayArtist(Artist):
     def _trains(self) -> Rows:
         pos, names = self.pos, self.title.train_names
         discards = train_names(pos, DISCARDS)
-        columns: list[list[object]] = [["", "Price", "Left", "Rusts", "In the pool"]]
+        columns: list[list[object]] = [["Train", "Price", "Left", "Rusts", "In the pool"]]
         columns[0] = [Cell(str(name), "faint") for name in columns[0]]
         for number, train in enumerate(self.title.trains):
             left, rusts = pos.trains(DEPOT, number), self.title.phases[train.phase].rusts
@@ -225,7 +222,8 @@ class RailwayArtist(Artist):
                 entries["private", name] = f"{name} goes to {self.names[owner]}."
             elif owner == CLOSED:
                 entries["private", name] = f"{name} closes."
-        for company, name in enumerate(title.company_names):
+        for company, own in enumerate(title.company_names):
+            name = f"Minor {own}" if own.isdigit() else own
             if pos.president[company] != NOBODY:
                 president = self.names[pos.president[company]]
                 entries["chair", name] = f"{president} is {self.president.lower()} of {name}."
@@ -289,7 +287,7 @@ class RailwayArtist(Artist):
         if pos.rules.kind_name(move) == "lay_tile":
             return "" if kind == moves.LAY_TILE else "private", self.money(paid) if paid else ""
         if kind == moves.BUY_SHARE:
-            source = "pool" if detail == POOL else "new"
+            source = "pool" if detail == POOL else "IPO"
             return names[subject], f"Buy {self._size(move)}{source} {self.money(paid)}"
         if kind == moves.SELL_SHARES:
             return names[subject], f"Sell {self._size(move) or '10% '}{self.money(paid)}"

@@ -50,6 +50,7 @@ class Group:
     shapes: Sequence["Shape"]
     origin: complex = 0
     scale: float = 1
+    hint: str = ""  # what a pointer that rests on it is told
 
 
 Shape = Polygon | Circle | Line | Text | Group
@@ -123,6 +124,7 @@ def _element(shape: Shape) -> str:
             style += ' paint-order="stroke" stroke-linejoin="round"' if halo else ""
             place = f'x="{at.real:.1f}" y="{at.imag + 0.36 * size:.1f}"'
             return f"<text {place} {style}>{escape(text)}</text>"
-        case Group(shapes, origin, scale):
+        case Group(shapes, origin, scale, hint):
             move = f"translate({_pairs([origin])})" + (f" scale({scale:.3f})" if scale != 1 else "")
-            return f'<g transform="{move}">{"".join(map(_element, shapes))}</g>'
+            title = f"<title>{escape(hint)}</title>" if hint else ""
+            return f'<g transform="{move}">{title}{"".join(map(_element, shapes))}</g>'

@@ -46,12 +46,13 @@ def _auction(pos: Position, names: Sequence[str]) -> Rows:
 
 
 class Artist1830(RailwayArtist):
-    powers = POWERS
+    def power(self, private: int) -> str:
+        return POWERS.get(self.title.private_names[private], "")
 
     def for_sale(self) -> Rows:
         heads, *rows = _auction(self.pos, self.names)
         unsold = [n for n, owner in enumerate(self.pos.private_owner) if owner == BANK]
-        powers = [Cell(POWERS.get(self.title.private_names[n], ""), "faint") for n in unsold]
+        powers = [Cell(self.power(n), "faint") for n in unsold]
         return [[*heads, "Power"], *([*row, own] for row, own in zip(rows, powers, strict=True))]
 
     def task(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, at_price, kind_of, subject_of
 from gym18xx.envs.engine.position import POOL, UNSOLD, Position, shed
@@ -169,7 +170,12 @@ class Artist1835(RailwayArtist):
         heads, *rows = _packet(own(self.pos), self.names)
         styles = ["strong" if row[-1] == "available" else "faint" for row in rows]
         marked = zip(rows, styles, strict=True)
-        return [heads, *([Cell(str(text), style) for text in row] for row, style in marked)]
+        about = {
+            private.name: ": ".join(filter(None, [private.full_name, self.power(number)]))
+            for number, private in enumerate(self.title.privates)
+        }
+        cells = [[Cell(str(x), style, about.get(str(x), "")) for x in row] for row, style in marked]
+        return [heads, *cells]
 
     def notes(self) -> list[str]:
         return _notes(own(self.pos), self.names)
@@ -178,11 +184,20 @@ class Artist1835(RailwayArtist):
         pos = own(self.pos)
         return f"{certificate_count(pos, seat)}/{certificate_limit(pos, seat)}"
 
-    def holding(self, holder: int, company: int) -> str:
-        pos = own(self.pos)
+    def power(self, private: int) -> str:
+        power, hexes = own(self.pos).parts.powers[private], self.pos.board.hexes
+        tiles = " and ".join(hexes[hex_].name for hex_ in power.tiles)
+        token = "" if power.token == NOWHERE else f"a free token on {hexes[power.token].name}"
+        return ", ".join(filter(None, [tiles and f"an extra tile on {tiles}", token]))
+
+    def holding(self, holder: int, company: int) -> Cell:
+        """The certificates' sizes, and whether they are on sale, are in the hint."""
+        pos, cell = own(self.pos), super().holding(holder, company)
         if holder == UNSOLD:
-            return _unsold(pos, company)
-        return _holding(pos, holder, company).replace("*", "") if pos.held(holder, company) else ""
+            percent, _, hint = _unsold(pos, company).partition(", ")
+            return Cell(percent, "" if hint.startswith("next") else "faint", hint)
+        sizes = _holding(pos, holder, company).partition(" (")[2].removesuffix(")")
+        return Cell(cell.text, cell.style, sizes)
 
     def has_shares(self, company: int) -> bool:
         return company >= FIRST_MAJOR

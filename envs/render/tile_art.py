@@ -32,31 +32,39 @@ from gym18xx.envs.render.shapes import (
 )
 
 TRACK = 6.5
+CLASH = 3  # how much worse it is to cover a stop or a text than track
+TOUCH = 110  # the overlap that leaves both readable
+TAG = 38j
 SPOTS = [rect(far, radians(angle)) for far in (36, 27) for angle in range(30, 390, 60)]
 SPOTS += [rect(31, radians(angle)) for angle in range(0, 360, 60)] + [0]
 
 
 class Room:
-    """Finds the emptiest places of a tile for its lettering."""
+    """Finds the emptiest places of a tile for its lettering. It tracks discs: centre and radius."""
 
     def __init__(self, layout: Layout) -> None:
-        sites = sites_of(layout)
-        self.taken = [(point, 4.0) for point in along(track_of(layout))]
-        self.taken += [(slot, site.radius + 2) for site in sites for slot in site.slots]
+        self.track = [(point, 4.0) for point in along(track_of(layout))]
+        self.taken = [(slot, site.radius + 2) for site in sites_of(layout) for slot in site.slots]
 
     def claim(self, spots: Sequence[complex], radius: float, width: float = 0) -> complex:
         """Take the first of the spots that is clear, or else the clearest."""
-
-        def span(spot: complex) -> list[complex]:
-            return [spot + width * part for part in ((-0.4, -0.2, 0, 0.2, 0.4) if width else (0,))]
-
-        def overlap(spot: complex) -> float:
-            gaps = (abs(own - point) - size for own in span(spot) for point, size in self.taken)
-            return sum(max(radius - gap, 0) ** 2 for gap in gaps)
-
-        spot = min(spots, key=overlap)
-        self.taken += [(point, radius + 2) for point in span(spot)]
+        discs = self.track + self.taken * CLASH
+        spot = min(spots, key=lambda spot: _overlap(_span(spot, width), radius, discs))
+        self.taken += [(point, radius + 2) for point in _span(spot, width)]
         return spot
+
+    def is_free(self, spot: complex, radius: float, width: float) -> bool:
+        """Say whether a text there would hide nothing but track."""
+        return _overlap(_span(spot, width), radius, self.taken) < TOUCH
+
+
+def _span(spot: complex, width: float) -> list[complex]:
+    return [spot + width * part for part in ((-0.4, -0.2, 0, 0.2, 0.4) if width else (0,))]
+
+
+def _overlap(points: list[complex], radius: float, discs: list[tuple[complex, float]]) -> float:
+    gaps = (abs(point - centre) - size for point in points for centre, size in discs)
+    return sum((radius - gap) ** 2 for gap in gaps if gap < radius)
 
 
 def track_of(layout: Layout) -> list[Path]:
@@ -131,13 +139,21 @@ def _place(name: str, room: Room, halo: str) -> list[Shape]:
     size = min(11, 80 / widest)
     tall = (len(lines) - 1) * size
     spots = [side * (far - tall / 4) for far in (24, 30, 14) for side in (-1j, 1j)]
+    spots = [spot for spot in spots if room.is_free(spot, 6 + tall / 2, widest * size)]
+    if not spots:
+        return []
     top = room.claim(spots, 6 + tall / 2, widest * size) - tall / 2 * 1j
     return [Text(top + n * size * 1j, line, size, INK, halo=halo) for n, line in enumerate(lines)]
 
 
 @cache
 def face(
-    board: Board, layout: Layout, place: str = "", cost: int = 0, is_water: bool = False
+    board: Board,
+    layout: Layout,
+    place: str = "",
+    cost: int = 0,
+    is_water: bool = False,
+    tag: str = "",
 ) -> list[Shape]:
     """Draw the stops and the lettering, which lie over the routes."""
     tile, room = board.tiles[layout.tile], Room(layout)
@@ -146,6 +162,10 @@ def face(
     if is_offboard(layout):
         shapes += _revenues(stops[0][0], 4j)
         room.taken += [(4j + side, 10) for side in (-20, 0, 20)]
+    if tag:
+        size = complex(text_width(tag, 9.5, True) + 4, 12)
+        shapes += [box(TAG - size / 2, size, "#a3342b"), Text(TAG, tag, 9.5, "#ffffff", bold=True)]
+        room.claim([TAG], 5, size.real)
     if place:
         shapes += _place(place, room, ground_colour(layout))
     paying = {stop.revenue[1]: site for stop, site in stops if stop.kind != OFFBOARD}
@@ -155,7 +175,9 @@ def face(
             shapes.append(Circle(at, 9.5, "#ffffff", FAINT, 0.8))
             shapes.append(Text(at, str(revenue), 11, INK, bold=True))
     if cost:
-        spots = [24j, -24j, 33j, -33j] if stops or layout.exits else [0j]
+        spots = (
+            [24j, -24j, 33j, -33j, 22, -22, 18 + 16j, -18 - 16j] if stops or layout.exits else [0j]
+        )
         shapes += _terrain(room.claim(spots, 7, 40), cost, is_water)
     if tile.label and tile.label != "HALT":
         at = room.claim(SPOTS, 5 + 2 * len(tile.label))

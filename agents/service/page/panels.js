@@ -45,9 +45,10 @@ function table({ name, rows: [heads, ...rows] }, colours) {
     element(
       "tr",
       {},
-      ...cells.map(({ text, style }) =>
-        element(tag, { className: style }, style === "company" ? chip(text, colours) : text),
-      ),
+      ...cells.map(({ text, style, hint }) => {
+        const properties = { className: style, ...(hint && { title: hint }) };
+        return element(tag, properties, style === "company" ? chip(text, colours) : text);
+      }),
     );
   const parts = [element("thead", {}, row("th")(heads)), element("tbody", {}, ...rows.map(row("td")))];
   const sheet = element("div", { className: "sheet" }, element("table", {}, ...parts));
