@@ -36,8 +36,10 @@ def test_it_beats_three_random_players():
 
 
 def test_among_four_heuristics_prussia_forms_and_the_bank_breaks():
-    games = [finished(["heuristic"] * 4, seed=seed) for seed in range(GAMES or 10)]
+    games = [finished(["heuristic"] * 4, seed=700_000 + n) for n in range(2 * GAMES or 10)]
     whole = [g.end_reason == "bank" and g.snapshot()["companies"]["PR"]["floated"] for g in games]
+    moves = sum(game.moves_played for game in games) / len(games)
+    print(f"{sum(whole)} of {len(games)} games, of {moves:.0f} moves on average")
     assert sum(whole) >= 0.9 * len(games)
     assert len({tuple(game.scores()) for game in games}) == len(games)
 
