@@ -10,6 +10,7 @@ from gym18xx.agents.loading import AgentMaker, load_agent
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
+from gym18xx.envs.engine.moves import unpriced
 from gym18xx.envs.game import checked_code, game_of
 from gym18xx.envs.single_seat import Agent
 from gym18xx.envs.titles.catalog import find_rules
@@ -91,6 +92,9 @@ class Bout:
         if self._forfeits[seat] is None:
             self._seconds[seat] += perf_counter() - started
             self._moves[seat] += 1
+        # An agent that lists the moves afresh finds the hidden ones. The first listed does least.
+        if allowed is not None and unpriced(move) not in map(unpriced, allowed):
+            move = allowed[0]
         self.match.apply(move)
         return move
 
@@ -107,9 +111,12 @@ class Bout:
         return _decider(stand_in, self.match, seat)
 
     def finish(self) -> Outcome:
-        state = self.match.state
-        while not state.finished:
+        while not self.match.state.finished:
             self.step()
+        return self.outcome()
+
+    def outcome(self) -> Outcome:
+        state = self.match.state
         scores = [0 if out else state.score(seat) for seat, out in enumerate(self._forfeits)]
         played = repr((self.match.history.to_list(), scores)).encode()
         return Outcome(

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 
-from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.loading import AgentMaker, agent_maker, is_class_name, weights_stamp
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.training.arena.guests import Guest, Terms
-from gym18xx.training.arena.stamps import is_class_name, weights_stamp
 
 MOST_SECONDS = 86_400
 

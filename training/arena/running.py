@@ -1,7 +1,6 @@
 """A whole run: check what is asked, play the games that are not yet saved, and write the files."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from gym18xx.cli import arena, bench, export, games, play, service, train
+from gym18xx.cli import arena, bench, export, games, play, service, study, train
 from gym18xx.envs.engine.errors import InputError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 for command in (games.titles, train.train, arena.arena, games.replay, bench.bench):
     app.command()(command)
-for command in (play.play, service.suggest, service.serve, export.export):
+for command in (study.study, play.play, service.suggest, service.serve, export.export):
     app.command()(command)
 
 

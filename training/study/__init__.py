@@ -1,0 +1,1 @@
+"""Balance studies: what a change of rules does to games of self-play."""
