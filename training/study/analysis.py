@@ -71,7 +71,7 @@ class Analysis:
 
     def _comparisons(self) -> list[Row]:
         """Compare each rule set with the first."""
-        rows = []
+        rows: list[Row] = []
         for cell in self.cells.values():
             base = self.cells.get((self.config.rules[0].name, cell.players, cell.agent))
             if base is None or base is cell:

@@ -139,7 +139,8 @@ def plot_panels(
     room = max(len(categories) * (LETTER * max(map(len, categories)) + 2), 190)
     rows = ceil(len(panels) / max(int((WIDTH - LEFT) / room), 1))
     columns, scale = ceil(len(panels) / rows), Scale(panels, unit)
-    width, pitch, parts = (WIDTH - LEFT) / columns, PANEL + 56, []
+    width, pitch = (WIDTH - LEFT) / columns, PANEL + 56
+    parts: list[str] = []
     for index, (name, (points, level)) in enumerate(panels.items()):
         row, column = divmod(index, columns)
         frame = Frame(

@@ -87,7 +87,7 @@ def warnings(result: Row) -> list[str]:
 
 
 def verdict_of(claim: Row) -> str:
-    return claim["verdict"] + (", as the agents disagree" if claim["agents_disagree"] else "")
+    return str(claim["verdict"]) + (", as the agents disagree" if claim["agents_disagree"] else "")
 
 
 def describe(config: StudyConfig, result: Row) -> str:

@@ -56,7 +56,7 @@ class Observer:
         """Look at the state after a move."""
         self.moves += 1
 
-    def note(self, name: str, value: float) -> None:
+    def note(self, name: str, value: float | int) -> None:
         self.facts[name].append(round(float(value), 6))
 
     def conclude(self) -> Facts:
