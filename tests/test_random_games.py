@@ -7,6 +7,7 @@ import math
 import os
 import random
 import zlib
+from functools import partial
 
 import pytest
 
@@ -52,21 +53,30 @@ def test_the_random_agent_finishes_its_games(title, players, variants):
         assert game.end_reason != "move_cap", f"seed {seed}"
 
 
+def random_masked_game(title, players, variants, seed):
+    """Return the names of the actions. It takes forced ones singly, to see every move."""
+    encoding, match = find_encoding(title), match_of(gym18xx.Game(title, players, variants, seed))
+    chooser, draw = Chooser(encoding, match), random.Random(seed).random
+    state, options, taken = match.state, chooser.options, set()
+    total = sum(accounts(state))
+    while not state.finished:
+        assert options.count, f"seed {seed}"
+        action = options.items[int(draw() * options.count)]
+        chooser.take(action)
+        taken.add(action)
+        check_money(state, total, seed)
+    assert state.end_reason != "move_cap", f"seed {seed}"
+    return {encoding.action_names[action] for action in taken}
+
+
 def test_random_masked_actions_finish_their_games(title, players, variants):
-    """This play proposes and accepts deals. It takes forced actions singly, to see every move."""
-    encoding = find_encoding(title)
-    accepted = 0
-    accept = encoding.action_names.index("accept") if "deals" in variants else None
-    for seed in seeds(title, players, variants):
-        match = match_of(gym18xx.Game(title, players, variants, seed))
-        chooser, draw = Chooser(encoding, match), random.Random(seed).random
-        state, options = match.state, chooser.options
-        total = sum(accounts(state))
-        while not state.finished:
-            assert options.count, f"seed {seed}"
-            action = options.items[int(draw() * options.count)]
-            chooser.take(action)
-            accepted += action == accept
-            check_money(state, total, seed)
-        assert state.end_reason != "move_cap", f"seed {seed}"
-    assert bool(accepted) == ("deals" in variants)
+    """With deals it plays on until one is accepted, which takes two companies with trains."""
+    play, first = (
+        partial(random_masked_game, title, players, variants),
+        seeds(title, players, variants),
+    )
+    accepted = "accept" in set().union(*map(play, first))
+    if "deals" in variants:
+        assert accepted or any("accept" in play(first.stop + more) for more in range(200))
+    else:
+        assert not accepted

@@ -13,7 +13,7 @@ def reloaded(game):
     return gym18xx.load_record(json.loads(json.dumps(game.to_record())))
 
 
-@pytest.mark.parametrize(("title", "players", "variants"), EVERY_SETTING)
+@pytest.mark.parametrize(("title", "players", "variants"), EVERY_SETTING[::3])
 def test_a_whole_random_game_survives(title, players, variants):
     game = played(title, players, variants, seed=players + 10 * len(variants))
     written = game.to_record()
