@@ -103,7 +103,7 @@ def _convert(policy: Policy, observations: NDArray[np.float32], masks: NDArray[n
 def compare(
     network: Network, model: bytes, observations: NDArray[np.float32], masks: NDArray[np.bool_]
 ) -> Agreement:
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
 
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
     theirs = session.run(OUTPUTS[:1], dict(zip(INPUTS, (observations, masks), strict=True)))[0]
