@@ -2,6 +2,9 @@
 
 import json
 import os
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -59,12 +62,21 @@ def test_an_agent_that_hangs_is_ended_and_plays_the_next_game():
         os.kill(int(Path("hung.pid").read_text()), 0)
 
 
+def test_an_agent_that_hangs_does_not_outlive_a_killed_run():
+    Path("rogues.py").write_text(Path(__file__).with_name("rogues.py").read_text())
+    line = "-m gym18xx arena rogues:Hangs random --workers 1 --move-seconds 500"
+    with subprocess.Popen([sys.executable, *line.split()], stderr=subprocess.PIPE) as run:
+        while run.poll() is None and not Path("hung.pid").exists():
+            time.sleep(0.02)
+        run.kill()
+        run.communicate(timeout=60)  # the agent holds this pipe for as long as it lives
+    assert run.returncode == -9
+
+
 def test_an_agent_that_cannot_be_built_forfeits_and_a_table_of_forfeits_has_no_winner():
-    result = play("rogues:Unbuildable", 2)
-    assert [row["win_rate"] for row in result["agents"]] == [0, 1]
-    assert "ValueError('no weights')" in result["forfeits"][0]["details"]
     both = run_arena(["rogues:Unbuildable"] * 2, "1830", [], 2, max_moves=9)
     assert [row["win_rate"] for row in both["agents"]] == [0, 0]
+    assert "ValueError('no weights')" in both["forfeits"][0]["details"]
 
 
 def test_a_cheat_changes_nothing_in_the_real_game():

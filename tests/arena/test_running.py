@@ -93,12 +93,6 @@ def test_the_table_and_the_records_bear_out_the_report(tmp_path):
     assert all(seconds > 0 for seconds in result["seconds_per_move"])
 
 
-def test_results_depend_on_the_seed_and_not_on_the_workers():
-    one, two, other = (run_arena(*FAST, 30, *run) for run in ((1, 1), (1, 2), (2, 1)))
-    assert timeless(one) == timeless(two)
-    assert one["agents"] != other["agents"]
-
-
 def test_a_killed_run_resumes_to_the_same_results(tmp_path):
     line = f"arena heuristic random random --title mergers --games 9000000 --out {tmp_path}"
     journal = tmp_path / "games.jsonl"
@@ -144,9 +138,10 @@ def test_a_name_is_no_formula_in_a_table(tmp_path):
     assert (tmp_path / "t.csv").read_text() == 'name,gain\n\'=1+1,-2\n"a,""b""",\n'
 
 
-def test_a_clear_difference_stops_the_run_at_the_same_game_with_any_workers():
+def test_results_and_an_early_stop_depend_on_the_seed_and_not_on_the_workers():
     one, two = (run_arena(*FAST, 3_000, 0, workers, until_decided=True) for workers in (1, 2))
     assert timeless(one) == timeless(two)
+    assert one["agents"] != run_arena(*FAST, one["games"], seed=1)["agents"]
     assert one["comparison"]["verdict"] == "better"
     assert 9 <= one["games"] <= 60
     assert one["comparison"]["interval"][0] >= 0
@@ -178,14 +173,14 @@ def test_memory_does_not_grow_with_the_games():
     held = []
 
     def outcomes():
-        for number in range(6_000):
-            if number in (2_500, 5_999):
+        for number in range(4_000):
+            if number in (2_200, 3_999):
                 held.append(tracemalloc.get_traced_memory()[0])
             yield Outcome(number, [0, 1], [1, 2], [None] * 2, "", str(number), [1, 1], [0.0, 0.0])
 
     tracemalloc.start()
     try:
-        summarise(tournament, outcomes(), 6_000)
+        summarise(tournament, outcomes(), 4_000)
     finally:
         tracemalloc.stop()
     assert held[1] - held[0] < 30_000

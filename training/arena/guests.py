@@ -19,14 +19,15 @@ from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.moves import NO_MOVE, price_of, top_price_of
 from gym18xx.envs.game import Game, match_of
 from gym18xx.envs.move import Move
+from gym18xx.training.guest_process import ILLEGAL, RAISED
 
 MOVE_SECONDS = 10.0
 IMPORT_SECONDS = 120.0
 MOST_REPLY = 65_536
-RAISED, ILLEGAL, TIMEOUT, EXITED = "raised", "illegal", "timeout", "exited"
+TIMEOUT, EXITED = "timeout", "exited"
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; "
-    "from gym18xx.training.arena.guest_process import serve; serve(int(sys.argv[1]))"
+    "from gym18xx.training.guest_process import serve; serve(int(sys.argv[1]))"
 )
 
 

@@ -56,7 +56,9 @@ def run_arena(
         raise InputError("Records need a folder. Add --out DIR.")
     with ExitStack() as stack:
         roster = stack.enter_context(open_roster(move_seconds))
-        stamps = {name: roster.check(name, tournament.title) for name in tournament.names}
+        stamps = {
+            name: roster.check(name, tournament.title) for name in dict.fromkeys(tournament.names)
+        }
         folder, journal = None if out is None else Path(out), None
         if folder is not None:
             settings = {"stamps": stamps, "move_seconds": move_seconds, "records": records}

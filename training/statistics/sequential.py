@@ -34,17 +34,16 @@ class SequentialTest:
         self._purses[0] += np.log1p(gaps / (self._means - self._low))
         self._purses[1] += np.log1p(-gaps / (self._high - self._means))
 
-    def _ruled_out(self, share: float) -> list[list[bool]]:
+    def _are_rich(self, purses: np.ndarray, share: float) -> np.ndarray:
         # Gains from repeated games count for less, and losses in full, so the bound still holds.
-        purses = np.minimum(self._purses, share * self._purses)
-        return list((np.logaddexp.reduce(purses, axis=1) >= self._bar).tolist())
+        wealth = np.logaddexp.reduce(np.minimum(purses, share * purses), axis=1)
+        return np.asarray(wealth >= self._bar)
 
     def sign(self, share: float = 1.0) -> int:
         """Return 1 if the mean is surely above zero, -1 if it is surely below, and else 0."""
-        purses = self._purses[:, :, STEPS - 1]
-        wealth = np.logaddexp.reduce(np.minimum(purses, share * purses), axis=1)
-        return int(wealth[0] >= self._bar) - int(wealth[1] >= self._bar)
+        above, below = self._are_rich(self._purses[:, :, STEPS - 1], share)
+        return int(above) - int(below)
 
     def interval(self, share: float = 1.0) -> list[float]:
-        too_low, too_high = (self._means[out] for out in self._ruled_out(share))
+        too_low, too_high = (self._means[out] for out in self._are_rich(self._purses, share))
         return [float(too_low.max(initial=self._low)), float(too_high.min(initial=self._high))]

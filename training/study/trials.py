@@ -13,8 +13,8 @@ from gym18xx.training.study.observers.base import Facts, Measure, Unit
 TRIALS, BY_WAIT = "Trials", "gain_at"
 TRIAL_MEASURES = {
     "gain": Measure(TRIALS, "What an option adds to the player's lead over the rivals' mean worth"),
-    "win_gain": Measure(TRIALS, "What it adds to the player's win rate", Unit.FRACTION),
-    BY_WAIT: Measure(TRIALS, "What it adds to the lead, by wait and option"),
+    "win_gain": Measure(TRIALS, "What an option adds to the player's win rate", Unit.FRACTION),
+    BY_WAIT: Measure(TRIALS, "What an option adds to the player's lead, by wait"),
     "trial_held": Measure(TRIALS, "Games where a player had all the options, by wait", Unit.RATE),
     "trial_rounds_left": Measure(TRIALS, "Stock rounds that followed the trial's, by wait"),
 }

@@ -37,8 +37,10 @@ class Observer:
         "moves": Measure(LENGTH, "Moves"),
         "mean_worth": Measure(LENGTH, "The table's mean final worth"),
         "opening_wins": Measure(OPENING, "Win rate of an item's buyer", Unit.RATE),
-        "opening_worth": Measure(OPENING, "Its buyer's worth over the table's mean", Unit.FRACTION),
-        "opening_price": Measure(OPENING, "Price paid for it"),
+        "opening_worth": Measure(
+            OPENING, "Final worth of an item's buyer, over the mean", Unit.FRACTION
+        ),
+        "opening_price": Measure(OPENING, "Price paid for an item"),
     }
 
     def __init__(self, state: State) -> None:

@@ -12,9 +12,9 @@ MINORS = "Minors"
 class Observer1825(RailwayObserver):
     measures = RailwayObserver.measures | {
         "minor_started": Measure(MINORS, "Games in which a minor is started", Unit.RATE),
-        "minor_round": Measure(MINORS, "Stock round of its start"),
-        "minor_par": Measure(MINORS, "Its par"),
-        "minor_wins": Measure(MINORS, "Win rate of its founder", Unit.RATE),
+        "minor_round": Measure(MINORS, "Stock round of a minor's start"),
+        "minor_par": Measure(MINORS, "Par of a minor"),
+        "minor_wins": Measure(MINORS, "Win rate of a minor's founder", Unit.RATE),
     }
 
     def __init__(self, state: State) -> None:

@@ -15,8 +15,8 @@ BONDS = "Bond use"
 class Observer1830(RailwayObserver):
     measures = RailwayObserver.measures | {
         "bonds_issued": Measure(BONDS, "Issues of bonds"),
-        "bonds_by_class": Measure(BONDS, "Issues by class"),
-        "bonds_redeemed": Measure(BONDS, "Redemptions"),
+        "bonds_by_class": Measure(BONDS, "Issues of bonds by class"),
+        "bonds_redeemed": Measure(BONDS, "Redemptions of bonds"),
         "bonds_bought": Measure(BONDS, "Bonds that players buy"),
     }
 

@@ -23,13 +23,15 @@ class Observer1835(RailwayObserver):
         "wins_by_first_item": Measure(OPENING, "Win rate by a player's first item", Unit.RATE),
         "first_round_sales": Measure(OPENING, "Certificates sold in the first stock round"),
         "wins_by_good_minors": Measure(MINORS, "Win rate by minors 1, 2, 4, 5 bought", Unit.RATE),
-        "wins_per_good_minor": Measure(MINORS, "Rise in win rate with each of them", Unit.FRACTION),
+        "wins_per_good_minor": Measure(
+            MINORS, "Rise in win rate with each of minors 1, 2, 4, 5", Unit.FRACTION
+        ),
         "wins_without_minor": Measure(MINORS, "Win rate of a player with no minor", Unit.RATE),
         "prussia_cash": Measure(MINORS, "Cash that PR inherits from minors, if it forms"),
         "buys_bayern": Measure(BAYERN, "Who buys BY's president's certificate", Unit.RATE),
-        "bayern_wins": Measure(BAYERN, "Win rate of its president when it floats", Unit.RATE),
+        "bayern_wins": Measure(BAYERN, "Win rate of BY's president at its float", Unit.RATE),
         "bayern_earns_least": Measure(
-            BAYERN, "Games where that player earned least until then, if anyone earned", Unit.RATE
+            BAYERN, "Games where BY's first president earned least before its float", Unit.RATE
         ),
         "rounds_before_bayern": Measure(BAYERN, "Rounds in which minors operate before BY starts"),
         "early_floats": Measure(

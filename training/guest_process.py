@@ -1,11 +1,17 @@
-"""The process that holds a user's agent. It is told only what the agent's seat may know."""
+"""The process that holds a user's agent for the arena. It is told only what its seat may know.
+
+It lies outside the arena's package, whose imports would slow each restart.
+"""
 
 import faulthandler
 import json
 import os
 import random
+import signal
 import socket
 import sys
+import threading
+import time
 import traceback
 from hashlib import sha256
 from pathlib import Path
@@ -18,8 +24,8 @@ from gym18xx.agents.loading import AgentMaker, agent_maker
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.game import Game, checked_code, match_of
 from gym18xx.envs.single_seat import Agent
-from gym18xx.training.arena.guests import ILLEGAL, RAISED
 
+RAISED, ILLEGAL = "raised", "illegal"
 GRACE_SECONDS = 10
 
 
@@ -73,20 +79,28 @@ def _stamp(name: str) -> str:
 
 def _describe(error: Exception) -> str:
     """Name the last line of the user's own code."""
-    ours = str(Path(__file__).parents[2]) + os.sep
+    ours = str(Path(__file__).parents[1]) + os.sep
     frames = traceback.extract_tb(error.__traceback__)
     frame = ([frame for frame in frames if not frame.filename.startswith(ours)] or frames)[-1]
     return f"{quote(error, 500)} in {os.path.basename(frame.filename)}, line {frame.lineno}"
 
 
+def _follow(parent: int) -> None:
+    """Leave no agent behind when the arena is killed."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os.killpg(0, signal.SIGKILL)
+
+
 def serve(descriptor: int) -> None:
+    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
     os.set_inheritable(descriptor, False)
     line, host = socket.socket(fileno=descriptor), Host()
     del sys.argv[1:]
     try:
         for text in line.makefile("rb"):
             request = json.loads(text)
-            # If the arena is killed, nothing else would end an agent that hangs.
+            # An agent that hangs in compiled code can keep `_follow` from running.
             faulthandler.dump_traceback_later(request["seconds"] + GRACE_SECONDS, exit=True, file=2)
             reply = json.dumps(host.answer(request))
             faulthandler.cancel_dump_traceback_later()

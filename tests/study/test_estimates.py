@@ -1,0 +1,107 @@
+"""Estimates, corrections and verdicts, on simulated games whose truth is known."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from gym18xx.training.statistics.estimates import (
+    difference,
+    distance,
+    holm,
+    mean_of,
+    p_value,
+    spread,
+)
+from gym18xx.training.study.analysis import Analysis
+from gym18xx.training.study.cells import Cell, Observed, Recipe
+from gym18xx.training.study.config import StudyConfig
+
+
+def mean(values, is_rate=False, stream=0, share=1.0):
+    values = np.asarray(values, float)
+    return mean_of(values, np.ones(len(values)), is_rate, stream, share)
+
+
+def test_a_mean_has_students_interval_and_p_value():
+    values = np.random.default_rng(0).normal(0.4, size=20)
+    test = stats.ttest_1samp(values, 0)
+    assert mean(values).interval() == pytest.approx(tuple(test.confidence_interval()))
+    assert p_value(mean(values), lambda low, high: low > 0 or high < 0) == pytest.approx(
+        test.pvalue, rel=1e-3
+    )
+
+
+def test_two_rates_differ_by_newcombes_interval():
+    one, other = mean(np.arange(70) < 56, True), mean(np.arange(80) < 48, True, stream=1)
+    assert difference(one, other).interval() == pytest.approx([0.0524, 0.3339], abs=1e-4)
+
+
+def test_common_seeds_narrow_a_difference_as_a_paired_test_would():
+    dice = np.random.default_rng(1)
+    base = dice.normal(size=2_000)
+    changed = base + dice.normal(0.1, 0.3, size=2_000)
+    paired = stats.ttest_rel(changed, base).confidence_interval()
+    assert difference(mean(changed), mean(base)).interval() == pytest.approx(
+        tuple(paired), abs=1e-3
+    )
+
+
+def test_repeats_widen_an_interval_and_one_game_gives_none():
+    values = np.tile([1.0, 2.0, 3.0, 4.0], 25)
+    assert mean(values, share=0.04).interval() == pytest.approx(mean(values[:4]).interval())
+    assert mean(values, share=0.01) is None
+
+
+def test_a_spread_covers_the_truth_though_chance_inflates_it():
+    dice = np.random.default_rng(2)
+    for rates in ([0.25] * 4, [0.4, 0.25, 0.25, 0.1]):
+        winners = dice.choice(4, (60, 200), p=rates)
+        spreads = [spread([mean(row == seat, True) for seat in range(4)]) for row in winners]
+        intervals = [estimate.interval() for estimate in spreads]
+        assert sum(low <= np.ptp(rates) <= high for low, high in intervals) >= 55
+        assert all(low > 0 for low, _ in intervals) == (np.ptp(rates) > 0)
+
+
+def test_a_distance_folds_its_interval():
+    estimate = mean([0, 1, 2, 3, 4])
+    low, high = estimate.interval()
+    assert distance(estimate, 1).interval() == pytest.approx([0, high - 1])
+    assert distance(estimate, 9).interval() == pytest.approx([9 - high, 9 - low])
+
+
+def test_holms_correction():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def judge(shifts, claims, seed=0):
+    """Each agent's games are `shift` moves longer under the new rules."""
+    rules = [{"name": "old"}, {"name": "new"}]
+    common = {"text": "?", "measure": "moves", "rules": "new", "against": "old"}
+    config = StudyConfig(agents=list(shifts), rules=rules, claims=[common | c for c in claims])
+    dice, cells = np.random.default_rng(seed), []
+    for agent, shift in shifts.items():
+        for name, middle in (("old", 0), ("new", shift)):
+            cells.append(Cell(name, agent, Recipe("1830", (), 4, agent, "", 0, 1, 1, None), 50))
+            for number, moves in enumerate(dice.normal(middle, size=50)):
+                game = {"fingerprint": str(number), "end_reason": "", "forfeit": None}
+                cells[-1].add(Observed(number=number, facts={"moves": [moves]}, **game))
+    return Analysis(config, cells).result()["claims"]
+
+
+def test_a_claim_is_supported_contradicted_or_undecided():
+    claims = [{"above": 0}, {"below": 0}, {"above": 1, "below": 3}, {"above": 1.99, "below": 2.01}]
+    claims.append({"above": 0, "measure": ["moves", "bankruptcy"]})  # one part is never seen
+    verdicts = [claim["verdict"] for claim in judge({"a": 2}, claims)]
+    assert verdicts == ["supported", "contradicted", "supported", "undecided", "undecided"]
+
+
+def test_agents_that_disagree_leave_a_claim_undecided():
+    [claim] = judge({"a": 2, "b": -2}, [{"above": 0}])
+    assert [test["verdict"] for test in claim["agents"]] == ["supported", "contradicted"]
+    assert (claim["verdict"], claim["agents_disagree"]) == ("undecided", True)
+
+
+def test_many_tests_of_nothing_seldom_give_any_verdict():
+    runs = [judge(dict.fromkeys("abcdefgh", 0), [{"above": 0}], seed)[0] for seed in range(30)]
+    assert sum(any(test["p"] <= 0.05 for test in run["agents"]) for run in runs) >= 6
+    assert sum(any(t["verdict"] != "undecided" for t in run["agents"]) for run in runs) <= 3
