@@ -37,6 +37,7 @@ def service(*options, folder=None):
         finally:
             process.send_signal(signal.SIGTERM)
             process.wait(60)
+    assert process.returncode == 0
 
 
 def start_chromium(downloads):

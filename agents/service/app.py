@@ -1,18 +1,19 @@
 """The HTTP service: its routes, their description, and the board's page."""
 
+import asyncio
+from http import HTTPStatus
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.security import HTTPBearer
 
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.answers import ROUTES, Route
 from gym18xx.agents.service.guard import admit, receive_body
-from gym18xx.agents.service.workers import Workers
+from gym18xx.agents.service.workers import Workers, refusal
 from gym18xx.envs.titles.catalog import TITLES
 
 PAGE = Path(__file__).parent / "page"
@@ -95,7 +96,10 @@ def _add_question(router: APIRouter, path: str, route: Route, workers: Workers) 
     """The worker parses the body too, since a large one would hold up this process."""
 
     async def ask(request: Request) -> Response:
-        reply = await run_in_threadpool(workers.ask, path, await receive_body(request))
+        try:
+            reply = await asyncio.wrap_future(workers.ask(path, await receive_body(request)))
+        except asyncio.CancelledError:
+            reply = refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The service is stopping.")
         return Response(reply.body, reply.status, media_type="application/json")
 
     content = {"application/json": {"schema": route.question.model_json_schema()}}

@@ -1,6 +1,7 @@
 """Starts the service."""
 
 import os
+import signal
 import socket
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from gym18xx.envs.titles.catalog import whole_number
 MOST_WORKERS = 64
 MOST_SECONDS = 3_600
 MOST_CONNECTIONS = 1_000
+STOPPING_SECONDS = 3  # for the requests under way
 
 
 def serve(
@@ -36,12 +38,14 @@ def serve(
     named = name_agents(agents)
     with _bind(host, port) as listener:
         pool = Workers(named, workers, seconds)
+        # Uvicorn passes a signal on once it has stopped, and the workers must be ended then.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             config = uvicorn.Config(
                 make_app(pool, token),
                 log_level="warning",
                 limit_concurrency=MOST_CONNECTIONS,
-                timeout_graceful_shutdown=2,
+                timeout_graceful_shutdown=STOPPING_SECONDS,
             )
             listener.listen()
             address = f"[{host}]" if ":" in host else host

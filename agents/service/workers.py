@@ -11,6 +11,7 @@ import multiprocessing
 import signal
 import threading
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -96,6 +97,8 @@ class Workers:
         self._quick = threading.Semaphore(count)
         self._slow = threading.Semaphore(count * SLOW_PER_WORKER)
         self._lock = threading.Lock()
+        self._threads = ThreadPoolExecutor(count * (1 + SLOW_PER_WORKER))
+        self._closed = False
         self._all: set[Worker] = set()
         try:
             self._idle = [self._hire() for _ in range(count)]
@@ -104,7 +107,10 @@ class Workers:
             raise
         self.titles = self._idle[0].titles
 
-    def ask(self, path: str, body: bytes) -> Reply:
+    def ask(self, path: str, body: bytes) -> Future[Reply]:
+        return self._threads.submit(self._ask, path, body)
+
+    def _ask(self, path: str, body: bytes) -> Reply:
         place, worker = self._quick, None
         place.acquire()
         try:
@@ -127,7 +133,8 @@ class Workers:
                     worker = None
             return reply
         except (EOFError, OSError, InputError):
-            logging.exception("A worker failed")
+            if not self._closed:
+                logging.exception("A worker failed")
             detail = "The worker for this request has died. The service's log may say why."
             return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, detail)
         finally:
@@ -136,6 +143,8 @@ class Workers:
             place.release()
 
     def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in list(self._all):
             self._dismiss(worker)
 
@@ -152,6 +161,8 @@ class Workers:
     def _hire(self) -> Worker:
         worker = Worker(self._agents, self._seconds)
         self._all.add(worker)
+        if self._closed:  # a worker left over would keep this process from ending
+            self._dismiss(worker)
         return worker
 
     def _dismiss(self, worker: Worker) -> None:

@@ -116,7 +116,8 @@ def test_a_worker_that_overruns_or_dies_is_replaced(tmp_path, monkeypatch):
     workers = Workers(agents, 1, 0.3)
 
     def ask(agent):
-        return workers.ask("/v1/suggest", json.dumps({"record": record(), "agent": agent}).encode())
+        body = json.dumps({"record": record(), "agent": agent}).encode()
+        return workers.ask("/v1/suggest", body).result()
 
     def unhurried(agent):
         """A loaded machine may overrun too."""
