@@ -3,41 +3,23 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeVar
+from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
 from gym18xx.agents.checkpoint import Policy, load_checkpoint
-from gym18xx.agents.names import split_name
+from gym18xx.agents.names import TRAINED, base_of, split_name
+from gym18xx.agents.options import Options, read_options
 from gym18xx.agents.policy import PolicyAgent
+from gym18xx.agents.search import SearchAgent, SearchOptions
 from gym18xx.agents.weights import CARD, SHIPPED
-from gym18xx.envs.engine.errors import InputError, one_of, quote
+from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move
 
 
-class Options(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
-
-
 class TrainedOptions(Options):
     temperature: float | None = Field(default=None, ge=0, le=100)
-
-
-Chosen = TypeVar("Chosen", bound=Options)
-
-
-def _options(name: str, model: type[Chosen]) -> Chosen:
-    base, settings = split_name(name)
-    try:
-        return model.model_validate(settings)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = quote(fault["loc"][0])
-        if fault["type"] == "extra_forbidden":
-            known = one_of(model.model_fields)
-            raise InputError(f"{base} has no setting {key}. It has: {known}.") from None
-        raise InputError(f"{base}'s {key} is {quote(fault['input'])}. {fault['msg']}.") from None
 
 
 @cache
@@ -48,20 +30,26 @@ def _shipped(title: str) -> Policy:
 
 
 def trained_policy(name: str, title: str) -> Policy:
-    temperature, policy = _options(name, TrainedOptions).temperature, _shipped(title)
+    temperature, policy = read_options(name, TrainedOptions).temperature, _shipped(title)
     return policy if temperature is None else replace(policy, temperature=temperature)
 
 
 class LearnedAgent:
-    def __init__(self, name: str, seed: int) -> None:
+    def __init__(self, name: str, policy: Policy | None, seed: int) -> None:
         self.name = name
+        self.policy = policy  # in place of the shipped ones
         self.seed = seed
-        self._agents: dict[str, PolicyAgent] = {}
+        self._agents: dict[str, PolicyAgent | SearchAgent] = {}
 
-    def _agent_for(self, game: Game) -> PolicyAgent:
+    def _agent_for(self, game: Game) -> PolicyAgent | SearchAgent:
         title = match_to_decide(game).rules.title_id
-        if title not in self._agents:
+        if title in self._agents:
+            return self._agents[title]
+        if base_of(self.name) == TRAINED:
             self._agents[title] = PolicyAgent(trained_policy(self.name, title), self.seed)
+        else:
+            options = read_options(self.name, SearchOptions)
+            self._agents[title] = SearchAgent(self.policy or _shipped(title), options, self.seed)
         return self._agents[title]
 
     def choose(self, game: Game) -> Move:
@@ -75,5 +63,10 @@ class LearnedAgent:
 
 
 def learned_maker(name: str) -> Callable[[int], LearnedAgent]:
-    _options(name, TrainedOptions)
-    return partial(LearnedAgent, name)
+    if base_of(name) == TRAINED:
+        read_options(name, TrainedOptions)
+        return partial(LearnedAgent, name, None)
+    path = read_options(name, SearchOptions).network
+    if {"ms", "simulations"} <= split_name(name)[1].keys():
+        raise InputError("search takes one budget. Give ms or simulations, not both.")
+    return partial(LearnedAgent, name, None if path is None else load_checkpoint(Path(path)))

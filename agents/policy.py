@@ -56,13 +56,13 @@ class Drafter:
         return options, logits - np.logaddexp.reduce(logits)
 
     def likeliest(self, most: int, least: float = 0.0) -> list[tuple[int, float]]:
-        """Return whole moves with their chances, likeliest first, down to the chance `least`."""
+        """Return the likeliest whole moves with their chances, down to `least` times the first."""
         found: dict[int, float] = {}
         drafts: list[tuple[float, list[int]]] = [(-1.0, [])]
         asked = 0
         while drafts and len(found) < most:
             debt, actions = heapq.heappop(drafts)
-            if found and -debt < least:
+            if found and -debt < least * max(found.values()):
                 break
             self.chooser.begin_move()
             move = [NO_MOVE, *map(self.chooser.advance, actions)][-1]

@@ -13,6 +13,7 @@ from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import Settings, check_settings
 from gym18xx.training.config_files import FORMAT, Section
+from gym18xx.training.demonstrations import record_files
 from gym18xx.training.room import LEARNER, is_bot
 
 MOST_BUFFER_BYTES = 16_000_000_000
@@ -173,6 +174,8 @@ class TrainingConfig(Section):
         players = [*self.evaluation.opponents, *(self.ppo.opponents if self.ppo else ())]
         if self.league is not None:
             players += [n for n in self.league.opponents if n not in (LEARNER, PAST, EXPLOITER)]
+        if imitation is not None and imitation.records is not None:
+            record_files(imitation.records, title)
         teachers = [imitation.teacher, *imitation.opponents] if imitation else []
         for name in dict.fromkeys(players + teachers):
             if is_bot(name):

@@ -62,12 +62,16 @@ def _read(source: StrPath) -> str:
         return read_text(path, MOST_BYTES)
 
 
-def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+def _lower_keys(table: Any) -> Any:
+    if isinstance(table, list):
+        return [_lower_keys(item) for item in table]
+    if not isinstance(table, dict):
+        return table
     lowered: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() in lowered:
             raise InputError(f"The config has the key {quote(key.lower())} twice. Keep one.")
-        lowered[key.lower()] = _lower_keys(value) if isinstance(value, dict) else value
+        lowered[key.lower()] = _lower_keys(value)
     return lowered
 
 

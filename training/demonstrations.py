@@ -1,5 +1,6 @@
 """A teacher's games, or a folder of records, as observations with the actions taken."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -106,13 +107,28 @@ class Demonstrator:
             return notebook.lessons()
 
 
+def _no_records(folder: str, title: str) -> InputError:
+    return InputError(
+        f"{quote(folder, 300)} has no record of {title} to imitate. "
+        "Give imitation.records a folder of game files that end in .json."
+    )
+
+
+def record_files(folder: str, title: str) -> list[Path]:
+    found = Path(folder).rglob("*") if os.path.isdir(folder) else ()
+    paths = sorted(path for path in found if path.suffix.lower() == ".json")
+    if not paths:
+        raise _no_records(folder, title)
+    return paths
+
+
 class Archive:
     """Gives the title's records in a folder, round and round. They are read once, at the start."""
 
     def __init__(self, settings: Settings, folder: str) -> None:
         self.settings = settings
         self.matches: list[Match] = []
-        for path in sorted(p for p in Path(folder).rglob("*") if p.suffix.lower() == ".json"):
+        for path in record_files(folder, settings.title):
             try:
                 game = load_record(path)
                 if game.title != settings.title:
@@ -121,10 +137,7 @@ class Archive:
             except InputError as error:
                 say(f"Left out {quote(str(path), 300)}: {error}")
         if not self.matches:
-            raise InputError(
-                f"{quote(folder, 300)} has no record of {settings.title} to imitate. "
-                "Give imitation.records a folder of game files that end in .json."
-            )
+            raise _no_records(folder, settings.title)
 
     def __call__(self, number: int) -> Lessons | None:
         played = self.matches[number % len(self.matches)]

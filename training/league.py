@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,15 @@ LEAST_RATE = 0.05
 
 def _rate(config: LeagueConfig, fraction: float) -> float:
     return config.learning_rate * max(min(1.0, 2 * (1 - fraction)), LEAST_RATE)
+
+
+def challenge(session: Session, champion: Policy, games: int, seed: int) -> dict[str, Any]:
+    """Seat the learner among copies of the champion. Its whole interval must lie above par."""
+    setups, workers = session.config.setups, session.workers
+    row = measure(session.policy(), CHAMPION, setups, games, seed, workers, champion)
+    is_promoted = row["interval"][0] > row["par"]
+    say(f"{'Promoted' if is_promoted else 'Not promoted'}: {describe_result(row)}.")
+    return {"gate": row, "promoted": is_promoted}
 
 
 class League:
@@ -80,18 +90,14 @@ class League:
 
     def _gate(self) -> bool:
         session, notes, steps = self.session, self.notes, self.notes["steps"]
-        seed, champion = session.seed("gate", steps), self._member(notes[PAST][-1])
-        games, workers = self.config.gate_games, session.workers
-        row = measure(session.policy(), CHAMPION, self.setups, games, seed, workers, champion)
-        is_promoted: bool = row["interval"][0] > row["par"]
-        verdict = "Promoted" if is_promoted else "Not promoted"
-        say(f"{verdict} at {steps:,} steps: {describe_result(row)}.")
+        champion, seed = self._member(notes[PAST][-1]), session.seed("gate", steps)
+        verdict = challenge(session, champion, self.config.gate_games, seed)
         name = session.keep(f"league-{steps:010}").name
-        session.log.add_scalar("league/against_champion", row["win_rate"], steps)
-        self._plot({"gate": row, "promoted": is_promoted})
-        notes[PAST] += [name] if is_promoted else []
+        session.log.add_scalar("league/against_champion", verdict["gate"]["win_rate"], steps)
+        self._plot(verdict)
+        notes[PAST] += [name] if verdict["promoted"] else []
         notes["gated"] = steps
-        return is_promoted
+        return bool(verdict["promoted"])
 
     def _plot(self, point: dict[str, object]) -> None:
         """Add a point to the learning curve."""

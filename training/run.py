@@ -15,6 +15,7 @@ from gym18xx.agents.weights import FINAL
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import write_json
 from gym18xx.training.config import STAGES, TrainingConfig
+from gym18xx.training.distillation import distil
 from gym18xx.training.imitation import imitate
 from gym18xx.training.league import League
 from gym18xx.training.matches import describe_result, measure
@@ -100,6 +101,8 @@ def _run_stage(session: Session, stage: str) -> None:
         run_ppo(session, config.ppo)
     elif stage == "league" and config.league is not None:
         League(session, config.league).run()
+    elif stage == "distillation" and config.distillation is not None:
+        distil(session, config.distillation)
 
 
 def _first_network(config: TrainingConfig) -> tuple[Network, dict[str, Any]]:

@@ -7,8 +7,9 @@ import safetensors.torch
 import torch
 
 import gym18xx
-from gym18xx.agents.checkpoint import CARD, WEIGHTS, Policy, load_checkpoint, save_checkpoint
-from gym18xx.agents.network import Network
+from gym18xx.agents.checkpoint import Policy, load_checkpoint, new_network, save_checkpoint
+from gym18xx.agents.loading import load_policy, weights_stamp
+from gym18xx.agents.weights import CARD, WEIGHTS
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import checked_code, match_of
 
@@ -16,12 +17,12 @@ from gym18xx.envs.game import checked_code, match_of
 @pytest.fixture
 def network():
     torch.manual_seed(0)
-    return Network(find_encoding("1830"), 8, 1)
+    return new_network("residual", find_encoding("1830"), 8, 1)
 
 
 @pytest.fixture
 def folder(tmp_path, network):
-    save_checkpoint(tmp_path / "agent", Policy(network, 1.0), {})
+    save_checkpoint(tmp_path / "agent", Policy(network, 1.0))
     return tmp_path / "agent"
 
 
@@ -68,8 +69,8 @@ def test_a_trained_agent_sees_what_the_environment_shows(folder):
     env.reset()
     for _ in range(150):
         seen = env.last()[0]
-        mask = torch.from_numpy(seen["action_mask"] != 0)
-        logits, _ = agent.policy.network(torch.from_numpy(seen["observation"]), mask)
+        mask = torch.from_numpy(seen["action_mask"] != 0)[None]
+        logits, _ = agent.policy.network(torch.tensor(seen["observation"])[None], mask)
         assert env.actions_for(agent.choose(env.game))[0] == logits.argmax()
         for action in env.actions_for(teacher.choose(env.game)):
             env.step(action)
@@ -111,14 +112,43 @@ def test_a_pickle_is_never_run(folder, tmp_path):
     replace_weights(folder, pickle.dumps(Touch()))
     with pytest.raises(gym18xx.InputError, match=r"Pickles .* are never opened"):
         gym18xx.load_agent(tmp_path / "model.pkl")
-    with pytest.raises(gym18xx.InputError, match="weights do not fit"):
+    with pytest.raises(gym18xx.InputError, match=r"not a safetensors file\. Pickles"):
         gym18xx.load_agent(folder)
     assert not marker.exists()
+
+
+def test_a_cut_off_file_is_refused(folder):
+    replace_weights(folder, (folder / WEIGHTS).read_bytes()[:-9])
+    with pytest.raises(gym18xx.InputError, match="weights do not fit"):
+        gym18xx.load_agent(folder)
+
+
+def test_an_agent_refuses_another_title(folder):
+    for ask in (
+        lambda: gym18xx.load_agent(folder).choose(gym18xx.Game("1835")),
+        lambda: gym18xx.load_agent(f"search[network={folder}]").choose(gym18xx.Game("1835")),
+        lambda: load_policy(folder, "1835"),
+    ):
+        with pytest.raises(gym18xx.InputError, match="trained on 1830, so it cannot play 1835"):
+            ask()
+
+
+def test_loading_leaves_the_users_seed_alone(folder):
+    before = torch.get_rng_state()
+    load_checkpoint(folder)
+    assert torch.equal(before, torch.get_rng_state())
+
+
+def test_a_stamp_follows_the_weights(folder):
+    stamp = weights_stamp(str(folder), "1830")
+    assert stamp == weights_stamp(f"search[network={folder}]", "1830")
+    assert weights_stamp("search", "1830") == weights_stamp("trained", "1830") != stamp
+    assert weights_stamp("heuristic", "1830") == weights_stamp("mybot:Bot", "1830") == ""
 
 
 def test_a_checkpoint_is_never_overwritten(folder, network):
     before = (folder / CARD).read_bytes()
     with pytest.raises(gym18xx.InputError, match="Cannot write"):
-        save_checkpoint(folder, Policy(network, 0.5), {})
+        save_checkpoint(folder, Policy(network, 0.5))
     assert (folder / CARD).read_bytes() == before
     assert [path.name for path in folder.parent.iterdir()] == ["agent"]

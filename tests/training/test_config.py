@@ -15,7 +15,8 @@ def read(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize("name", shipped_configs())
 def test_a_shipped_config_reads_by_name(name):
     config = read_config(name, TrainingConfig)
-    assert (config.ppo or config.imitation).steps > 0
+    config.check_agents()
+    assert (config.ppo or config.imitation or config.league or config.distillation).steps > 0
 
 
 def test_quick_is_four_player_1830_with_bonds_and_scratch_has_no_teacher():
@@ -50,7 +51,11 @@ def test_a_config_reads_as_people_save_it(tmp_path, text, encoding):
         (CLEAN + "rollout = 1_000_000_000", r"over 16 GB\. Lower"),
         (CLEAN + "games = 3\nrollout = 11\nbatch_size = 32", "last batch of one step"),
         (CLEAN + "STEPS = 3", "'steps' twice"),
-        (CLEAN.replace("greedy", "gready"), r"Unknown bot 'gready'.*greedy"),
+        (CLEAN.replace("greedy", "gready"), r"Unknown agent 'gready'.*greedy"),
+        (CLEAN.replace("greedy", "search"), "'search' is not a network"),
+        (CLEAN.replace('"1830"', '"1835"').replace('"bonds"', ""), "'greedy' does not play 1835"),
+        ("also = [{players = 9}]\n" + CLEAN, "from 2 to 6, not 9"),
+        ("also = [{players = 3, variant = 1}]\n" + CLEAN, "Did you mean 'variants'"),
         (CLEAN.replace("bonds", "bond"), r"Unknown variant 'bond'.*bonds"),
         (CLEAN.replace("1830", "1829"), r"Unknown title '1829'.*1830"),
         ("players = 7\n" + CLEAN, "from 2 to 6, not 7"),
@@ -64,7 +69,7 @@ def test_a_config_reads_as_people_save_it(tmp_path, text, encoding):
 )
 def test_a_bad_config_is_refused_with_the_cause_and_the_cure(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, text)
+        read(tmp_path, text).check_agents()
 
 
 def test_an_unknown_config_lists_the_shipped_ones():

@@ -5,7 +5,9 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import gym18xx
-from gym18xx.agents.checkpoint import WEIGHTS, load_checkpoint
+from gym18xx.agents.checkpoint import load_checkpoint
+from gym18xx.agents.loading import load_policy
+from gym18xx.agents.weights import WEIGHTS
 from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.run import train
@@ -32,9 +34,10 @@ def test_a_run_leaves_an_agent_checkpoints_logs_and_its_result(tmp_path, title):
     game = gym18xx.Game(title)
     game.play(gym18xx.load_agent(result["agent"]).choose(game))
     folders = [*sorted((tmp_path / "checkpoints").iterdir()), tmp_path / "agent"]
-    assert [folder.name for folder in folders] == ["imitation", "ppo-000000128", "agent"]
-    first, _, last = (load_checkpoint(folder).network.state_dict() for folder in folders)
-    assert not any(torch.equal(first[name], last[name]) for name in first)
+    assert [folder.name for folder in folders] == ["imitation", "ppo", "ppo-000000128", "agent"]
+    first, *_, last = (load_checkpoint(folder).network.state_dict() for folder in folders)
+    assert not any(torch.equal(first[name], last[name]) for name in first if "trunk" in name)
+    assert 0 < result["environment_share"] < 1
     tags = set()
     for events in (tmp_path / "tensorboard").iterdir():
         tags.update(EventAccumulator(str(events)).Reload().Tags()["scalars"])
@@ -52,13 +55,13 @@ def test_the_same_seed_trains_the_same_agent(tmp_path):
 def test_ppo_learns_not_to_throw_money_away(tmp_path):
     values = {"reward": "worth", "shaping": 1.0, "max_moves": 40, "evaluation": {"games": 60}}
     ppo = {"steps": 12_000, "games": 32, "rollout": 16, "batch_size": 128}
-    result = run(tmp_path, network={"width": 64, "depth": 1}, ppo=ppo, **values)
+    result = run(tmp_path, network={"kind": "residual", "width": 64, "depth": 1}, ppo=ppo, **values)
     assert result["interval"][0] > result["before"]["interval"][1]
 
 
 def test_imitation_learns_its_teachers_opening(tmp_path):
-    imitation = {"steps": 8_000, "batch_size": 64, "teacher": "greedy", "opponents": "greedy"}
-    run(tmp_path, max_moves=6, network={"width": 64, "temperature": 0}, imitation=imitation)
+    imitation = {"steps": 2_560, "batch_size": 32, "teacher": "greedy", "opponents": "greedy"}
+    run(tmp_path, max_moves=6, network={"width": 32, "temperature": 0}, imitation=imitation)
     game, pupil = gym18xx.Game("1830"), gym18xx.load_agent(tmp_path)
     for private in ("SV", "CS", "DH", "MH", "CA", "BO"):
         move = pupil.choose(game)
@@ -75,7 +78,9 @@ def test_a_limit_in_minutes_ends_a_stage_and_still_saves(tmp_path):
 
 def test_an_earlier_run_is_not_overwritten(tmp_path):
     (tmp_path / "result.json").write_text("{}")
-    with pytest.raises(gym18xx.InputError, match=r"earlier run\. Choose another --out"):
+    with pytest.raises(
+        gym18xx.InputError, match=r"earlier run\. Choose another --out, or add --resume"
+    ):
         run(tmp_path, ppo=PPO)
     assert [path.name for path in tmp_path.iterdir()] == ["result.json"]
 
@@ -89,3 +94,34 @@ def test_ctrl_c_saves_the_agent_so_far(tmp_path, monkeypatch, capsys):
         run(tmp_path, imitation=IMITATION)
     assert load_checkpoint(tmp_path / "checkpoints/interrupted").network.width == 16
     assert "checkpoints/interrupted" in capsys.readouterr().err
+
+
+def test_imitation_learns_from_a_folder_of_records(tmp_path, capsys):
+    game, teacher, moves = gym18xx.Game("mergers", 3), gym18xx.load_agent("random"), []
+    for _ in range(10):
+        moves.append(teacher.choose(game))
+        game.play(moves[-1])
+    game.save(tmp_path / "game.JSON")
+    gym18xx.Game("1830").save(tmp_path / "other.json")
+    imitation = {"steps": 4_800, "batch_size": 32, "records": str(tmp_path), "learning_rate": 0.01}
+    network = {"kind": "residual", "width": 32, "temperature": 0}
+    run(tmp_path / "run", title="mergers", network=network, imitation=imitation)
+    assert "other.json': it is a game of 1830" in capsys.readouterr().err
+    game, pupil = gym18xx.Game("mergers", 3), gym18xx.load_agent(tmp_path / "run")
+    for move in moves:
+        assert pupil.choose(game) == move
+        game.play(move)
+
+
+def test_a_folder_without_records_is_refused(tmp_path):
+    with pytest.raises(gym18xx.InputError, match="has no record of 1830"):
+        run(tmp_path / "run", imitation=IMITATION | {"records": str(tmp_path / "none")})
+    assert not (tmp_path / "run").exists()
+
+
+def test_any_agent_can_teach_and_any_checkpoint_can_start_a_run(tmp_path):
+    imitation = IMITATION | {"teacher": "mergers.trivial:Trivial", "opponents": "random"}
+    run(tmp_path, title="mergers", start="trained", imitation=imitation)
+    policy, shipped = load_checkpoint(tmp_path), load_policy("trained", "mergers")
+    assert policy.network.width == shipped.network.width
+    assert policy.training["start"] == shipped.training

@@ -1,0 +1,168 @@
+"""`trained` and `search`."""
+
+import pickle
+from itertools import count
+
+import pytest
+import torch
+
+import gym18xx
+from gym18xx.agents import search
+from gym18xx.agents.advice import alternatives
+from gym18xx.agents.checkpoint import Policy, new_network
+from gym18xx.agents.loading import load_policy
+from gym18xx.agents.weights import SHIPPED, WEIGHTS
+from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.envs.game import match_of
+from gym18xx.envs.settings import check_settings
+from gym18xx.envs.titles.catalog import TITLES, find_title
+from gym18xx.training.matches import measure
+from gym18xx.training.workers import Workers
+
+
+@pytest.fixture(autouse=True)
+def _one_thread():
+    torch.set_num_threads(1)
+
+
+def position(title, moves, players=4, variants=(), seed=0):
+    game, bot = gym18xx.Game(title, players, variants), gym18xx.load_agent("heuristic", seed)
+    while game.moves_played < moves and not game.finished:
+        game.play(bot.choose(game))
+    return game
+
+
+def blank_searcher(title, **options):
+    torch.manual_seed(0)
+    network = new_network("residual", find_encoding(title), 8, 0).requires_grad_(False)
+    return search.SearchAgent(Policy(network, 0), search.SearchOptions(**options), 0)
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_shipped_weights_are_small_and_their_card_tells_their_making(title):
+    assert (SHIPPED / title / WEIGHTS).stat().st_size <= 5_000_000
+    card = load_policy("trained", title).training
+    assert (card["config"]["title"], "seed" in card["config"]) == (title, True)
+    assert card["cpu_seconds"] > 0
+    assert card["results"][0]["games"] >= 100
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_trained_still_beats_random_so_its_weights_fit_the_encoding(title):
+    setup = check_settings(title, 4, [], 0, "win", 0, 1_500)
+    row = measure(load_policy("trained", title), "random", [setup], 8, 0, Workers())
+    assert row["interval"][0] > row["par"]
+
+
+@pytest.mark.parametrize("title", TITLES)
+@pytest.mark.parametrize("name", ["trained", "search[simulations=2]"])
+def test_it_plays_every_player_count_and_variant(title, name):
+    entry, agent = find_title(title), gym18xx.load_agent(name)
+    tables = [(players, []) for players in entry.players] + [(4, [v]) for v in entry.variants]
+    for players, variants in tables:
+        try:
+            game = gym18xx.Game(title, players, variants, max_moves=3)
+        except gym18xx.InputError:  # a variant that needs another
+            continue
+        while not game.finished:
+            before, move = game.snapshot(), agent.choose(game)
+            assert game.snapshot() == before
+            game.play(move)
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_a_batch_gives_each_position_what_it_gets_alone(title):
+    env, network = gym18xx.env(title, 4), load_policy("trained", title).network
+    bot, seen = gym18xx.load_agent("heuristic"), []
+    env.reset()
+    while len(seen) < 200:
+        for action in env.actions_for(bot.choose(env.game)):
+            seen.append({key: torch.tensor(value) for key, value in env.last()[0].items()})
+            env.step(action)
+    observations, masks = (torch.stack([one[key] for one in seen]) for key in seen[0])
+    logits, values, _ = network.judge(observations, masks != 0)
+    assert torch.allclose(values.sum(1), torch.tensor([0.0, 1.0]), atol=1e-4)
+    assert (values[:, 4:] == 0).all()
+    for row in range(0, 200, 9):
+        alone = network.judge(observations[row, None], masks[row, None] != 0)
+        assert torch.allclose(alone.logits[0], logits[row], atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["trained[temperature=0]", "search[simulations=6]"])
+def test_alternatives_are_legal_moves_with_falling_chances(name):
+    game, agent = position("1830", 0), gym18xx.load_agent(name)
+    moves, chances = zip(*alternatives(agent, game, 3), strict=True)
+    assert list(chances) == sorted(chances, reverse=True)
+    assert 0 < sum(chances) <= 1 + 1e-6
+    assert len(set(moves)) == len(moves) <= 3
+    for move in moves:
+        game.clone().play(move)
+
+
+@pytest.mark.parametrize("rivals", ["heuristic", "network"])
+def test_a_budget_of_simulations_is_repeatable_whatever_was_asked_before(rivals):
+    game, name = position("mergers", 40), f"search[simulations=8,rivals={rivals}]"
+    fresh, used = gym18xx.load_agent(name, 3), gym18xx.load_agent(name, 3)
+    used.choose(position("mergers", 30))
+    used = pickle.loads(pickle.dumps(used)) if rivals == "network" else used
+    assert alternatives(fresh, game) == alternatives(used, game)
+
+
+def test_search_finds_the_last_move_that_is_best_for_its_own_seat():
+    """The network knows nothing, and the game ends at once, so only looking ahead can tell."""
+    seats = set()
+    whole = position("1830", 420, 3)
+    for upto, before in enumerate(gym18xx.replay(whole.to_record())):
+        moves = before.legal_moves()
+        if (
+            upto < 150
+            or [move.kind for move in moves] != ["dividend"] * 2
+            or before.to_act in seats
+        ):
+            continue
+        match_of(before).max_moves = before.moves_played + 1
+        shares = {}
+        for move in moves:
+            after = before.clone()
+            after.play(move)
+            shares[move] = after.scores()[before.to_act] / sum(after.scores())
+        if max(shares.values()) - min(shares.values()) > 0.002:
+            assert blank_searcher("1830", simulations=2).choose(before) == max(
+                shares, key=shares.get
+            )
+            seats.add(before.to_act)
+    assert len(seats) > 1
+
+
+def test_search_stops_when_its_time_is_up(monkeypatch):
+    ticks = count()
+    monkeypatch.setattr(search.time, "perf_counter", lambda: next(ticks) / 1000)
+    blank_searcher("mergers", ms=200).choose(position("mergers", 0))
+    assert 200 <= next(ticks) <= 200 + 2 * search.LANES
+
+
+def test_search_does_not_see_a_sealed_bid():
+    advice = []
+    for raised in (0, 40):
+        game = gym18xx.Game("1835", 4, ["westerman"])
+        bid = next(move for move in game.legal_moves() if move.price_range)
+        game.play(bid.at(bid.price + raised))
+        advice.append(alternatives(blank_searcher("1835", simulations=4), game))
+    assert len(advice[0]) > 1
+    assert advice[0] == advice[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("search[depth=3]", "no setting 'depth'. It has: ms, simulations"),
+        ("search[ms=0]", "greater than 0"),
+        ("search[ms=true]", "valid number"),
+        ("search[ms=5,simulations=5]", "one budget"),
+        ("search[network=nowhere]", "Cannot load the agent 'nowhere'"),
+        ("trained[ms=5]", "It has: temperature"),
+    ],
+)
+def test_a_bad_setting_is_refused_at_loading(name, message):
+    with pytest.raises(gym18xx.InputError, match=message):
+        gym18xx.load_agent(name)

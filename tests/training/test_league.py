@@ -1,0 +1,181 @@
+"""The league, distillation, and carrying on after a kill."""
+
+import json
+
+import pytest
+import torch
+
+import gym18xx
+from gym18xx.agents.checkpoint import load_checkpoint
+from gym18xx.agents.weights import WEIGHTS
+from gym18xx.training import league
+from gym18xx.training.config import TrainingConfig
+from gym18xx.training.optimiser import Soap
+from gym18xx.training.run import train
+from gym18xx.training.session import STATE, Session, read_state
+
+SMALL = {
+    "title": "mergers",
+    "max_moves": 30,
+    "save_seconds": 0,
+    "network": {"kind": "residual", "width": 8, "depth": 0},
+    "evaluation": {"games": 4},
+}
+LEAGUE = {
+    "steps": 600,
+    "games": 4,
+    "rollout": 25,
+    "batch_size": 64,
+    "opponents": ["self", "past", "exploiter", "random"],
+    "gate_steps": 200,
+    "gate_games": 4,
+    "curve_games": 4,
+    "exploiter_steps": 1,
+}
+STAGES = {
+    "imitation": {"steps": 320, "batch_size": 32},
+    "ppo": {"steps": 320, "games": 4, "rollout": 8, "batch_size": 32},
+    "league": LEAGUE,
+    "distillation": {"steps": 20, "batch_size": 2, "simulations": 2, "reuse": 9, "gate_games": 4},
+}
+
+
+class KilledError(Exception):
+    pass
+
+
+@pytest.fixture(autouse=True)
+def _one_thread():
+    torch.set_num_threads(1)
+
+
+def run(out, resume=False, **values):
+    return train(TrainingConfig.model_validate(SMALL | values), out, resume=resume)
+
+
+def weights(folder):
+    return (folder / WEIGHTS).read_bytes()
+
+
+def rig_the_gate(monkeypatch, *lows):
+    """The gate's win rate is always above par, and its interval starts at these, the last again."""
+    measure, left = league.measure, list(lows)
+
+    def rigged(policy, opponent, *rest):
+        row = measure(policy, opponent, *rest)
+        if opponent == league.CHAMPION:
+            row |= {"win_rate": 0.4, "interval": [left.pop(0) if left[1:] else left[0], 0.6]}
+        return row
+
+    monkeypatch.setattr(league, "measure", rigged)
+
+
+def killed_run(out, monkeypatch, is_time, **values):
+    save = Session.save
+
+    def save_and_die(session):
+        save(session)
+        if is_time(session.notes["stages"]):
+            raise KilledError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Session, "save", save_and_die)
+        with pytest.raises(KilledError):
+            run(out, **values)
+    return read_state(out)
+
+
+def test_self_play_learns_not_to_throw_money_away(tmp_path):
+    values = {"steps": 8_000, "games": 64, "rollout": 16, "batch_size": 128, "learning_rate": 0.003}
+    values |= {"opponents": ["self", "past"], "gate_games": 100, "curve_games": 100}
+    result = run(tmp_path, network={"width": 16, "depth": 0}, league=values)
+    first, last = result["curve"]
+    assert last["promoted"]
+    assert last["interval"][0] > first["interval"][1]
+
+
+def test_only_an_interval_above_par_promotes_and_the_last_champion_is_the_agent(
+    tmp_path, monkeypatch
+):
+    rig_the_gate(monkeypatch, 0.26, 0.25)
+    _, first, *rest = run(tmp_path, league=LEAGUE)["curve"]
+    assert first["promoted"]
+    assert {point["promoted"] for point in rest} == {False}
+    champion, last = (tmp_path / f"checkpoints/league-{p['steps']:010}" for p in (first, rest[-1]))
+    [exploiter] = (tmp_path / "checkpoints").glob("exploiter-*")
+    assert weights(tmp_path / "agent") == weights(champion)
+    assert weights(champion) not in (weights(last), weights(exploiter))
+
+
+@pytest.mark.parametrize(("low", "kept"), [(0.3, "pupil"), (0.2, "start")])
+def test_distillation_keeps_its_pupil_only_if_it_is_stronger(tmp_path, monkeypatch, low, kept):
+    rig_the_gate(monkeypatch, low)
+    run(tmp_path, max_moves=8, distillation=STAGES["distillation"])
+    made = {
+        name: weights(tmp_path / f"checkpoints/distillation-{name}") for name in ("start", "pupil")
+    }
+    assert made["start"] != made["pupil"]
+    assert weights(tmp_path / "agent") == made[kept]
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_killed_stage_resumes_with_its_steps_and_its_optimiser(tmp_path, monkeypatch, stage):
+    rig_the_gate(monkeypatch, 0.3)
+    values, half = {"max_moves": 8, stage: STAGES[stage]}, STAGES[stage]["steps"] // 2
+    notes, before = killed_run(
+        tmp_path, monkeypatch, lambda done: done.get(stage, {}).get("steps", 0) > half, **values
+    )
+    done = notes["stages"][stage]["steps"]
+    later, after = killed_run(
+        tmp_path, monkeypatch, lambda now: now[stage]["steps"] > done, resume=True, **values
+    )
+    key = f"{stage}/optimiser/0/step"
+    assert before[key] < after[key] < 2 * before[key]
+    for members in ("past", "exploiter") if stage == "league" else ():
+        earlier = notes["stages"][stage][members]
+        assert earlier == later["stages"][stage][members][: len(earlier)] != []
+    result = run(tmp_path, resume=True, **values)
+    assert 2 * half <= result["steps"][stage] < 3 * half
+    assert result["before"] == notes["before"]
+
+
+def test_a_resumed_run_skips_finished_stages_and_may_be_made_longer(tmp_path, monkeypatch):
+    values = {"imitation": STAGES["imitation"], "ppo": STAGES["ppo"]}
+    killed_run(tmp_path, monkeypatch, lambda done: "ppo" in done, **values)
+    longer = {name: stage | {"steps": 640} for name, stage in values.items()}
+    assert run(tmp_path, resume=True, **longer)["steps"] == {"imitation": 320, "ppo": 640}
+    [earlier] = load_checkpoint(tmp_path).training["earlier"]
+    assert earlier["config"]["ppo"]["steps"] == 320
+
+
+def test_what_cannot_be_resumed_is_refused_with_the_reason(tmp_path, monkeypatch):
+    values = {"imitation": STAGES["imitation"]}
+
+    def refused(message, **more):
+        with pytest.raises(gym18xx.InputError, match=message):
+            run(tmp_path, resume=True, **values, **more)
+
+    refused("no run to resume")
+    killed_run(tmp_path, monkeypatch, bool, **values)
+    refused("has title 'mergers', not '1830'", title="1830")
+    whole = (tmp_path / STATE).read_bytes()
+    for damaged in (
+        whole[:-1],
+        whole[:-9_999] + b"\x55" * 8 + whole[-9_991:],
+        json.dumps({}).encode(),
+    ):
+        (tmp_path / STATE).write_bytes(damaged)
+        refused("is damaged")
+    (tmp_path / STATE).write_bytes(whole)
+    run(tmp_path, resume=True, **values)
+    refused("has finished")
+
+
+def test_the_optimiser_is_not_slowed_by_correlated_inputs():
+    torch.manual_seed(0)
+    inputs = torch.randn(200, 1) + 0.03 * torch.randn(200, 12)
+    wanted, layer = 10 * (inputs[:, :1] - inputs[:, 1:2]), torch.nn.Linear(12, 1)
+    optimiser = Soap(layer.parameters())
+    for step in range(300):
+        optimiser.descend(loss := (layer(inputs) - wanted).square().mean(), 0.1 * (1 - step / 300))
+    assert loss < 0.01 * wanted.var()
