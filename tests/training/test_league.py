@@ -171,11 +171,17 @@ def test_what_cannot_be_resumed_is_refused_with_the_reason(tmp_path, monkeypatch
     refused("has finished")
 
 
-def test_the_optimiser_is_not_slowed_by_correlated_inputs():
-    torch.manual_seed(0)
-    inputs = torch.randn(200, 1) + 0.03 * torch.randn(200, 12)
-    wanted, layer = 10 * (inputs[:, :1] - inputs[:, 1:2]), torch.nn.Linear(12, 1)
-    optimiser = Soap(layer.parameters())
-    for step in range(300):
-        optimiser.descend(loss := (layer(inputs) - wanted).square().mean(), 0.1 * (1 - step / 300))
-    assert loss < 0.01 * wanted.var()
+def test_the_optimiser_learns_from_correlated_inputs_sooner_than_adam(monkeypatch):
+    def final_loss():
+        torch.manual_seed(0)
+        layer = torch.nn.Linear(12, 12)
+        optimiser = Soap(layer.parameters())
+        for step in range(400):
+            inputs = torch.randn(32, 1) + 0.1 * torch.randn(32, 12)
+            loss = (layer(inputs) - (inputs - inputs.roll(1, 1)) / 2).square().mean()
+            optimiser.descend(loss, 0.05 * (1 - step / 400))
+        return loss.item()
+
+    turned = final_loss()
+    monkeypatch.setattr("gym18xx.training.optimiser.MOST_SIDE", 0)  # which leaves plain Adam
+    assert turned < final_loss() / 2
