@@ -95,15 +95,15 @@ class PPOConfig(Stage):
 class LeagueConfig(Stage):
     opponents: AgentNames = Field(default=[LEARNER] * 6 + ["heuristic"] * 3 + [PAST])
     games: int = Field(default=256, ge=1, le=4_096)
-    rollout: int = Field(default=256, ge=2)
+    rollout: int = Field(default=160, ge=2)
     epochs: int = Field(default=1, ge=1, le=1_000)
-    learning_rate: float = Field(default=3e-4, gt=0, le=1)
-    gae_lambda: Fraction = 0.9
-    value_lambda: Fraction = 0.95
+    learning_rate: float = Field(default=7e-4, gt=0, le=1)
+    gae_lambda: Fraction = 0.85
+    value_lambda: Fraction = 0.9
     win_weight: float = Field(default=0.2, ge=0, le=100)
     value_weight: float = Field(default=10.0, ge=0, le=10_000)
     clip_range: float = Field(default=0.2, gt=0, le=1)
-    entropy: float = Field(default=0.01, ge=0, le=10)
+    entropy: float = Field(default=0.002, ge=0, le=10)
     gate_steps: int = Field(default=2_000_000, ge=1)
     gate_games: int = Field(default=400, ge=1, le=1_000_000)
     curve_games: int = Field(default=200, ge=0, le=1_000_000)
