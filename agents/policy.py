@@ -10,7 +10,7 @@ from gym18xx.agents.drawing import consult
 from gym18xx.agents.network import Network
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import NO_MOVE, REFUSE, make
+from gym18xx.envs.engine.moves import NO_MOVE, REFUSE, at_price, make, price_of
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move, listed_move
 from gym18xx.envs.rewards import Rewards
@@ -46,6 +46,13 @@ class Drafter:
         self._raw, self._masks = raw_arrays(buffers, 1)
         self.chooser = self._table.chooser
 
+    def advance(self, action: int) -> int:
+        """Return the move once it is whole, else NO_MOVE. Its price is rounded as in a game."""
+        move = self.chooser.advance(action)
+        if move == NO_MOVE or (price := price_of(move)) == 0:
+            return move
+        return at_price(move, price - price % self.chooser.match.rules.price_step(move))
+
     def options(self) -> tuple[list[int], NDArray[np.float32]]:
         """Return the open actions, and the logarithms of their chances."""
         options = self.chooser.options.to_list()
@@ -65,7 +72,7 @@ class Drafter:
             if found and -debt < least * max(found.values()):
                 break
             self.chooser.begin_move()
-            move = [NO_MOVE, *map(self.chooser.advance, actions)][-1]
+            move = [NO_MOVE, *map(self.advance, actions)][-1]
             if move != NO_MOVE:
                 found[move] = found.get(move, 0.0) - debt
             elif asked < MOST_DRAFTS or not found:
@@ -91,7 +98,7 @@ class PolicyAgent:
             while move == NO_MOVE:
                 options, logits = drafter.options()
                 noise = self.policy.temperature * self._random.gumbel(size=len(options))
-                move = drafter.chooser.advance(options[np.argmax(logits + noise)])
+                move = drafter.advance(options[np.argmax(logits + noise)])
         return listed_move(match, move)
 
     def alternatives(self, game: Game, most: int) -> list[tuple[Move, float]]:

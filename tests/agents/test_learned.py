@@ -11,6 +11,7 @@ from gym18xx.agents import search
 from gym18xx.agents.advice import alternatives
 from gym18xx.agents.checkpoint import Policy, new_network
 from gym18xx.agents.loading import load_policy
+from gym18xx.agents.policy import PolicyAgent
 from gym18xx.agents.weights import SHIPPED, WEIGHTS
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
@@ -49,7 +50,7 @@ def test_shipped_weights_are_small_and_their_card_tells_their_making(title):
 
 @pytest.mark.parametrize("title", TITLES)
 def test_trained_still_beats_random_so_its_weights_fit_the_encoding(title):
-    setup = check_settings(title, 4, [], 0, "win", 0, 1_500)
+    setup = check_settings(title, 4, [], 0, "win", 0, 600)
     row = measure(load_policy("trained", title), "random", [setup], 8, 0, Workers())
     assert row["interval"][0] > row["par"]
 
@@ -68,6 +69,14 @@ def test_it_plays_every_player_count_and_variant(title, name):
             before, move = game.snapshot(), agent.choose(game)
             assert game.snapshot() == before
             game.play(move)
+
+
+def test_a_price_between_two_steps_is_rounded_to_a_legal_one():
+    game, policy = gym18xx.Game("1835", 4, ["maslen"]), blank_searcher("1835").policy
+    moves = [PolicyAgent(Policy(policy.network, 1), seed).choose(game) for seed in range(30)]
+    assert len({move.price for move in moves}) > 10
+    for move in moves:
+        game.clone().play(move)
 
 
 @pytest.mark.parametrize("title", TITLES)

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from gym18xx.agents.checkpoint import Policy, new_network
+from gym18xx.agents.checkpoint import Policy, new_network, save_checkpoint
 from gym18xx.agents.network import WIN, WORTH
 from gym18xx.envs.rewards import worth_shares
 from gym18xx.envs.settings import check_settings
@@ -70,9 +70,14 @@ def test_a_room_plays_on_alike_after_its_journey_to_a_worker():
     assert room.endings == twin.endings != []
 
 
-@pytest.mark.parametrize("rival", ["random", "trained"])
-@pytest.mark.parametrize("shaping", [0.0, 1.0])
-def test_a_stream_holds_one_seat_for_a_whole_game_and_pays_that_seats_result(shaping, rival):
+@pytest.mark.parametrize(("shaping", "rival"), [(0.0, "random"), (1.0, "random"), (1.0, "network")])
+def test_a_stream_holds_one_seat_for_a_whole_game_and_pays_that_seats_result(
+    shaping, rival, tmp_path
+):
+    if rival == "network":
+        network = new_network("residual", settings("win").encoding, 8, 0)
+        save_checkpoint(tmp_path / rival, Policy(network, 1))
+        rival = str(tmp_path / rival)
     batch = BotBatch(settings("worth", shaping), 6, ["greedy", rival], seed=1)
     env, random = SeatVecEnv(batch), np.random.default_rng(0)
     env.reset()
