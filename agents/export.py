@@ -84,6 +84,7 @@ def _convert(policy: Policy, observations: NDArray[np.float32], masks: NDArray[n
             output_names=OUTPUTS,
             dynamic_shapes=(games, games),
             dynamo=True,
+            optimize=False,  # a runtime does that as it loads the model
             verbose=False,
         )
     assert program is not None

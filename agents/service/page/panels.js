@@ -107,7 +107,8 @@ function control(choice, play) {
 
 /** `played` is the log's line for what happened next, if anything did. */
 export function showAdvice(suggestion, played) {
-  const chances = suggestion.alternatives.map(({ move, chance }) => {
+  const likely = suggestion.alternatives.filter(({ chance }) => chance >= 0.005);
+  const chances = likely.map(({ move, chance }) => {
     const bar = element("i");
     bar.style.width = `${Math.max(chance * 44, 1)}px`;
     const percent = element("span", {}, `${Math.round(chance * 100)}%`);
@@ -116,6 +117,6 @@ export function showAdvice(suggestion, played) {
   $("advice-text").replaceChildren(
     element("div", {}, "It would ", element("b", {}, suggestion.move), "."),
     ...(played ? [element("div", { className: "faint" }, `In the game: ${played}.`)] : []),
-    ...(chances.length > 1 ? chances : []),
+    ...chances,
   );
 }
