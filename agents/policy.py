@@ -1,6 +1,8 @@
 """The agent that plays by a trained network alone."""
 
 import heapq
+import math
+import time
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +64,9 @@ class Drafter:
         logits = consult(self.network, self._raw, self._masks != 0)[0][0, options]
         return options, logits - np.logaddexp.reduce(logits)
 
-    def likeliest(self, most: int, least: float = 0.0) -> list[tuple[int, float]]:
+    def likeliest(
+        self, most: int, least: float = 0.0, deadline: float = math.inf
+    ) -> list[tuple[int, float]]:
         """Return the likeliest whole moves with their chances, down to `least` times the first."""
         found: dict[int, float] = {}
         drafts: list[tuple[float, list[int]]] = [(-1.0, [])]
@@ -75,7 +79,7 @@ class Drafter:
             move = [NO_MOVE, *map(self.advance, actions)][-1]
             if move != NO_MOVE:
                 found[move] = found.get(move, 0.0) - debt
-            elif asked < MOST_DRAFTS or not found:
+            elif not found or (asked < MOST_DRAFTS and time.perf_counter() < deadline):
                 asked += 1
                 for action, logit in zip(*self.options(), strict=True):
                     heapq.heappush(drafts, (debt * float(np.exp(logit)), [*actions, action]))

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from gym18xx.agents.bots.registry import make_bot
 from gym18xx.agents.checkpoint import Policy
 from gym18xx.agents.drawing import consult
 from gym18xx.agents.network import WIN, WORTH, Network
 from gym18xx.agents.options import Options
 from gym18xx.agents.policy import Drafter, check_title, plain_move
+from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.bot import Bot, Dice, mix
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE
@@ -117,8 +117,7 @@ class SearchAgent:
         self.policy = policy
         self.options = options
         self.seed = seed
-        title = policy.network.title
-        self._bot = make_bot("heuristic", title, 0) if options.rivals == "heuristic" else None
+        self._rival = ScriptedAgent("heuristic", 0) if options.rivals == "heuristic" else None
         self._last: tuple[object, list[tuple[int, float]]] = (None, [])
 
     def choose(self, game: Game) -> Move:
@@ -138,14 +137,15 @@ class SearchAgent:
     def _think(self, match: Match, started: float) -> list[tuple[int, float]]:
         network, left = self.policy.network, self.options.simulations or math.inf
         deadline = math.inf if left < math.inf else started + self.options.ms / 1000
-        likely = Drafter(network, match).likeliest(int(min(MOST_MOVES, left)), LEAST_ODDS)
+        bot = self._rival.bot_for(network.title) if self._rival else None
+        likely = Drafter(network, match).likeliest(int(min(MOST_MOVES, left)), LEAST_ODDS, deadline)
         moves, priors = [move for move, _ in likely], np.log([chance for _, chance in likely])
         scores, gains, evidence = priors.copy(), np.zeros(len(moves)), 0.0
         alive = np.arange(len(moves))
         while 1 < len(alive) <= left and time.perf_counter() < deadline:
             seed = mix(mix(self.seed, match.history.count), int(evidence * DEPTH))
             tried = [moves[index] for index in alive]
-            wave = Wave(network, match, tried, int(min(LANES, left)), self._bot, seed)
+            wave = Wave(network, match, tried, int(min(LANES, left)), bot, seed)
             left -= wave.move_count * wave.copies
             # The network's errors differ from one position to the next, so all of them count.
             for _ in range(DEPTH):

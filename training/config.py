@@ -172,6 +172,15 @@ class TrainingConfig(Section):
         """Refuse a name now rather than hours into the run. It may be a file, so it may change."""
         title, imitation = self.settings.title, self.imitation
         players = [*self.evaluation.opponents, *(self.ppo.opponents if self.ppo else ())]
+        if (
+            self.ppo
+            and "deals" in self.settings.variants
+            and not all(map(is_bot, self.ppo.opponents))
+        ):
+            raise InputError(
+                "With the variant deals, [ppo] seats only bots, since a network there could not be "
+                "kept from dealing. Use [league], or leave out the variant."
+            )
         if self.league is not None:
             players += [n for n in self.league.opponents if n not in (LEARNER, PAST, EXPLOITER)]
         if imitation is not None and imitation.records is not None:

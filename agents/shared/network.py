@@ -1,5 +1,7 @@
 """Companies are read first, then the seats that hold them, then the game, and back again."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
@@ -13,6 +15,22 @@ from gym18xx.envs.encoding.base import Encoding
 # Flags that mark the company on turn, and the other one in a move. Each title has one of a pair.
 FOCUS = (("building", "operating"), ("on auction", "selling a train"))
 GAME_FOR_COMPANY = ("cheapest train", "own cash")
+
+
+class Tabletop(NamedTuple):
+    """A batch of observations, sorted by what they tell of."""
+
+    game: Tensor  # with the observer's row, and the most that any other seat has
+    seats: Tensor
+    companies: Tensor
+    stakes: Tensor  # [games, seats, companies, columns]
+    shares: Tensor  # [games, seats, companies], as is control
+    control: Tensor
+    present: Tensor  # [games, seats, 1], as are cash and worths
+    cash: Tensor
+    worths: Tensor
+    players: Tensor
+    per_worth: Tensor  # about 1 over the mean worth
 
 
 class SharedNetwork(Network):
@@ -93,74 +111,85 @@ class SharedNetwork(Network):
         self.company_policy = nn.Linear(small, len(verbs))
 
     def judge(self, observation: Tensor, mask: Tensor) -> Judgement:
-        game, seats, companies, stakes = observation.index_select(1, self.places).split(
-            self.sizes, 1
-        )
-        seats = seats.unflatten(1, (self.seat_count, -1))
-        companies = companies.unflatten(1, (self.company_count, -1))
-        stakes = stakes.unflatten(1, (self.seat_count, self.company_count, -1))
-        shares, control = (stakes[..., kind].contiguous() for kind in (self.shares, self.control))
-        present = seats[..., self.present, None]
-        players = present.sum(1, keepdim=True)
-        worths = seats[..., self.worth, None]
-        scale = players / (worths.sum(1, keepdim=True) + 0.5)
+        table = self._unpack(observation)
+        setting = self.setting(self.game_gauges(table.game))
+        firms = self._read_companies(observation, table, setting)
+        focus = table.companies[..., self.focus].transpose(1, 2)
+        pooled = torch.cat([table.shares, table.control, focus], 1) @ firms
+        held, run, focused = pooled.split([self.seat_count, self.seat_count, 2], 1)
+        lead = table.worths * table.per_worth - table.present
+        holders = torch.cat([table.seats, table.stakes.sum(2), lead, held, run], 2)
+        holders = torch.relu(self.seat_in(holders)) * table.present
+        rivals = (holders.sum(1) - holders[:, 0]) / (table.players[:, 0] - 1).clamp(min=1)
+        summary = [focused.flatten(1), firms.mean(1), firms.amax(1), holders[:, :2].flatten(1)]
+        whole = self.trunk.refine(setting + self.trunk.entry(torch.cat([*summary, rivals], 1)))
 
-        game = torch.cat([game, seats[:, 0], seats[:, 1:].amax(1)], 1)
-        setting = self.setting(self.game_gauges(game))
+        to_firms, to_holders = self.advice(whole)[:, None].chunk(2, 2)
+        presidents = table.control.transpose(1, 2) @ self.president_back(holders)
+        firms = firms + self.company_out(self.company_back(firms) + presidents + to_firms)
+        logits = self._score_actions(observation, mask, whole, firms, focus[:, 0])
+        values = self._value_seats(table, whole, firms, torch.relu(holders + to_holders))
+        return Judgement(logits.masked_fill(~mask, MASKED), values, whole)
+
+    def _unpack(self, observation: Tensor) -> Tabletop:
+        parts = observation.index_select(1, self.places).split(self.sizes, 1)
+        seats = parts[1].unflatten(1, (self.seat_count, -1))
+        stakes = parts[3].unflatten(1, (self.seat_count, self.company_count, -1))
+        present, worths = seats[..., self.present, None], seats[..., self.worth, None]
+        players = present.sum(1, keepdim=True)
+        return Tabletop(
+            game=torch.cat([parts[0], seats[:, 0], seats[:, 1:].amax(1)], 1),
+            seats=seats,
+            companies=parts[2].unflatten(1, (self.company_count, -1)),
+            stakes=stakes,
+            shares=stakes[..., self.shares].contiguous(),
+            control=stakes[..., self.control].contiguous(),
+            present=present,
+            cash=seats[..., self.cash, None],
+            worths=worths,
+            players=players,
+            per_worth=players / (worths.sum(1, keepdim=True) + 0.5),
+        )
+
+    def _read_companies(self, observation: Tensor, table: Tabletop, setting: Tensor) -> Tensor:
+        lent = table.game.index_select(1, self.game_for_company)
         facts = [
-            companies,
-            stakes[:, 0],
-            stakes[:, 1:].amax(1),
-            (control * seats[..., self.cash, None]).sum(1)[..., None],
-            game.index_select(1, self.game_for_company)[:, None].expand(-1, self.company_count, -1),
+            table.companies,
+            table.stakes[:, 0],
+            table.stakes[:, 1:].amax(1),
+            (table.control * table.cash).sum(1)[..., None],
+            lent[:, None].expand(-1, self.company_count, -1),
         ]
         if self.has_cities:
             tokens = observation.index_select(1, self.tokens).unflatten(1, (self.company_count, -1))
             revenues = observation.index_select(1, self.revenues)[:, None]
             facts.append(0.5 * (tokens * revenues).sum(2, keepdim=True))
-        firms = self.company_in(self.company_gauges(torch.cat(facts, 2)))
-        firms = self.company_on(firms + self.identity + self.setting_for_company(setting)[:, None])
+        firms = self.company_in(self.company_gauges(torch.cat(facts, 2))) + self.identity
+        read: Tensor = self.company_on(firms + self.setting_for_company(setting)[:, None])
+        return read
 
-        focus = companies[..., self.focus].transpose(1, 2)
-        pooled = torch.cat([shares, control, focus], 1) @ firms
-        held, run, focused = pooled.split([self.seat_count, self.seat_count, 2], 1)
-        holders = torch.cat([seats, stakes.sum(2), worths * scale - present, held, run], 2)
-        holders = torch.relu(self.seat_in(holders)) * present
-        rivals = (holders.sum(1) - holders[:, 0]) / (players[:, 0] - 1).clamp(min=1)
-        summary = [
-            focused.flatten(1),
-            firms.mean(1),
-            firms.amax(1),
-            holders[:, :2].flatten(1),
-            rivals,
-        ]
-        whole = self.trunk.refine(setting + self.trunk.entry(torch.cat(summary, 1)))
+    def _score_actions(
+        self, observation: Tensor, mask: Tensor, whole: Tensor, firms: Tensor, builder: Tensor
+    ) -> Tensor:
+        plain, of_firms = self.game_policy(whole), self.company_policy(firms).flatten(1)
+        if self.surveyor is None:
+            return torch.cat([plain, of_firms], 1).index_select(1, self.order)
+        sites, lays = self.surveyor(observation, mask, whole, firms, builder)
+        if lays is not None:
+            plain = plain + nn.functional.pad(lays, (0, plain.shape[1] - lays.shape[1]))
+        return torch.cat([plain, sites, of_firms], 1).index_select(1, self.order)
 
-        to_firms, to_holders = self.advice(whole)[:, None].chunk(2, 2)
-        presidents = control.transpose(1, 2) @ self.president_back(holders)
-        firms = firms + self.company_out(self.company_back(firms) + presidents + to_firms)
-        logits = [self.game_policy(whole), self.company_policy(firms).flatten(1)]
-        if self.surveyor is not None:
-            sites, lays = self.surveyor(observation, mask, whole, firms, focus[:, 0])
-            logits.insert(1, sites)
-            if lays is not None:
-                logits[0] = logits[0] + nn.functional.pad(
-                    lays, (0, logits[0].shape[1] - lays.shape[1])
-                )
-        masked = torch.cat(logits, 1).index_select(1, self.order).masked_fill(~mask, MASKED)
-
-        # A seat's prospects are mostly a sum over what it holds, so a trade moves them smoothly.
-        of_firms = self.company_value(firms)
-        rates = self.game_value(whole)[:, None]
-        own = self.seat_value(torch.relu(holders + to_holders))
-        assets = shares * of_firms[:, None, :, 0] + control * of_firms[:, None, :, 1]
-        assets = assets.sum(2, keepdim=True)
-        money = (
-            rates[..., :1] * worths
-            + rates[..., 1:2] * self.cash_to_worth * seats[..., self.cash, None]
-        )
-        lead = 0.1 * (assets + own[..., :1]) + (0.8 * worths + 0.2 * money) * scale
-        odds = lead * 8 * torch.exp(0.3 * rates[..., 2:]) + 0.3 * own[..., 1:]
-        parts = (torch.cat([lead, odds], 2) + MASKED * (1 - present)).softmax(1)
-        values = torch.cat([parts[..., :1] * players - present, parts[..., 1:]], 2)
-        return Judgement(masked, values, whole)
+    def _value_seats(
+        self, table: Tabletop, whole: Tensor, firms: Tensor, holders: Tensor
+    ) -> Tensor:
+        """A seat's prospects are mostly a sum of what it holds, so a trade moves them smoothly."""
+        per_share, per_presidency = self.company_value(firms)[:, None].unbind(3)
+        per_worth, per_cash, certainty = self.game_value(whole)[:, None].chunk(3, 2)
+        own_lead, own_odds = self.seat_value(holders).chunk(2, 2)
+        assets = (table.shares * per_share + table.control * per_presidency).sum(2, keepdim=True)
+        money = per_worth * table.worths + per_cash * self.cash_to_worth * table.cash
+        # The factors make an untrained network expect the present standings.
+        lead = 0.1 * (assets + own_lead) + (0.8 * table.worths + 0.2 * money) * table.per_worth
+        odds = lead * 8 * torch.exp(0.3 * certainty) + 0.3 * own_odds
+        parts = (torch.cat([lead, odds], 2) + MASKED * (1 - table.present)).softmax(1)
+        return torch.cat([parts[..., :1] * table.players - table.present, parts[..., 1:]], 2)

@@ -113,7 +113,7 @@ def test_a_budget_of_simulations_is_repeatable_whatever_was_asked_before(rivals)
     game, name = position("mergers", 40), f"search[simulations=8,rivals={rivals}]"
     fresh, used = gym18xx.load_agent(name, 3), gym18xx.load_agent(name, 3)
     used.choose(position("mergers", 30))
-    used = pickle.loads(pickle.dumps(used)) if rivals == "network" else used
+    used = pickle.loads(pickle.dumps(used))
     assert alternatives(fresh, game) == alternatives(used, game)
 
 

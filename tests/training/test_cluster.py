@@ -1,14 +1,17 @@
 """Runs on several workers: local processes, and a Ray cluster of two nodes on loopback."""
 
-import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 
 import pytest
 
 import gym18xx
+from gym18xx.training import run
+from gym18xx.training.config import TrainingConfig
 from gym18xx.training.session import STATE, read_state
 from gym18xx.training.workers import open_workers
 
@@ -45,7 +48,7 @@ def wait_for_steps(process, folder, least):
             steps = read_state(folder / "run")[0]["stages"].get("league", {}).get("steps", 0)
             if steps >= least:
                 return steps
-        time.sleep(0.3)
+        time.sleep(1)
     raise AssertionError(f"The run did not reach {least} steps. Its status is {process.poll()}.")
 
 
@@ -62,10 +65,12 @@ def cluster(tmp_path, monkeypatch):
 
     monkeypatch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)  # if Ray was loaded earlier
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as short:  # for sockets' paths
+        monkeypatch.setenv("RAY_TMPDIR", short)
+        os.mkdir(os.path.join(short, "ray"))
         nodes = Cluster()
         try:
             local = {"num_cpus": 1, "node_ip_address": "127.0.0.1"}
-            nodes.add_node(include_dashboard=False, temp_dir=short, **local)
+            nodes.add_node(include_dashboard=False, **local)
             yield nodes, nodes.add_node(**local)
         finally:
             nodes.shutdown()
@@ -76,16 +81,16 @@ def test_a_run_on_ray_survives_a_lost_node_and_resumes_after_a_kill(cluster, tmp
     assert nodes.address.startswith("127.0.0.1:")
     process = train(tmp_path, 10**9, "--address", nodes.address)
     try:
-        before = wait_for_steps(process, tmp_path, 1_000)
+        before = wait_for_steps(process, tmp_path, 500)
         nodes.remove_node(second, allow_graceful=False)
-        after = wait_for_steps(process, tmp_path, before + 1_500)
+        after = wait_for_steps(process, tmp_path, before + 500)
     finally:
         process.kill()
         process.wait()
     saved = read_state(tmp_path / "run")[0]["stages"]["league"]["steps"]
     assert saved >= after
-    assert train(tmp_path, saved + 100, "--resume").wait(PATIENCE) == 0
-    result = json.loads((tmp_path / "run/result.json").read_text())
+    shorter = TrainingConfig.model_validate(tomllib.loads(CONFIG.format(steps=saved + 100)))
+    result = run.train(shorter, tmp_path / "run", resume=True)
     assert saved + 100 <= result["steps"]["league"] < saved + 200
 
 

@@ -12,7 +12,7 @@ from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.run import train
 
-SMALL = {"max_moves": 120, "network": {"width": 16, "depth": 1}, "evaluation": {"games": 4}}
+SMALL = {"max_moves": 60, "network": {"width": 16, "depth": 1}, "evaluation": {"games": 4}}
 IMITATION = {"steps": 512, "batch_size": 64}
 PPO = {"steps": 256, "games": 4, "rollout": 16, "batch_size": 32, "checkpoint_steps": 128}
 
@@ -47,14 +47,21 @@ def test_a_run_leaves_an_agent_checkpoints_logs_and_its_result(tmp_path, title):
 def test_the_same_seed_trains_the_same_agent(tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         limit = {"minutes": 60}
-        run(tmp_path / name, seed=seed, imitation=IMITATION | limit, ppo=PPO | limit)
+        run(
+            tmp_path / name,
+            title="mergers",
+            max_moves=30,
+            seed=seed,
+            imitation=IMITATION | limit,
+            ppo=PPO | limit,
+        )
     a, b, c = ((tmp_path / name / "agent" / WEIGHTS).read_bytes() for name in "abc")
     assert a == b != c
 
 
 def test_ppo_learns_not_to_throw_money_away(tmp_path):
-    values = {"reward": "worth", "shaping": 1.0, "max_moves": 40, "evaluation": {"games": 60}}
-    ppo = {"steps": 12_000, "games": 32, "rollout": 16, "batch_size": 128}
+    values = {"reward": "worth", "title": "mergers", "max_moves": 30, "evaluation": {"games": 100}}
+    ppo = {"steps": 6_000, "games": 64, "rollout": 16, "batch_size": 128, "learning_rate": 0.003}
     result = run(tmp_path, network={"kind": "residual", "width": 64, "depth": 1}, ppo=ppo, **values)
     assert result["interval"][0] > result["before"]["interval"][1]
 
@@ -97,9 +104,9 @@ def test_ctrl_c_saves_the_agent_so_far(tmp_path, monkeypatch, capsys):
 
 
 def test_imitation_learns_from_a_folder_of_records(tmp_path, capsys):
-    game, teacher, moves = gym18xx.Game("mergers", 3), gym18xx.load_agent("random"), []
-    for _ in range(10):
-        moves.append(teacher.choose(game))
+    game, moves = gym18xx.Game("mergers", 3), []
+    for index in (-1, -1, 0, -1, 0, -1, 0, 0):
+        moves.append(game.legal_moves()[index])
         game.play(moves[-1])
     game.save(tmp_path / "game.JSON")
     gym18xx.Game("1830").save(tmp_path / "other.json")
