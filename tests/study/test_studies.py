@@ -15,9 +15,11 @@ from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.arena.config import TournamentConfig, read_from
 from gym18xx.training.arena.playing import Bout
+from gym18xx.training.arena.roster import open_roster
 from gym18xx.training.study import cells
 from gym18xx.training.study.config import StudyConfig, read_study
 from gym18xx.training.study.running import run_study
+from gym18xx.training.study.scripts import play_alone
 from gym18xx.training.study.trials import Fork, run_trial
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -111,7 +113,7 @@ def test_a_trial_holds_its_move_back_and_forks_one_position():
         return Bout(match, 0, [0, 1, 2], "abc", [agent_maker("heuristic")] * 3, 1)
 
     fork = Fork("Start TV at £*", ("55", "126"), (1,))
-    _, facts = run_trial(fork, 0, match_of(game), seat_agents)
+    _, facts = play_alone(run_trial(fork, 0, match_of(game), seat_agents))
     _, (control, moves, seat, turn), *branches = matches
     shared = control.history.to_list()[:moves]
     assert not any(control.rules.describe(move).startswith("start TV") for move in shared)
@@ -125,6 +127,17 @@ def test_a_trial_holds_its_move_back_and_forks_one_position():
         if control.rules.describe(move).startswith("start TV"):
             assert (replayed.state.to_act, replayed.state.turn) != (seat, turn)
         replayed.apply(move)
+
+
+@pytest.mark.parametrize("fork", [None, Fork("buy minor * for M80", ("1",), (0,))])
+def test_a_network_plays_the_same_games_together_as_alone(fork, monkeypatch):
+    variants = ("westerman",) if fork is None else ()
+    recipe = cells.Recipe("1835", variants, 3, "trained", "", 0, 20, 10, fork)
+    with open_roster(10) as roster:
+        together = cells.observe(recipe, roster, range(3))
+        monkeypatch.setattr(cells, "is_network", lambda _: False)
+        assert together == cells.observe(recipe, roster, range(3))
+    assert all(("gain.1" in game["facts"]) == (fork is not None) for game in together)
 
 
 def test_a_trial_whose_move_never_comes_says_so():

@@ -70,13 +70,14 @@ class Bout:
         seed: int,
     ) -> None:
         self.match = match
-        self._number, self._lineup, self._names, self._seed = number, lineup, names, seed
+        self.seeds = [agent_seed(seed, agent) for agent in lineup]
+        self._number, self._lineup, self._names = number, lineup, names
         self._moves, self._seconds = [0] * len(lineup), [0.0] * len(lineup)
         self._forfeits: list[tuple[str, str] | None] = [None] * len(lineup)
         self._deciders: list[Decider] = []
         for seat, agent in enumerate(lineup):
             try:
-                decider = _decider(makers[agent](agent_seed(seed, agent)), match, seat)
+                decider = _decider(makers[agent](self.seeds[seat]), match, seat)
             except Exception as error:
                 decider = self._replace(seat, error)
             self._deciders.append(decider)
@@ -92,6 +93,9 @@ class Bout:
         if self._forfeits[seat] is None:
             self._seconds[seat] += perf_counter() - started
             self._moves[seat] += 1
+        return self.play(move, allowed)
+
+    def play(self, move: int, allowed: list[int] | None) -> int:
         # An agent that lists the moves afresh finds the hidden ones. The first listed does least.
         if allowed is not None and unpriced(move) not in map(unpriced, allowed):
             move = allowed[0]
@@ -107,7 +111,7 @@ class Bout:
                 f"The agent {name} failed in game {self._number + 1}: {cause}"
             ) from error
         self._forfeits[seat] = error.reason, f"move {self.match.history.count + 1}: {error}"
-        stand_in = load_agent(STAND_IN, agent_seed(self._seed, self._lineup[seat]))
+        stand_in = load_agent(STAND_IN, self.seeds[seat])
         return _decider(stand_in, self.match, seat)
 
     def finish(self) -> Outcome:

@@ -4,13 +4,25 @@ import os
 import sys
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from gym18xx.agents.loading import AgentMaker, agent_maker, is_class_name, weights_stamp
+from gym18xx.agents.loading import (
+    AgentMaker,
+    agent_maker,
+    agent_names,
+    is_class_name,
+    load_policy,
+    weights_stamp,
+)
+from gym18xx.agents.names import TRAINED, base_of
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.training.arena.guests import Guest, Terms
+
+if TYPE_CHECKING:
+    from gym18xx.agents.checkpoint import Policy
 
 MOST_SECONDS = 86_400
 
@@ -32,10 +44,17 @@ class Roster:
         is_guest = is_class_name(name)
         key = self.run, name, copy if is_guest else 0
         if key not in _makers:
-            # A worker of a cluster starts in another folder.
-            with chdir(self.terms.folder if os.path.isdir(self.terms.folder) else os.curdir):
+            with self._in_folder():
                 _makers[key] = Guest(name, self.terms) if is_guest else agent_maker(name)
         return _makers[key]
+
+    def policy(self, name: str, title: str) -> "Policy":
+        with self._in_folder():
+            return load_policy(name, title)
+
+    def _in_folder(self) -> AbstractContextManager[None]:
+        """A worker of a cluster starts in another folder."""
+        return chdir(self.terms.folder if os.path.isdir(self.terms.folder) else os.curdir)
 
     def check(self, name: str, title: str) -> str:
         """Refuse an agent that cannot be loaded. Return what identifies its weights or its code."""
@@ -46,7 +65,13 @@ class Roster:
         agent = make(0)
         if isinstance(agent, ScriptedAgent):
             agent.bot_for(title)
+        elif is_network(name):
+            self.policy(name, title)
         return weights_stamp(name, title)
+
+
+def is_network(name: str) -> bool:
+    return base_of(name) == TRAINED or not (base_of(name) in agent_names() or is_class_name(name))
 
 
 def dismiss() -> None:

@@ -15,12 +15,15 @@ from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.arena.journal import stamped
 from gym18xx.training.arena.playing import Bout
-from gym18xx.training.arena.roster import Roster
+from gym18xx.training.arena.roster import Roster, is_network
 from gym18xx.training.statistics.estimates import Estimate, mean_of
 from gym18xx.training.statistics.intervals import Repeats
 from gym18xx.training.study.observers import observer_of
 from gym18xx.training.study.observers.base import Facts
+from gym18xx.training.study.scripts import Script, play_alone
 from gym18xx.training.study.trials import Fork, run_trial
+
+BATCH = 128  # games that a network plays at once
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,16 @@ class Observed(BaseModel, allow_inf_nan=False):
     facts: Facts
 
 
-def observe(recipe: Recipe, roster: Roster, number: int) -> dict[str, Any]:
+def observe(recipe: Recipe, roster: Roster, numbers: range) -> list[dict[str, Any]]:
+    scripts = [_script(recipe, roster, number) for number in numbers]
+    if not is_network(recipe.agent):
+        return [play_alone(script) for script in scripts]
+    from gym18xx.training.study.batching import play_together
+
+    return play_together(roster.policy(recipe.agent, recipe.title), scripts)
+
+
+def _script(recipe: Recipe, roster: Roster, number: int) -> Script[dict[str, Any]]:
     """Play a game. Its seed is the same under every rule set, which sharpens comparisons."""
     rules = find_rules(recipe.title, recipe.players, recipe.variants)
     seed, names = mix(mix(recipe.seed, recipe.players), number), [recipe.agent] * recipe.players
@@ -64,10 +76,10 @@ def observe(recipe: Recipe, roster: Roster, number: int) -> dict[str, Any]:
     if recipe.fork is None:
         bout, observer = seat_agents(match), observer_of(recipe.title)(match.state)
         while not match.state.finished:
-            observer.see(bout.step())
+            observer.see((yield bout, None))
         outcomes, facts = [bout.outcome()], observer.conclude()
     else:
-        outcomes, facts = run_trial(recipe.fork, number, match, seat_agents)
+        outcomes, facts = yield from run_trial(recipe.fork, number, match, seat_agents)
     forfeits = [forfeit for outcome in outcomes for forfeit in outcome.forfeits if forfeit]
     return {
         "number": number,
@@ -97,6 +109,12 @@ class Cell:
             if name not in self.columns:
                 self.columns[name] = np.zeros((2, self.games))
             self.columns[name][:, game.number] = sum(values), len(values)
+
+    def jobs(self) -> list[range]:
+        """Return the games still to play. A batch is always whole, as its sums round together."""
+        done, size = self.repeats.games, BATCH if is_network(self.recipe.agent) else 1
+        starts = range(done - done % size, self.games if done < self.games else 0, size)
+        return [range(start, min(start + size, self.games)) for start in starts]
 
     def names(self, family: str) -> list[str]:
         return [name for name in self.columns if name.partition(".")[0] == family]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -59,11 +59,11 @@ def run_study(
                         cell.add(Observed.model_validate(game))
                     except ValidationError:
                         raise journal.damaged(game["number"]) from None
-                numbers = range(cell.repeats.games, cell.games)
-                play = partial(observe, cell.recipe, roster)
-                for game in pool().map(play, numbers) if numbers else ():
-                    journal.add(game)
-                    cell.add(Observed.model_validate(game))
+                jobs, play = cell.jobs(), partial(observe, cell.recipe, roster)
+                for game in chain.from_iterable(pool().map(play, jobs) if jobs else ()):
+                    if game["number"] == cell.repeats.games:
+                        journal.add(game)
+                        cell.add(Observed.model_validate(game))
                     task.update(done + cell.repeats.games, note)
             done += cell.games
     result = Analysis(config, cells).result()

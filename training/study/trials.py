@@ -9,6 +9,7 @@ from gym18xx.envs.engine.state import Ruleset
 from gym18xx.training.arena.playing import Bout, Outcome
 from gym18xx.training.study.observers import observer_of
 from gym18xx.training.study.observers.base import Facts, Measure, Unit
+from gym18xx.training.study.scripts import Script, play_out
 
 TRIALS, BY_WAIT = "Trials", "gain_at"
 TRIAL_MEASURES = {
@@ -48,7 +49,7 @@ def _option(pattern: str, rules: Ruleset, code: int) -> str | None:
 
 def run_trial(
     fork: Fork, number: int, match: Match, seat_agents: Callable[[Match], Bout]
-) -> tuple[list[Outcome], Facts]:
+) -> Script[tuple[list[Outcome], Facts]]:
     """Keep the move from everyone until its round, and then fork at a player who has every option.
 
     In the game to compare with, that player goes without it for the round. Rivals may take it.
@@ -61,20 +62,22 @@ def run_trial(
             due = watch.turn + wait if due is None else due
             if watch.turn == due:
                 break
-        bout.step(others)
+        yield bout, others
     else:
         return [bout.outcome()], {f"trial_held.{wait}": [0]}
 
     outcomes, seat, turn, start = [bout.outcome()], state.to_act, watch.turn, match.copy()
     bout = seat_agents(match)
     while not state.finished and watch.turn == turn:
-        bout.step(fork.split(match)[1] if state.to_act == seat else None)
-    outcomes.append(without := bout.finish())
+        yield bout, fork.split(match)[1] if state.to_act == seat else None
+    without = yield from play_out(bout)
+    outcomes.append(without)
     facts: Facts = {f"trial_held.{wait}": [1], f"trial_rounds_left.{wait}": [watch.turn - turn]}
     for name in fork.options:
         branch = start.copy()
         branch.apply(found[name.lower()])
-        outcomes.append(outcome := seat_agents(branch).finish())
+        outcome = yield from play_out(seat_agents(branch))
+        outcomes.append(outcome)
         gain = round(_lead(outcome, seat) - _lead(without, seat), 6)
         facts[f"gain.{name}"] = facts[f"{BY_WAIT}.{wait}.{name}"] = [gain]
         facts[f"win_gain.{name}"] = [outcome.wins[seat] - without.wins[seat]]

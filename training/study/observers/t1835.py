@@ -43,6 +43,7 @@ class Observer1835(RailwayObserver):
 
     def __init__(self, state: State) -> None:
         self._first_items: dict[int, str] = {}  # by seat
+        self._items_left = 0
         super().__init__(state)
         self.own = own(self.pos)
         self._cash, self._floated = list(self.pos.cash), 0
@@ -55,6 +56,9 @@ class Observer1835(RailwayObserver):
 
     def see_opening(self) -> None:
         pos = own(self.pos)
+        if pos.items_left == self._items_left:
+            return
+        self._items_left = pos.items_left
         for item, seat in enumerate(pos.buyer):
             # The copies of a share in the packet can have several buyers.
             if seat != NOBODY and pos.parts.items[item].count == 1:
