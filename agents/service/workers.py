@@ -10,6 +10,7 @@ import math
 import multiprocessing
 import signal
 import threading
+import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -22,7 +23,10 @@ from gym18xx.agents.service.messages import read_body
 from gym18xx.agents.service.offer import needs_torch
 from gym18xx.envs.engine.errors import InputError, quote
 
-PATIENCE = 1.0  # seconds, after which a request is slow and another may start beside it
+# A request is slow once it has taken several times the usual time, within these bounds in seconds.
+# So a machine that is busy, and slows all requests alike, gets no more workers.
+TIMES_USUAL = 5
+LEAST_PATIENCE, MOST_PATIENCE = 1.0, 3.0
 SLOW_PER_WORKER = 3
 GRACE = 5  # seconds past the limit, after which a worker whose parent is gone ends itself
 
@@ -72,7 +76,7 @@ class Worker:
         context = multiprocessing.get_context("forkserver")
         # Workers then start at once, and share the memory of the libraries that the agents need.
         networks = ["gym18xx.agents.learned"] * any(map(needs_torch, agents.values()))
-        context.set_forkserver_preload([__name__, *networks])
+        context.set_forkserver_preload([__name__, *networks, "gym18xx.agents.service.warm"])
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs, agents, seconds))
         self.process.start()
@@ -96,8 +100,10 @@ class Workers:
         self._agents, self._count, self._seconds = dict(agents), count, seconds
         self._quick = threading.Semaphore(count)
         self._slow = threading.Semaphore(count * SLOW_PER_WORKER)
+        self._queue = threading.Lock()
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(count * (1 + SLOW_PER_WORKER))
+        self._usual = LEAST_PATIENCE / TIMES_USUAL  # a moving average of quick requests' times
         self._closed = False
         self._all: set[Worker] = set()
         try:
@@ -112,15 +118,19 @@ class Workers:
 
     def _ask(self, path: str, body: bytes) -> Reply:
         place, worker = self._quick, None
-        place.acquire()
+        with self._queue:  # or a thread that has just released a place would take it again
+            place.acquire()
         try:
             worker = self._take()
             worker.pipe.send((path, body))
-            if not worker.pipe.poll(min(PATIENCE, self._seconds)):
+            started, patience = time.monotonic(), self._patience()
+            if worker.pipe.poll(patience):
+                self._usual += (time.monotonic() - started - self._usual) / 8
+            else:
                 if self._slow.acquire(blocking=False):
                     place.release()
                     place = self._slow
-                if not worker.pipe.poll(max(self._seconds - PATIENCE, 0)):
+                if not worker.pipe.poll(self._seconds - patience):
                     return refusal(
                         HTTPStatus.UNPROCESSABLE_ENTITY,
                         f"The request passed the limit on thinking time, {self._seconds:g} "
@@ -147,6 +157,9 @@ class Workers:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in list(self._all):
             self._dismiss(worker)
+
+    def _patience(self) -> float:
+        return min(max(TIMES_USUAL * self._usual, LEAST_PATIENCE), MOST_PATIENCE, self._seconds)
 
     def _take(self) -> Worker:
         while True:

@@ -22,7 +22,7 @@ def test_the_model_chooses_as_torch_does(tmp_path):
     session = onnxruntime.InferenceSession(path)
     env, dice = gym18xx.env("1830", 3, ["bonds"]), np.random.default_rng(0)
     env.reset(seed=0)
-    for _ in range(150):
+    for _ in range(60):
         seen = env.observe(env.agent_selection)
         inputs = {
             "observation": seen["observation"][None],

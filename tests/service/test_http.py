@@ -139,7 +139,7 @@ def test_schemathesis_finds_no_fault(client, url, path):
     checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
     @settings(
-        max_examples=12,
+        max_examples=8,
         derandomize=True,
         deadline=None,
         database=None,

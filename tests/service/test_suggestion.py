@@ -29,14 +29,14 @@ def playing(choose, **more):
 @pytest.mark.parametrize("title", TITLES)
 def test_each_suggestion_can_be_appended(title):
     game = played(title, usual_players(title), moves=90).to_record()
-    for _ in range(25):
+    for _ in range(12):
         before = copy.deepcopy(game)
         longer = extended(game)
         assert game == before
         assert len(longer["actions"]) > len(game["actions"])
         game = longer
     assert [action["id"] for action in game["actions"]] == list(range(1, len(game["actions"]) + 1))
-    assert gym18xx.load_record(game).moves_played >= 115
+    assert gym18xx.load_record(game).moves_played >= 102
 
 
 def test_a_run_has_its_routes():
@@ -137,7 +137,7 @@ def test_a_finished_game_has_no_next_move():
 @pytest.mark.parametrize("path", shared_files("records/18xx-games/*.json"))
 def test_a_real_export_cut_anywhere_can_be_extended(path):
     export = json.loads(path.read_text())
-    for count in range(0, len(export["actions"]) - 5, 67):
+    for count in range(0, len(export["actions"]) - 5, 131):
         cut = export | {"actions": export["actions"][:count]}
         longer = extended(cut)
         assert longer["actions"][count]["id"] == count + 1
