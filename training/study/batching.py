@@ -31,7 +31,8 @@ def _choose(
     buffers = Buffers(encoding, 1)
     table = Table(encoding, Rewards("win", 0), view, buffers, 0, deals=False)
     while move == NO_MOVE:
-        options, logits = table.chooser.options.to_list(), np.zeros(1)
+        options = table.chooser.options.to_list()
+        logits: NDArray[np.float32] = np.zeros(1, np.float32)
         if len(options) > 1:
             table.observe(view.state.to_act)
             logits = (yield raw_arrays(buffers, 1))[options]

@@ -11,7 +11,9 @@ from gym18xx.cli.options import Json, Variants, show
 Games = Annotated[int | None, Option(help="How many games, best a multiple of the seats.")]
 Seed = Annotated[int | None, Option(help="The same seed gives the same games.")]
 Workers = Annotated[int | None, Option(help="Processes. [default: all cores]")]
-Ray = Annotated[str | None, Option("--ray", metavar="ADDRESS", help="Play on this Ray cluster.")]
+Ray = Annotated[
+    str | None, Option("--ray", "--address", metavar="ADDRESS", help="Play on this Ray cluster.")
+]
 
 
 def arena(
