@@ -2,7 +2,8 @@
 
 It lists every route that one of the trains could run, sorts them by revenue, and gives the trains
 routes in turn, by branch and bound. For each gate it keeps a bit set of the routes that use it, so
-one machine word rules out sixty overlapping routes at once.
+one machine word rules out sixty overlapping routes at once. If that drags on, it finds a ceiling
+for each route, and searches again among the few routes that could be in the best run.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
+from gym18xx.envs.engine.ceilings import TEN, Ceilings
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.tables import Stack, bit, filled, has_bit
@@ -23,6 +25,8 @@ _FULL: Final[i64] = (1 << 60) - 1
 _MOST_TRAINS: Final = 16
 _MOST_ALIKE: Final = 8
 _FEW_WORDS: Final = 16
+_ENDLESS: Final[i64] = 1 << 60
+PATIENCE: Final[i64] = 5_000  # steps, which take about as long as finding the ceilings
 _A_CITY: Final = 256  # a route's size counts its stops, and above them those that are not towns
 
 
@@ -68,6 +72,9 @@ class RouteSearch:
         self._taken: Final = Stack()  # the gates of the routes chosen so far
         self._chosen: Final = filled(_MOST_TRAINS)
         self._outruns_all: Final = filled(_MOST_TRAINS)  # by train: it can run later ones' routes
+        self._ceilings: Final = Ceilings(self.legs, self._parent, self._leg, self._revenue)
+        self._steps_left: i64 = _ENDLESS
+        self.patience: i64 = PATIENCE
 
     def use_trains_of(self, pos: Position, company: i64) -> None:
         self.trains.count = 0
@@ -86,11 +93,36 @@ class RouteSearch:
         if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
             self._pick_one_route()
         elif self._revenue.count:
-            self._taken.count = 0
             self._rank_routes(self._rankings[0].routes)
-            self._index_routes(self._rankings[0])
-            self._assign(self._rankings[0], 0, 0, 0)
+            self._search(self.patience)
+            if self._steps_left < 0:
+                self._search_under_ceilings()
         return self.best_total
+
+    def _search(self, steps: i64) -> None:
+        self._steps_left = steps
+        self._taken.count = 0
+        self._index_routes(self._rankings[0])
+        self._assign(self._rankings[0], 0, 0, 0)
+
+    def _search_under_ceilings(self) -> None:
+        """Aim at the highest revenue that is not ruled out, then lower, until one is reached."""
+        ceilings, ranked = self._ceilings, self._rankings[0].routes
+        ceilings.runners.zeroed(self._leg.count)
+        for route in range(self._leg.count):
+            for train in range(self.trains.count):
+                ceilings.runners.items[route] |= i64(self._fits(route, train)) << train
+        goal = ceilings.measure(self.trains.count, self.best_total)
+        while goal > self.best_total:
+            self._rank_routes(ranked)
+            kept: i64 = 0
+            for rank in range(ranked.count):
+                if ceilings.of_route.items[ranked.items[rank]] >= goal:
+                    ranked.items[kept] = ranked.items[rank]
+                    kept += 1
+            ranked.count = kept
+            self._search(_ENDLESS)
+            goal -= TEN
 
     def revenue_of(self, route: i64) -> i64:
         return self._revenue.items[route]
@@ -285,6 +317,7 @@ class RouteSearch:
             unlike += 1
         leads = unlike < trains and self._outruns_all[train] != 0
         for word in range(first_rank // _WORD, ranking.words):
+            self._steps_left -= 1
             if not self._may_improve(ranking, train, unlike, word * _WORD, total):
                 break
             ruled_out = ranking.too_long.items[word * trains + train]
@@ -314,6 +347,9 @@ class RouteSearch:
                 else:
                     self._assign(ranking, train + 1, following, earned)
                 self._taken.count = taken
+                self._steps_left -= 1
+                if self._steps_left < 0:
+                    return
         if not self._outruns_all[train] and total + ranking.hope[unlike] > self.best_total:
             for other in range(train, unlike):
                 self._chosen[other] = NOWHERE
@@ -333,6 +369,7 @@ class RouteSearch:
                     if not has_bit(ruled_out, rank - word * _WORD):
                         rest.routes.add(ranking.routes.items[rank])
                         skipped += 1 if rank < first_rank else 0
+        self._steps_left -= ranking.words + rest.routes.count
         richest: i64 = self._revenue.items[rest.routes.items[0]] if rest.routes.count else 0
         if total + richest * (self.trains.count - train) > self.best_total:
             self._index_routes(rest)
