@@ -16,7 +16,8 @@ from gym18xx.envs.engine.tables import has_bit
 from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.bench.workloads import Workload, clock
 
-PLAYERS = ("heuristic-v1", "random")  # one builds good networks, and the other tangled ones
+# The heuristic builds good networks, and random players the tangled ones that are hardest.
+PLAYERS = ("heuristic-v1", "random", "random", "random")
 
 
 def search_seconds(pos: Position) -> float:
@@ -53,7 +54,7 @@ def route_searches(rules: Ruleset, seed: int) -> Workload:
     worst = 0.0
     for number in count():
         started = clock()
-        times = time_runs(_states(rules, PLAYERS[number % 2], mix(seed, number)), worst)
+        times = time_runs(_states(rules, PLAYERS[number % len(PLAYERS)], mix(seed, number)), worst)
         yield {
             "seconds": clock() - started,
             "games": 1,
