@@ -243,6 +243,8 @@ class RailwayArtist(Artist):
             offer = with_names(pos.rules.describe(pos.offer), self.names)
             buyer = acting_company(pos) or self.names[pos.seat]
             return f"{buyer} offers to {offer}."
+        if pos.step.name == "track" and moves.PLACE_TOKEN in map(kind_of, pos.legal().to_list()):
+            return "Lay or upgrade track, or place a token."
         return STEPS.get(pos.step.name, (super().task(), ""))[0]
 
     def spot(self, move: int) -> Spot | None:

@@ -54,7 +54,8 @@ function outline({ kind, points }, className) {
 function spot(choices, view, play) {
   const [{ place, words }] = choices;
   const made = outline(place, "spot");
-  const isSingle = place.kind === "stop" && choices.length === 1;
+  // Where tiles may be laid too, a click on a city may be meant for its hex, so it only asks.
+  const isSingle = place.kind === "stop" && choices.length === 1 && !view.choices.some((c) => c.lay);
   const act = (event) => {
     event.stopPropagation();
     if (dragged) return;
