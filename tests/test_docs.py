@@ -32,7 +32,7 @@ def test_a_snippet_runs(code, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_to_a_file_and_a_heading(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        text = (page.parent / name if name else page).read_text()
+        text = (page.parent / name if name else page).read_text(errors="replace")  # or an image
         headings = re.findall(r"^#+ (.*)", text, re.M)
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 

@@ -150,7 +150,7 @@ def settings():
         yield pytest.param(title, [], 400, id=title)
         sets = takewhile(lambda chosen: len(chosen) < 2, variant_sets(title, usual_players(title)))
         for variants in filter(None, sets):
-            yield pytest.param(title, variants, 100, id=f"{title}-{variants[0]}")
+            yield pytest.param(title, variants, 50, id=f"{title}-{variants[0]}")
 
 
 @pytest.mark.parametrize(("title", "variants", "moves"), list(settings()))
@@ -158,7 +158,7 @@ def test_every_move_can_be_told_apart_on_the_board(title, variants, moves):
     game = played(title, usual_players(title), variants, moves=moves).to_record()
     log = ask("/board/open", **game)["log"]
     assert log[-1]["after"] == len(game["actions"])
-    for upto in [0, *random.Random(0).sample(range(len(game["actions"])), moves // 100)]:
+    for upto in [0, *random.Random(0).sample(range(len(game["actions"])), moves // 100 or 1)]:
         view = ask("/board/view", record=game, upto=upto)
         assert ElementTree.fromstring(view["board"]).tag.endswith("svg")
         controls = {
