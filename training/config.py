@@ -104,6 +104,7 @@ class LeagueConfig(Stage):
     value_weight: float = Field(default=10.0, ge=0, le=10_000)
     clip_range: float = Field(default=0.2, gt=0, le=1)
     entropy: float = Field(default=0.002, ge=0, le=10)
+    stall_weight: float = Field(default=0.0, ge=0, le=1_000)
     gate_steps: int = Field(default=2_000_000, ge=1)
     gate_games: int = Field(default=400, ge=1, le=1_000_000)
     curve_games: int = Field(default=200, ge=0, le=1_000_000)

@@ -11,6 +11,7 @@ from gym18xx.agents.network import WIN, WORTH
 from gym18xx.training.config import LeagueConfig
 from gym18xx.training.losses import MOST_SEATS, outcomes_of
 from gym18xx.training.room import LEARNER, Ending, Room
+from gym18xx.training.stalling import StallWatch
 
 OPEN, OVER = -1, -2  # in place of a next decision: the rollout ended first, or the game did
 LEAST_KEPT = 0.15
@@ -25,6 +26,7 @@ class Experience(NamedTuple):
     advantages: NDArray[np.float32]
     targets: NDArray[np.float32]
     weights: NDArray[np.float32]
+    is_late: NDArray[np.bool_]
 
 
 class Rollout(NamedTuple):
@@ -61,6 +63,8 @@ def play_rollout(
     values, outcomes = (np.zeros((most, MOST_SEATS, 2), np.float32) for _ in range(2))
     stored = np.empty(most, np.int64)  # the decisions that have a row in `raw` and `masks`
     lasts = np.full((config.games, MOST_SEATS), OPEN)
+    is_late = np.zeros(most, np.bool_)
+    watch = StallWatch(room.schedule.setups, config.games) if config.stall_weight else None
     steps = kept = 0
     endings: list[Ending] = []
     for turn in room.turns(policies, opened):
@@ -73,6 +77,9 @@ def play_rollout(
             lasts[turn.rows, turn.seats] = new
             # A sure action has hardly any gradient, so a sample of those stands for them all.
             odds[new] = np.clip((1 - chances[new]) / DOUBT, LEAST_KEPT, 1)
+            if watch is not None:
+                is_late[new] = watch.see(turn)
+                odds[new[is_late[new]]] = 1
             keep = room.random.random(len(new)) < odds[new]
             span = slice(kept, kept := kept + int(keep.sum()))
             raw[span], masks[span], stored[span] = turn.raw[keep], turn.masks[keep], new[keep]
@@ -92,4 +99,4 @@ def play_rollout(
     at = stored[:kept]
     weights = (nexts[at] != OPEN) / odds[at]
     known = (actions[at], chances[at], advantages[at], targets[at], weights.astype(np.float32))
-    return Rollout(room, Experience(raw[:kept], masks[:kept], *known), steps, endings)
+    return Rollout(room, Experience(raw[:kept], masks[:kept], *known, is_late[at]), steps, endings)

@@ -17,6 +17,7 @@ from gym18xx.training.matches import portable
 from gym18xx.training.meter import METER
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.room import LEARNER, Ending, Room, Schedule
+from gym18xx.training.stalling import stall_loss
 from gym18xx.training.workers import Workers
 
 ROOM_GAMES = 10**12  # each room has its own stretch of the schedule
@@ -61,6 +62,7 @@ class SelfPlay:
             Experience(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
         )
         figures = self._learn(whole, rate * opened / config.games)
+        figures["stalling"] = float(whole.is_late.mean()) if len(whole.is_late) else 0.0
         figures |= {f"edge/{name}": float(np.mean(edges)) for name, edges in self._wins.items()}
         return sum(rollout.steps for rollout in rollouts), figures
 
@@ -86,7 +88,7 @@ class SelfPlay:
             order = self._random.permutation(usable)
             for rows in np.array_split(order, max(len(order) // config.batch_size, 1)):
                 batch = (torch.as_tensor(array[rows], device=device) for array in experience)
-                raw, masks, actions, chances, advantages, targets, weights = batch
+                raw, masks, actions, chances, advantages, targets, weights, is_late = batch
                 logits, values, _ = judge_raw(self.network, raw, masks)
                 logs, entropies = likelihoods(logits, masks, actions)
                 ratios, weights = logs.exp() / chances, weights / mean_weight
@@ -97,6 +99,9 @@ class SelfPlay:
                 entropy, error = (weights * entropies).mean(), value_loss(values, targets)
                 loss = config.value_weight * error - (weights * gain).mean()
                 loss = loss - config.entropy * entropy
+                if is_late.any():
+                    stalling = stall_loss(self.network.encoding, logits, is_late)
+                    loss = loss + config.stall_weight * stalling
                 check_finite(loss, "league")
                 self.optimiser.descend(loss, rate)
                 drift = (weights * (ratios - 1 - ratios.log())).mean()

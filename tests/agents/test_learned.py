@@ -18,6 +18,7 @@ from gym18xx.envs.game import match_of
 from gym18xx.envs.settings import check_settings
 from gym18xx.envs.titles.catalog import TITLES, find_title
 from gym18xx.training.matches import measure
+from gym18xx.training.room import LEARNER, Room, Schedule
 from gym18xx.training.workers import Workers
 
 
@@ -175,3 +176,14 @@ def test_search_does_not_see_a_sealed_bid():
 def test_a_bad_setting_is_refused_at_loading(name, message):
     with pytest.raises(gym18xx.InputError, match=message):
         gym18xx.load_agent(name)
+
+
+@pytest.mark.parametrize("title", ["1830", "1835"])
+def test_a_table_of_trained_agents_gets_through_the_opening(title):
+    setup = check_settings(title, 4, [], 0, "win", 0, 200)
+    room = Room(Schedule((setup,), {LEARNER: 1}, 0), 12, range(12))
+    shares = [name.startswith("buy share") for name in setup.encoding.action_names]
+    trading = set()
+    for turn in room.turns({LEARNER: load_policy("trained", title)}):
+        trading.update(turn.rows[turn.masks[:, shares].any(1)].tolist())
+    assert len(trading) == 12

@@ -6,8 +6,9 @@ import pytest
 import torch
 
 import gym18xx
-from gym18xx.agents.checkpoint import load_checkpoint
+from gym18xx.agents.checkpoint import Policy, load_checkpoint, new_network, save_checkpoint
 from gym18xx.agents.weights import WEIGHTS
+from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.training import league
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.optimiser import Soap
@@ -185,3 +186,18 @@ def test_the_optimiser_learns_from_correlated_inputs_sooner_than_adam(monkeypatc
     turned = final_loss()
     monkeypatch.setattr("gym18xx.training.optimiser.MOST_SIDE", 0)  # which leaves plain Adam
     assert turned < final_loss() / 2
+
+
+def test_the_stall_weight_cures_a_network_that_passes_all_through_the_opening(tmp_path):
+    network = new_network("residual", find_encoding("1830"), 8, 0)
+    network.policy.bias.data[network.encoding.action_names.index("pass")] = 7
+    save_checkpoint(tmp_path / "start", Policy(network, 0))
+    values = {"steps": 800, "games": 4, "rollout": 25, "batch_size": 16, "learning_rate": 0.1}
+    values |= {"opponents": "self", "gate_games": 1, "curve_games": 0, "stall_weight": 10}
+    run(tmp_path, title="1830", start=str(tmp_path / "start"), league=values)
+    [learner] = (tmp_path / "checkpoints").glob("league-0*")
+    first_moves = [
+        gym18xx.load_agent(folder).choose(gym18xx.Game("1830")).kind
+        for folder in (tmp_path / "start", learner)
+    ]
+    assert first_moves == ["pass", "bid"]
