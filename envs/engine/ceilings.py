@@ -17,8 +17,8 @@ from gym18xx.envs.engine.tables import Stack, has_bit
 
 TEN: Final[i64] = 10  # every revenue is a multiple of it
 _UNIT: Final[i64] = 1024  # fees are whole numbers of this part of a dollar
-_ROUNDS: Final[i64] = 80
-_ROUNDS_PER_SIFT: Final[i64] = 5
+_ROUNDS: Final[i64] = 16
+_ROUNDS_PER_SIFT: Final[i64] = 8
 _PACE: Final = 0.3
 
 
@@ -27,7 +27,8 @@ class Ceilings:
 
     def __init__(self, legs: Legs, parent: Stack, leg: Stack, revenue: Stack) -> None:
         self.runners: Final = Stack()  # by route: a bit for each train that can run it
-        self.of_route: Final = Stack()  # the most that a run with the route could earn
+        self.worth: Final = Stack()  # by listed route: ten times its revenue less fees, or 0
+        self._of_route: Final = Stack()  # the most that a run with the route could earn
         self._legs: Final = legs
         self._parent: Final = parent
         self._leg: Final = leg
@@ -40,31 +41,68 @@ class Ceilings:
         self._route_fee: Final = Stack()
         self._favourite: Final = Stack()  # by train: its best route under the fees
         self._profit: Final = Stack()  # and what that earns
+        self._tally: Final = Stack()
+        self._pace = _PACE
+        self._latest: i64 = 0  # the bound under the present fees
+        self._lowest: i64 = 0
 
-    def measure(self, trains: i64, known: i64) -> i64:
-        """Return the most that any run could earn. Runs worth `known` or less do not count."""
+    def start(self, trains: i64) -> None:
+        """Begin with no fees, once `runners` is filled."""
         count = self._leg.count
         self._fee.zeroed(self._legs.gate_count)
         self._trend.zeroed(self._legs.gate_count)
         self._route_fee.resize(count)
-        self.of_route.resize(count)
+        self._of_route.resize(count)
+        self.worth.resize(count)
         self._live.resize(count)
         for route in range(count):
             self._live.items[route] = route
-        ceiling, pace = self._bound(trains), _PACE
+        self._pace = _PACE
+        self._latest = self._lowest = self._bound(trains)
         for route in range(count):
-            self.of_route.items[route] = ceiling // _UNIT
-        bound = ceiling
+            self._of_route.items[route] = self._lowest // _UNIT
+
+    def refine(self, trains: i64, known: i64) -> bool:
+        """Lower the ceilings, and say whether a run might still earn more than `known`."""
         for number in range(1, _ROUNDS + 1):
-            self._adjust_fees(trains, pace * float(bound - known * _UNIT))
-            bound = self._bound(trains)
-            pace = min(pace * 1.1, _PACE) if bound < ceiling else pace * 0.9
-            ceiling = min(ceiling, bound)
-            if ceiling < (known + TEN) * _UNIT:
-                break
+            aim = max(known * _UNIT, self._lowest * 4 // 5)
+            self._adjust_fees(trains, self._pace * float(self._latest - aim))
+            self._latest = self._bound(trains)
+            is_lower = self._latest < self._lowest
+            self._pace = min(self._pace * 1.1, _PACE) if is_lower else self._pace * 0.9
+            self._lowest = min(self._lowest, self._latest)
+            if self._lowest < (known + TEN) * _UNIT:
+                return False
             if number % _ROUNDS_PER_SIFT == 0:
-                self._sift(trains, bound, known)
-        return ceiling // _UNIT // TEN * TEN
+                self._sift(trains, self._latest, known)
+        return True
+
+    def shortlist(self, routes: Stack, known: i64, most: i64) -> i64:
+        """List about so many routes. Return a revenue that no run reaches without being on them."""
+        live, ceilings, top = self._live.items, self._of_route.items, self._lowest // _UNIT // TEN
+        self._tally.zeroed(top + 1)
+        for place in range(self._live.count):
+            if self.runners.items[live[place]]:
+                self._tally.items[max(min(ceilings[live[place]] // TEN, top), 0)] += 1
+        level, count = top, self._tally.items[top]
+        while level * TEN > known + TEN and count + self._tally.items[level - 1] <= most:
+            level -= 1
+            count += self._tally.items[level]
+        routes.count = 0
+        for place in range(self._live.count):
+            route = live[place]
+            if self.runners.items[route] and ceilings[route] >= level * TEN:
+                routes.add(route)
+                fee = self._route_fee.items[route] // _UNIT
+                self.worth.items[route] = max(self._revenue.items[route] - fee, 0) * TEN
+        return level * TEN
+
+    def refund(self) -> i64:
+        """Return the sum of all fees, rounded up."""
+        total = _UNIT - 1
+        for gate in range(self._fee.count):
+            total += self._fee.items[gate]
+        return total // _UNIT
 
     def _bound(self, trains: i64) -> i64:
         legs, fees = self._legs, self._fee.items
@@ -120,7 +158,7 @@ class Ceilings:
 
     def _sift(self, trains: i64, bound: i64, known: i64) -> None:
         """Lower each route's ceiling, and forget the routes that cannot beat `known`."""
-        live, ceilings = self._live.items, self.of_route.items
+        live, ceilings = self._live.items, self._of_route.items
         self._is_live.zeroed(self._leg.count)
         is_live = self._is_live.items
         for place in range(self._live.count - 1, -1, -1):

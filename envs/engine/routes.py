@@ -17,7 +17,7 @@ from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
 from gym18xx.envs.engine.ceilings import TEN, Ceilings
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position, shed
-from gym18xx.envs.engine.tables import Stack, bit, filled, has_bit
+from gym18xx.envs.engine.tables import Stack, bit, filled, first_bit, has_bit
 from gym18xx.envs.engine.title import cities_of, stops_of
 
 _WORD: Final[i64] = 60
@@ -26,7 +26,9 @@ _MOST_TRAINS: Final = 16
 _MOST_ALIKE: Final = 8
 _FEW_WORDS: Final = 16
 _ENDLESS: Final[i64] = 1 << 60
-PATIENCE: Final[i64] = 5_000  # steps, which take about as long as finding the ceilings
+PATIENCE: Final[i64] = 5_000  # the routes, and the steps, beyond which ceilings pay
+_TURNS: Final[i64] = 4
+_SHORTLIST: Final[i64] = 1_500
 _A_CITY: Final = 256  # a route's size counts its stops, and above them those that are not towns
 
 
@@ -73,6 +75,10 @@ class RouteSearch:
         self._chosen: Final = filled(_MOST_TRAINS)
         self._outruns_all: Final = filled(_MOST_TRAINS)  # by train: it can run later ones' routes
         self._ceilings: Final = Ceilings(self.legs, self._parent, self._leg, self._revenue)
+        self._worth = self._revenue  # what routes are ranked and bounded by; see `_bar`
+        self._scale: i64 = 1
+        self._margin: i64 = 0
+        self._unranked: Final = Stack()
         self._steps_left: i64 = _ENDLESS
         self.patience: i64 = PATIENCE
 
@@ -93,36 +99,46 @@ class RouteSearch:
         if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
             self._pick_one_route()
         elif self._revenue.count:
-            self._rank_routes(self._rankings[0].routes)
-            self._search(self.patience)
-            if self._steps_left < 0:
+            is_done = False
+            if self._leg.count <= self.patience:
+                self._rank_routes(self._rankings[0].routes)
+                is_done = self._search(self.patience)
+            if not is_done:
                 self._search_under_ceilings()
         return self.best_total
 
-    def _search(self, steps: i64) -> None:
+    def _search(self, steps: i64) -> bool:
+        """Search the ranked routes, and say whether the steps were enough."""
         self._steps_left = steps
         self._taken.count = 0
         self._index_routes(self._rankings[0])
         self._assign(self._rankings[0], 0, 0, 0)
+        return self._steps_left >= 0
 
     def _search_under_ceilings(self) -> None:
-        """Aim at the highest revenue that is not ruled out, then lower, until one is reached."""
-        ceilings, ranked = self._ceilings, self._rankings[0].routes
+        """Take turns: a better run lowers the ceilings, and lower ceilings point to better runs."""
+        ceilings, trains = self._ceilings, self.trains.count
         ceilings.runners.zeroed(self._leg.count)
         for route in range(self._leg.count):
-            for train in range(self.trains.count):
+            for train in range(trains):
                 ceilings.runners.items[route] |= i64(self._fits(route, train)) << train
-        goal = ceilings.measure(self.trains.count, self.best_total)
-        while goal > self.best_total:
-            self._rank_routes(ranked)
-            kept: i64 = 0
-            for rank in range(ranked.count):
-                if ceilings.of_route.items[ranked.items[rank]] >= goal:
-                    ranked.items[kept] = ranked.items[rank]
-                    kept += 1
-            ranked.count = kept
-            self._search(_ENDLESS)
-            goal -= TEN
+        ceilings.start(trains)
+        self._worth, self._scale = ceilings.worth, TEN
+        for turn in range(_TURNS + 1):
+            if not ceilings.refine(trains, self.best_total):
+                break
+            most = _SHORTLIST if turn < _TURNS else _ENDLESS
+            unsearched = ceilings.shortlist(self._unranked, self.best_total, most)
+            self._margin = (TEN - ceilings.refund()) * TEN - 1
+            self._sort_into(self._rankings[0].routes)
+            is_done = self._search(PATIENCE << turn if turn < _TURNS else _ENDLESS)
+            if is_done and self.best_total + TEN >= unsearched:
+                break
+        self._worth, self._scale, self._margin = self._revenue, 1, 0
+
+    def _bar(self) -> i64:
+        """Return the worth that a run must exceed if it is to be the best so far."""
+        return self.best_total * self._scale + self._margin
 
     def revenue_of(self, route: i64) -> i64:
         return self._revenue.items[route]
@@ -255,22 +271,27 @@ class RouteSearch:
             self._in_use[legs.gates.items[index]] = used
 
     def _rank_routes(self, ranked: Stack) -> None:
-        """Sort by counting: revenues are small multiples of ten."""
-        count = self._revenue.count
-        revenues = self._revenue.items
+        self._unranked.resize(self._leg.count)
+        for route in range(self._leg.count):
+            self._unranked.items[route] = route
+        self._sort_into(ranked)
+
+    def _sort_into(self, ranked: Stack) -> None:
+        """Sort by counting: worths are small multiples of ten."""
+        routes, count, worths = self._unranked.items, self._unranked.count, self._worth.items
         top: i64 = 0
-        for route in range(count):
-            top = max(top, revenues[route] // 10)
+        for place in range(count):
+            top = max(top, worths[routes[place]] // TEN)
         self._tally.zeroed(top + 2)
         ranked.zeroed(count)
         starts = self._tally.items
-        for route in range(count):
-            starts[top - revenues[route] // 10 + 1] += 1
+        for place in range(count):
+            starts[top - worths[routes[place]] // TEN + 1] += 1
         for level in range(top + 1):
             starts[level + 1] += starts[level]
-        for route in range(count):
-            level = top - revenues[route] // 10
-            ranked.items[starts[level]] = route
+        for place in range(count):
+            level = top - worths[routes[place]] // TEN
+            ranked.items[starts[level]] = routes[place]
             starts[level] += 1
 
     def _index_routes(self, ranking: _Ranking) -> None:
@@ -290,7 +311,7 @@ class RouteSearch:
                 if not self._fits(route, train):
                     ranking.too_long.items[word * trains + train] |= flag
                 elif hope[train] == 0:
-                    hope[train] = self._revenue.items[route]
+                    hope[train] = self._worth.items[route]
             while route != NOWHERE:
                 leg = self._leg.items[route]
                 for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
@@ -306,10 +327,8 @@ class RouteSearch:
         idle only beside one that can run some route that it cannot.
         """
         trains = self.trains.count
-        if total > self.best_total:
-            self.best_total = total
-            for other in range(trains):
-                self.best[other] = self._chosen[other] if other < train else NOWHERE
+        if total > self._bar():
+            self._keep_if_best(train)
         if train == trains:
             return
         unlike = train + 1
@@ -325,12 +344,11 @@ class RouteSearch:
             for_all = self._short_enough(ranking, unlike, word) if leads else i64(0)
             if for_all and not self._may_improve(ranking, train, trains, word * _WORD, total):
                 ruled_out |= for_all
-            ruled_out = self._add_overlaps(ranking, ruled_out, word)
-            if ruled_out == _FULL:
-                continue
-            end = min((word + 1) * _WORD, ranking.routes.count)
-            for rank in range(max(word * _WORD, first_rank), end):
-                if has_bit(ruled_out, rank - word * _WORD):
+            free = self._free_ranks(ranking, ruled_out, word)
+            while free:
+                rank = word * _WORD + first_bit(free)
+                free &= free - 1
+                if rank < first_rank:
                     continue
                 if not self._may_improve(ranking, train, unlike, rank, total):
                     break
@@ -341,7 +359,7 @@ class RouteSearch:
                 self._chosen[train] = route
                 in_order = unlike > train + 1 or has_bit(for_all, rank - word * _WORD)
                 following = rank + 1 if in_order else i64(0)
-                earned = total + self._revenue.items[route]
+                earned = total + self._worth.items[route]
                 if train + 2 < trains and ranking.words > _FEW_WORDS:
                     self._assign_among_the_rest(ranking, train + 1, following, earned)
                 else:
@@ -350,28 +368,45 @@ class RouteSearch:
                 self._steps_left -= 1
                 if self._steps_left < 0:
                     return
-        if not self._outruns_all[train] and total + ranking.hope[unlike] > self.best_total:
+        if not self._outruns_all[train] and total + ranking.hope[unlike] > self._bar():
             for other in range(train, unlike):
                 self._chosen[other] = NOWHERE
             self._assign(ranking, unlike, 0, total)
+
+    def _keep_if_best(self, assigned: i64) -> None:
+        revenue: i64 = 0
+        for train in range(assigned):
+            if self._chosen[train] != NOWHERE:
+                revenue += self._revenue.items[self._chosen[train]]
+        if revenue > self.best_total:
+            self.best_total = revenue
+            for train in range(self.trains.count):
+                self.best[train] = self._chosen[train] if train < assigned else NOWHERE
 
     def _assign_among_the_rest(
         self, ranking: _Ranking, train: i64, first_rank: i64, total: i64
     ) -> None:
         """Rank afresh the few routes that are still free, which also tightens the bounds."""
-        rest = self._rankings[train]
+        rest, left = self._rankings[train], self.trains.count - train
+        ranked, lacking = ranking.routes.items, self._bar() - total
         rest.routes.count = 0
         skipped: i64 = 0
-        for word in range(ranking.words):
-            ruled_out = self._add_overlaps(ranking, 0, word)
-            if ruled_out != _FULL:
-                for rank in range(word * _WORD, min((word + 1) * _WORD, ranking.routes.count)):
-                    if not has_bit(ruled_out, rank - word * _WORD):
-                        rest.routes.add(ranking.routes.items[rank])
-                        skipped += 1 if rank < first_rank else 0
-        self._steps_left -= ranking.words + rest.routes.count
-        richest: i64 = self._revenue.items[rest.routes.items[0]] if rest.routes.count else 0
-        if total + richest * (self.trains.count - train) > self.best_total:
+        richest: i64 = 0
+        are_alike = self.trains.items[train] == self.trains.items[self.trains.count - 1]
+        for word in range(first_rank // _WORD if are_alike else i64(0), ranking.words):
+            worth = self._worth.items[ranked[word * _WORD]]
+            if worth + max(richest, worth) * (left - 1) <= lacking:
+                break
+            self._steps_left -= 1
+            free = self._free_ranks(ranking, 0, word)
+            while free:
+                rank = word * _WORD + first_bit(free)
+                free &= free - 1
+                rest.routes.add(ranked[rank])
+                richest = max(richest, self._worth.items[ranked[rank]])
+                skipped += i64(rank < first_rank)
+        if richest * left > lacking:
+            self._steps_left -= rest.routes.count
             self._index_routes(rest)
             self._assign(rest, train, skipped, total)
 
@@ -393,17 +428,19 @@ class RouteSearch:
     def _may_improve(
         self, ranking: _Ranking, train: i64, unlike: i64, rank: i64, total: i64
     ) -> bool:
-        revenue = self._revenue.items[ranking.routes.items[rank]]
-        return total + revenue * (unlike - train) + ranking.hope[unlike] > self.best_total
+        worth = self._worth.items[ranking.routes.items[rank]]
+        return total + worth * (unlike - train) + ranking.hope[unlike] > self._bar()
 
-    def _add_overlaps(self, ranking: _Ranking, ranks: i64, word: i64) -> i64:
-        row = word * self.legs.gate_count
+    def _free_ranks(self, ranking: _Ranking, ranks: i64, word: i64) -> i64:
+        """Return a word's ranks, less `ranks` and those that overlap a chosen route."""
+        row, size = word * self.legs.gate_count, min(ranking.routes.count - word * _WORD, _WORD)
+        ranks |= _FULL & -bit(size)
         # The gates nearest the token were taken last, and they rule out the most.
         index = self._taken.count - 1
         while index >= ranking.first_taken and ranks != _FULL:
             ranks |= ranking.users.items[row + self._taken.items[index]]
             index -= 1
-        return ranks
+        return _FULL ^ ranks
 
     def _take(self, route: i64) -> None:
         legs = self.legs

@@ -4,6 +4,7 @@ Bit sets stay under 63 bits, where compiled and interpreted integers behave alik
 """
 
 from inspect import isfunction
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -32,6 +33,14 @@ def bit(index: i64) -> i64:
 
 def has_bit(bits: i64, index: i64) -> bool:
     return bits >> index & 1 != 0
+
+
+# The powers of two below 2 ** 66 all differ modulo 67.
+_POWER_OF: Final = vec[i64]([[2**n % 67 for n in range(66)].index(max(r, 1)) for r in range(67)])
+
+
+def first_bit(bits: i64) -> i64:
+    return _POWER_OF[(bits & -bits) % 67]
 
 
 def count_bits(bits: i64) -> i64:
