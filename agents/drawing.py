@@ -46,4 +46,5 @@ def draw(
     best = np.flatnonzero(noisy == np.maximum.reduceat(noisy, starts)[rows])
     chosen = best[np.searchsorted(best, starts)]
     weights = np.exp(scores)
-    return Choices(actions[chosen], weights[chosen] / np.add.reduceat(weights, starts), values)
+    chances = weights[chosen] / np.add.reduceat(weights, starts)
+    return Choices(actions[chosen], chances.astype(np.float32), values)

@@ -141,7 +141,7 @@ class TrainingConfig(Section):
     def setups(self) -> tuple[Settings, ...]:
         rest = (self.version, self.reward, self.shaping, self.max_moves)
         tables = [(self.players, self.variants), *((t.players, t.variants) for t in self.also)]
-        return tuple(check_settings(self.title, *table, *rest) for table in tables)
+        return tuple(check_settings(self.title, players, names, *rest) for players, names in tables)
 
     @property
     def settings(self) -> Settings:

@@ -42,7 +42,8 @@ def likelihoods(logits: Tensor, masks: Tensor, actions: Tensor) -> tuple[Tensor,
 
 def value_loss(values: Tensor, targets: Tensor) -> Tensor:
     worth, win = (values - targets[:, : values.shape[1]]).square().sum(1).mean(0)
-    return worth + WIN_WEIGHT * win
+    loss: Tensor = worth + WIN_WEIGHT * win
+    return loss
 
 
 def check_finite(loss: Tensor, stage: str) -> None:

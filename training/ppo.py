@@ -24,9 +24,9 @@ RECENT_GAMES = 200
 class NetworkPolicy(MaskableActorCriticPolicy):
     """PPO trains the network in place. Its critic, for the run's own reward, is a layer on top."""
 
-    def __init__(self, *spaces_and_rate: Any, network: Network) -> None:
+    def __init__(self, observations: Any, actions: Any, rate: Schedule, network: Network) -> None:
         self._given = [network]  # a module cannot be set before its owner is made
-        super().__init__(*spaces_and_rate, net_arch=[])
+        super().__init__(observations, actions, rate, net_arch=[])
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.network = self._given[0]

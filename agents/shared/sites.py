@@ -55,7 +55,7 @@ def _hexes_and_cities(layout: Layout) -> list[Site]:
 
     def beyond(hex_: int, edge: int) -> list[int]:
         side = board.across[hex_ * EDGES + edge]
-        other, back = divmod(max(side, 0), EDGES)
+        other, back = divmod(max(int(side), 0), int(EDGES))
         columns = ["touched", "colour", *(f"joins {a}-{b}" for a, b in PAIRS if back in (a, b))]
         places = [place_of(hexes, other, column) for column in columns]
         places += of_city(cities_in[other], 0, [*CITY, f"exit {back}"])

@@ -57,7 +57,9 @@ class Tiler(nn.Module):
             chosen_tile=chosen("tile", list(board.tile_named), "lay tile"),
             shapes=shapes.T.contiguous(),
             faults=torch.cat([1 - shapes[:, : len(PAIRS)], shapes[:, len(PAIRS) :]], 1).T,
-            closed=[[1.0 - (edges >> e & 1) for e in range(EDGES)] for edges in board.open_edges],
+            closed=[
+                [1.0 - int(edges >> e & 1) for e in range(EDGES)] for edges in board.open_edges
+            ],
         )
         self.first_join = blocks["hexes"].columns.index("joins 0-1")
         self.wishes = nn.Linear(width, len(PAIRS) + EDGES)
