@@ -18,7 +18,8 @@ from gym18xx.envs.engine.tables import Stack, has_bit
 TEN: Final[i64] = 10  # every revenue is a multiple of it
 _UNIT: Final[i64] = 1024  # fees are whole numbers of this part of a dollar
 _ROUNDS: Final[i64] = 16
-_ROUNDS_PER_SIFT: Final[i64] = 8
+_MOST_WORK: Final[i64] = 300_000  # live routes times rounds
+_SAMPLE: Final[i64] = 2_000
 _PACE: Final = 0.3
 
 
@@ -46,39 +47,57 @@ class Ceilings:
         self._latest: i64 = 0  # the bound under the present fees
         self._lowest: i64 = 0
 
-    def start(self, trains: i64) -> None:
-        """Begin with no fees, once `runners` is filled."""
+    def start(self, trains: i64, known: i64) -> None:
+        """Set the first fees from a sample of the routes, once `runners` is filled."""
         count = self._leg.count
         self._fee.zeroed(self._legs.gate_count)
         self._trend.zeroed(self._legs.gate_count)
         self._route_fee.resize(count)
         self._of_route.resize(count)
         self.worth.resize(count)
-        self._live.resize(count)
-        for route in range(count):
-            self._live.items[route] = route
         self._pace = _PACE
+        self._sample(1 + count // _SAMPLE)
+        self._latest = self._lowest = self._bound(trains)
+        for _ in range(2 * _ROUNDS):
+            self._round(trains, known)
+        self._sample(1)
         self._latest = self._lowest = self._bound(trains)
         for route in range(count):
             self._of_route.items[route] = self._lowest // _UNIT
+        self._sift(trains, known)
 
-    def refine(self, trains: i64, known: i64) -> bool:
-        """Lower the ceilings, and say whether a run might still earn more than `known`."""
-        for number in range(1, _ROUNDS + 1):
-            aim = max(known * _UNIT, self._lowest * 4 // 5)
-            self._adjust_fees(trains, self._pace * float(self._latest - aim))
-            self._latest = self._bound(trains)
-            is_lower = self._latest < self._lowest
-            self._pace = min(self._pace * 1.1, _PACE) if is_lower else self._pace * 0.9
-            self._lowest = min(self._lowest, self._latest)
-            if self._lowest < (known + TEN) * _UNIT:
-                return False
-            if number % _ROUNDS_PER_SIFT == 0:
-                self._sift(trains, self._latest, known)
-        return True
+    def refine(self, trains: i64, known: i64) -> None:
+        self._sift(trains, known)
+        # While many routes are live, a better `known` is cheaper than better fees.
+        for _ in range(max(min(_MOST_WORK // (self._live.count + 1), _ROUNDS), 1)):
+            self._round(trains, known)
+        self._sift(trains, known)
+
+    def may_beat(self, known: i64) -> bool:
+        return self._lowest >= (known + TEN) * _UNIT
+
+    def _round(self, trains: i64, known: i64) -> None:
+        aim = max(min(known * _UNIT, self._lowest - _UNIT), self._lowest * 4 // 5)
+        self._adjust_fees(trains, self._pace * float(self._latest - aim))
+        self._latest = self._bound(trains)
+        is_lower = self._latest < self._lowest
+        self._pace = min(self._pace * 1.1, _PACE) if is_lower else self._pace * 0.9
+        self._lowest = min(self._lowest, self._latest)
+
+    def _sample(self, stride: i64) -> None:
+        """Make every so many routes live, and their parents."""
+        self._live.resize(self._leg.count)
+        self._is_live.zeroed(self._leg.count)
+        for route in range(self._leg.count):
+            self._live.items[route] = route
+        if stride > 1:
+            for number in range(self._leg.count // stride):
+                self._is_live.items[number * stride] = 1
+            self._forget_the_rest()
 
     def shortlist(self, routes: Stack, known: i64, most: i64) -> i64:
-        """List about so many routes. Return a revenue that no run reaches without being on them."""
+        """List the most promising routes. Return a revenue that no run reaches without being on them."""
+        most = max(most, self._live.count // 16)
         live, ceilings, top = self._live.items, self._of_route.items, self._lowest // _UNIT // TEN
         self._tally.zeroed(top + 1)
         for place in range(self._live.count):
@@ -156,25 +175,29 @@ class Ceilings:
         for gate in range(legs.gate_count):
             fees[gate] = max(fees[gate] + i64(scale * float(trends[gate])), 0)
 
-    def _sift(self, trains: i64, bound: i64, known: i64) -> None:
+    def _sift(self, trains: i64, known: i64) -> None:
         """Lower each route's ceiling, and forget the routes that cannot beat `known`."""
-        live, ceilings = self._live.items, self._of_route.items
-        self._is_live.zeroed(self._leg.count)
-        is_live = self._is_live.items
-        for place in range(self._live.count - 1, -1, -1):
+        live, ceilings, runners = self._live.items, self._of_route.items, self.runners.items
+        is_live, bound = self._is_live.items, self._latest
+        for place in range(self._live.count):
             route = live[place]
             displaced = bound
             for train in range(trains):
-                if has_bit(self.runners.items[route], train):
+                if has_bit(runners[route], train):
                     displaced = min(displaced, self._profit.items[train])
             profit = self._revenue.items[route] * _UNIT - self._route_fee.items[route]
             ceilings[route] = min(ceilings[route], (bound - displaced + profit) // _UNIT)
             if ceilings[route] < known + TEN:
-                self.runners.items[route] = 0
-            if is_live[route] or self.runners.items[route]:
-                is_live[route] = 1
-                if self._parent.items[route] != NOWHERE:
-                    is_live[self._parent.items[route]] = 1
+                runners[route] = 0
+            is_live[route] = runners[route]
+        self._forget_the_rest()
+
+    def _forget_the_rest(self) -> None:
+        """Keep the routes that are marked live, and their parents."""
+        live, is_live, parents = self._live.items, self._is_live.items, self._parent.items
+        for place in range(self._live.count - 1, -1, -1):
+            if is_live[live[place]] and parents[live[place]] != NOWHERE:
+                is_live[parents[live[place]]] = 1
         kept: i64 = 0
         for place in range(self._live.count):
             if is_live[live[place]]:

@@ -122,16 +122,19 @@ class RouteSearch:
         for route in range(self._leg.count):
             for train in range(trains):
                 ceilings.runners.items[route] |= i64(self._fits(route, train)) << train
-        ceilings.start(trains)
+        ceilings.start(trains, self.best_total)
         self._worth, self._scale = ceilings.worth, TEN
         for turn in range(_TURNS + 1):
-            if not ceilings.refine(trains, self.best_total):
+            if turn:
+                ceilings.refine(trains, self.best_total)
+            if not ceilings.may_beat(self.best_total):
                 break
             most = _SHORTLIST if turn < _TURNS else _ENDLESS
             unsearched = ceilings.shortlist(self._unranked, self.best_total, most)
             self._margin = (TEN - ceilings.refund()) * TEN - 1
             self._sort_into(self._rankings[0].routes)
-            is_done = self._search(PATIENCE << turn if turn < _TURNS else _ENDLESS)
+            steps = (PATIENCE << turn) + 4 * self._unranked.count
+            is_done = self._search(steps if turn < _TURNS else _ENDLESS)
             if is_done and self.best_total + TEN >= unsearched:
                 break
         self._worth, self._scale, self._margin = self._revenue, 1, 0
