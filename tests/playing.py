@@ -26,7 +26,8 @@ def variant_sets(title, players):
     names, sets = list(TITLES[title].variants), [()]
     for name in names:
         sets += [(*old, name) for old in sets if go_together(title, players, (*old, name))]
-    sets = sorted(sets[::-1], key=len)
+    sets.reverse()
+    sets.sort(key=len)
     if len(sets) > MOST_SETS:
         sample = random.Random(players).sample(sets[1:-1], 3)
         return [sets[0], *sample, sets[-1]]

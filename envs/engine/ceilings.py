@@ -96,7 +96,7 @@ class Ceilings:
             self._forget_the_rest()
 
     def shortlist(self, routes: Stack, known: i64, most: i64) -> i64:
-        """List the most promising routes. Return a revenue that no run reaches without being on them."""
+        """List the most promising routes. Return a revenue that no run with another reaches."""
         most = max(most, self._live.count // 16)
         live, ceilings, top = self._live.items, self._of_route.items, self._lowest // _UNIT // TEN
         self._tally.zeroed(top + 1)
