@@ -39,4 +39,4 @@ class Observations:
     def _looks_right(self, array: NDArray[np.float32]) -> bool:
         """Check one row, to catch a caller who rescales the whole array in place."""
         self._checked_row = row = (self._checked_row + 1) % len(array)
-        return array[row].tobytes() == (self._raw[row] * self._scales).tobytes()
+        return bool(array[row].tobytes() == (self._raw[row] * self._scales).tobytes())

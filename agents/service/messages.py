@@ -18,7 +18,7 @@ MOST_DEPTH = 32
 MOST_ACTIONS = 20_000
 MOST_SEATS = 20
 
-EXAMPLE = {
+EXAMPLE: dict[str, Any] = {
     "title": "1830",
     "players": [{"id": 1, "name": "Ann"}, {"id": 2, "name": "Bob"}, {"id": 3, "name": "Cy"}],
     "actions": [

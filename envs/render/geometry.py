@@ -73,7 +73,7 @@ def _sites_for(stop: Stop, others: int, has_track: bool) -> list[Site]:
     radius = SMALL_SLOT if others and stop.slots > 1 else radius
 
     def site(centre: complex, flaw: float, spurs: Sequence[Path] = ()) -> Site:
-        count = max(stop.slots, 1)
+        count = max(int(stop.slots), 1)
         across = 1j * centre / abs(centre) if others and abs(centre) > 1 else 1j ** (count - 2)
         ring = {1: 0.0, 2: radius}.get(count, radius * 1.16) * (across if count < 3 else -1j)
         slots = [centre + ring * rect(1, radians(360 * n / count)) for n in range(count)]

@@ -112,7 +112,7 @@ def _claimant(pos: Position, hex_: int, reserved: Mapping[int, str]) -> str:
 def _paths(pos: Position, route: Connections) -> list[Path]:
     """Follow a route. An edge leads to at most one stop, so its hexes tell its track."""
     board, centres = pos.board, centres_of(pos.board)
-    paths = []
+    paths: list[Path] = []
     for names in route:
         hexes = [board.hex_named[name] for name in names]
         ends: list[list[int]] = [[] for _ in hexes]

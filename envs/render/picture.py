@@ -49,7 +49,7 @@ def draw_picture(match: Match, names: Sequence[str]) -> Drawing:
     parts += [_sheet(sheet) for sheet in artist.sheets()]
     parts += filter(None, [artist.market()])
     side = _stacked(parts, SIDE - 2 * PAD)
-    shapes = [
+    shapes: list[Shape] = [
         box(0, complex(width, HEIGHT), PAPER),
         Group(board.shapes, 0, scale),
         Group(side.shapes, complex(left + PAD, PAD), min((HEIGHT - PAD) / side.height, 1)),

@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -69,7 +69,7 @@ def batch_steps(rules: Ruleset, seed: int, games: int) -> Workload:
     batch = BatchEnv(rules.title_id, games, rules.players, rules.variants, seed)
     random, step = np.random.default_rng(seed), batch.reset()
     while True:
-        piece: dict[str, float] = Counter()
+        piece: dict[str, float] = defaultdict(float)
         piece["moves"] -= batch.moves_played
         for _ in range(16):
             before = clock()

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -16,9 +17,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (games.titles, train.train, arena.arena, games.replay, bench.bench):
-    app.command()(command)
-for command in (study.study, play.play, service.suggest, service.serve, export.export):
+COMMANDS: list[Callable[..., None]] = [
+    *(games.titles, train.train, arena.arena, study.study, games.replay),
+    *(play.play, service.suggest, service.serve, export.export, bench.bench),
+]
+for command in COMMANDS:
     app.command()(command)
 
 
