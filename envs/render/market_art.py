@@ -16,7 +16,9 @@ def draw_market(pos: Position) -> Drawing:
     if len(places) > MOST_COLUMNS and not any(market.row):
         half = (len(places) + 1) // 2
         places, size = [(column % half, column // half) for column, _ in places], 44 + 50j
-    corners = [complex(int(column) * size.real + 1, int(row) * size.imag + 1) for column, row in places]
+    corners = [
+        complex(int(column) * size.real + 1, int(row) * size.imag + 1) for column, row in places
+    ]
     shapes: list[Shape] = []
     for cell, corner in enumerate(corners):
         shapes.append(box(corner, size, ZONES[market.zone[cell]], "#c9c2b2"))
