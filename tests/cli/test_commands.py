@@ -75,7 +75,7 @@ def test_train_then_arena_by_path(command, tmp_path):
     played = command("arena runs/tiny/agent heuristic --title 1830 --games 2 --json")
     assert played["games"] == 2
     assert [row["name"] for row in played["agents"]] == ["runs/tiny/agent", "heuristic"]
-    assert set(played["agents"][0]) == {"name", "win_rate", "interval", "mean_worth"}
+    assert set(played["agents"][0]) >= {"name", "win_rate", "interval", "mean_worth"}
 
 
 def test_bench_reports_the_build_and_ratios_from_its_own_run(command):

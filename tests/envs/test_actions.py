@@ -34,7 +34,7 @@ def at_every_price(move):
     if move.price_range is None:
         return [move]
     lowest, highest = move.price_range
-    return [move.at(price) for price in range(lowest, highest + 1)]
+    return [move.at(price) for price in range(lowest, highest + 1, move.price_step)]
 
 
 @pytest.mark.parametrize("title", TITLES)
