@@ -7,6 +7,7 @@ import time
 import tracemalloc
 from collections import Counter
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
@@ -53,9 +54,11 @@ def large_step_cost(rules: Ruleset, seed: int) -> float:
     return large_total["seconds"] / LARGE / small_total["seconds"]
 
 
-def _peak_bytes() -> int:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak if sys.platform == "darwin" else peak * 1024
+def peak_bytes() -> int:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # Linux's getrusage starts from the parent's peak, which would hide a worker's growth.
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
 
 
 def _workload(setup: Setup) -> Workload:
@@ -67,7 +70,7 @@ def _peaks(setup: Setup) -> list[int]:
     for tenth in range(1, 11):
         while steps < tenth * LONG_STEPS / 10:
             steps += next(workload)["steps"]
-        peaks.append(_peak_bytes())
+        peaks.append(peak_bytes())
     return peaks
 
 
