@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from gym18xx.training.statistics.estimates import (
+    average,
     difference,
     distance,
     holm,
@@ -67,6 +68,35 @@ def test_a_distance_folds_its_interval():
     low, high = estimate.interval()
     assert distance(estimate, 1).interval() == pytest.approx([0, high - 1])
     assert distance(estimate, 9).interval() == pytest.approx([9 - high, 9 - low])
+
+
+def test_an_average_of_spreads_or_distances_finds_nothing_in_equal_seats():
+    """Chance inflates each term, and averaging does not take that away."""
+    seats = {n: [mean(np.arange(26) % n == s, True, n) for s in range(n)] for n in (3, 4, 5)}
+    spreads = [spread(rates) for rates in seats.values()]
+    distances = [distance(rates[0], 1 / n) for n, rates in seats.items()]
+    for terms in (spreads, distances):
+        assert average(terms).value == pytest.approx(sum(term.value for term in terms) / 3)
+        assert average(terms).interval()[0] == 0 < average(terms).value
+    assert average([distance(rates[0], 1) for rates in seats.values()]).interval()[0] > 0.4
+
+
+def test_distances_in_the_same_games_keep_their_correlation():
+    winners = np.arange(300) % 20 // 9
+    one, other = (mean(winners == seat, True) for seat in (0, 1))
+    plain = difference(one, other).interval()
+    for target in (0.1, 0.9):
+        gap = difference(distance(one, target), distance(other, target))
+        assert gap.interval() == pytest.approx(plain)
+
+
+def test_rates_equally_far_on_both_sides_of_a_target_seldom_differ_in_distance():
+    dice, covered = np.random.default_rng(3), 0
+    for luck in dice.random((150, 200)):
+        one, other = (distance(mean(luck < rate, True), 0.25) for rate in (0.27, 0.23))
+        low, high = difference(one, other).interval()
+        covered += low <= 0 <= high
+    assert covered >= 0.92 * 150
 
 
 def test_holms_correction():

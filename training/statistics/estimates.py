@@ -5,7 +5,7 @@ Donner's method of variance estimates recovery). That keeps rates near 0 or 1 ho
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from math import log, sqrt
 
@@ -25,6 +25,8 @@ class Estimate:
     games: int
     # What each game adds to the error, by stream of seeds. Games with one seed are correlated.
     influence: dict[Hashable, Column] = field(default_factory=dict)
+    is_folded: bool = False  # a spread or a distance, which chance pushes to one side
+    origin: "tuple[Estimate, float] | None" = None  # of a distance: the figure, and its target
 
     def interval(self, alpha: float = ALPHA) -> list[float]:
         return list(self.bounds(alpha))
@@ -89,7 +91,37 @@ def combine(terms: Sequence[tuple[float, Estimate]]) -> Estimate:
 
 
 def difference(one: Estimate, other: Estimate) -> Estimate:
-    return combine([(1, one), (-1, other)])
+    gap = combine([(1, one), (-1, other)])
+    if one.origin is None or other.origin is None:
+        return gap
+    # Two distances rise together or in turn, by the sides of the target that their figures are on.
+    # Those are unknown, but |x| - |y| is the most over x's signs of the least over y's.
+    (x, x_target), (y, y_target), signs = one.origin, other.origin, (1, -1)
+    sums = {(s, t): combine([(s, x), (-t, y)]) for s in signs for t in signs}
+
+    def bounds(alpha: float) -> tuple[float, float]:
+        ends = {
+            (s, t): [end - s * x_target + t * y_target for end in total.bounds(alpha)]
+            for (s, t), total in sums.items()
+        }
+        low, high = (max(min(ends[s, t][i] for t in signs) for s in signs) for i in (0, 1))
+        return low, high
+
+    return replace(gap, bounds=bounds)
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    count = len(estimates)
+    mean = combine([(1 / count, estimate) for estimate in estimates])
+    if not any(estimate.is_folded for estimate in estimates):
+        return mean
+
+    # Errors that all lie on one side do not cancel, so every term's interval must hold at once.
+    def bounds(alpha: float) -> tuple[float, float]:
+        lows, highs = zip(*(estimate.bounds(alpha / count) for estimate in estimates), strict=True)
+        return sum(lows) / count, sum(highs) / count
+
+    return replace(mean, bounds=bounds, is_folded=True)
 
 
 def spread(estimates: Sequence[Estimate]) -> Estimate:
@@ -100,7 +132,8 @@ def spread(estimates: Sequence[Estimate]) -> Estimate:
         low = max(gap.bounds(alpha / len(gaps))[0] for gap in gaps)
         return max(low, 0.0), max(gap.bounds(alpha)[1] for gap in gaps)
 
-    return Estimate(max(gap.value for gap in gaps), bounds, min(gap.games for gap in gaps))
+    games = min(gap.games for gap in gaps)
+    return Estimate(max(gap.value for gap in gaps), bounds, games, is_folded=True)
 
 
 def distance(estimate: Estimate, target: float) -> Estimate:
@@ -108,7 +141,8 @@ def distance(estimate: Estimate, target: float) -> Estimate:
         low, high = (end - target for end in estimate.bounds(alpha))
         return max(low, -high, 0.0), max(-low, high)
 
-    return Estimate(abs(estimate.value - target), bounds, estimate.games)
+    value = abs(estimate.value - target)
+    return Estimate(value, bounds, estimate.games, is_folded=True, origin=(estimate, target))
 
 
 def p_value(estimate: Estimate, is_shown: Callable[[float, float], bool]) -> float:

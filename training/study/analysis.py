@@ -8,7 +8,7 @@ from typing import Any
 
 from gym18xx.training.statistics.estimates import (
     Estimate,
-    combine,
+    average,
     difference,
     distance,
     holm,
@@ -101,8 +101,8 @@ class Analysis:
                 return None
             if claim.distance_from is not None:
                 term = distance(term, claim.distance_from)
-            terms.append((1 / len(counts), term))
-        return combine(terms)
+            terms.append(term)
+        return average(terms)
 
     def _parts(self, claim: Claim, agent: str) -> Iterator[tuple[Row, Estimate | None]]:
         rule_sets, _ = self.config.subjects(claim)
