@@ -7,12 +7,12 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from gym18xx.agents.checkpoint import MOST_DEPTH, MOST_WIDTH, Kind
 from gym18xx.agents.loading import agent_maker, agent_names, load_policy
-from gym18xx.agents.names import base_of
+from gym18xx.agents.names import SEARCH, base_of
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import Settings, check_settings
-from gym18xx.training.config_files import FORMAT, Section
+from gym18xx.training.config_files import FORMAT, Section, as_list
 from gym18xx.training.demonstrations import record_files
 from gym18xx.training.room import LEARNER, is_bot
 
@@ -26,19 +26,15 @@ def _tidy(value: object) -> object:
 
 
 def _tidy_agent(value: object) -> object:
-    """A path or a class keeps its letter case."""
-    ours = (*agent_names(), LEARNER, PAST, EXPLOITER)
+    """A path or a class keeps its letter case, and so does search, whose settings may hold one."""
+    ours = {*agent_names(), LEARNER, PAST, EXPLOITER} - {SEARCH}
     return _tidy(value) if isinstance(value, str) and base_of(value) in ours else value
 
 
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
 Name = Annotated[str, BeforeValidator(_tidy)]
-Names = Annotated[list[Name], BeforeValidator(_as_list)]
+Names = Annotated[list[Name], BeforeValidator(as_list)]
 AgentName = Annotated[str, BeforeValidator(_tidy_agent)]
-AgentNames = Annotated[list[AgentName], BeforeValidator(_as_list), Field(min_length=1)]
+AgentNames = Annotated[list[AgentName], BeforeValidator(as_list), Field(min_length=1)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -121,7 +117,7 @@ class TrainingConfig(Section):
     title: Name = "1830"
     players: int = 4
     variants: Names = Field(default=[])
-    also: list[Setup] = Field(default=[])
+    also: Annotated[list[Setup], BeforeValidator(as_list)] = Field(default=[])
     version: int = 0
     reward: Name = "win"
     shaping: float = 0.0

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from importlib.resources import as_file, files
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.records.files import StrPath, read_text
@@ -15,10 +15,24 @@ FORMAT = 1
 MOST_BYTES = 100_000
 
 
+def as_list(value: object) -> list[Any]:
+    """One value may stand for a list of one."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
     )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_switches(cls, value: object, info: ValidationInfo) -> object:
+        """They would be read as 1 and 0."""
+        is_switch = cls.model_fields[str(info.field_name)].annotation is bool
+        if not is_switch and any(isinstance(item, bool) for item in as_list(value)):
+            raise InputError(f"'{info.field_name}' takes a value, and not true or false.")
+        return value
 
 
 Model = TypeVar("Model", bound=Section)
@@ -75,18 +89,27 @@ def _lower_keys(table: Any) -> Any:
     return lowered
 
 
+def _keys_at(model: Any, path: list[str]) -> list[str]:
+    for part in path:
+        annotation = model.model_fields[part].annotation
+        model = next(iter(get_args(annotation)), annotation)
+    return list(model.model_fields)
+
+
 def _explain(model: type[Section], fault: dict[str, Any]) -> str:
     path = [part for part in fault["loc"] if isinstance(part, str)]
-    key = quote(".".join(path))
+    entries = [f" in entry {part + 1}" for part in fault["loc"][:-1] if isinstance(part, int)]
+    key = quote(".".join(path)) + "".join(entries)
     if fault["type"] == "extra_forbidden":
-        for part in path[:-1]:
-            annotation = model.model_fields[part].annotation
-            model = next(iter(get_args(annotation)), annotation)  # type: ignore[assignment]
-        close = get_close_matches(path[-1], model.model_fields, 1)
+        keys = _keys_at(model, path[:-1])
+        close = get_close_matches(path[-1], keys, 1)
         hint = f" Did you mean '{close[0]}'?" if close else ""
-        return f"Unknown key {key}.{hint} The keys there are: {one_of(model.model_fields)}."
+        return f"Unknown key {key}.{hint} The keys there are: {one_of(keys)}."
     if fault["type"] == "value_error":
         return str(fault["ctx"]["error"])
     if fault["type"] == "missing":
         return f"The key {key} is needed."
-    return f"{key} is {quote(fault['input'])}. {fault['msg']}."
+    cure = fault["msg"]
+    if fault["type"] == "model_type":
+        cure = f"It should be a table, whose keys are: {one_of(_keys_at(model, path))}"
+    return f"{key} is {quote(fault['input'])}. {cure}."

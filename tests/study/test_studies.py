@@ -21,6 +21,7 @@ from gym18xx.training.study.config import StudyConfig, read_study
 from gym18xx.training.study.running import run_study
 from gym18xx.training.study.scripts import play_alone
 from gym18xx.training.study.trials import Fork, run_trial
+from gym18xx.training.study.wording import warnings
 
 DOCS = Path(__file__).parents[2] / "docs"
 STUDY = """
@@ -42,6 +43,12 @@ above = -5
 @pytest.fixture(autouse=True)
 def _folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """The plots take longer than a few short games."""
+    monkeypatch.setattr("gym18xx.training.study.running.write_report", lambda *_: None)
 
 
 def read(text):
@@ -161,11 +168,34 @@ def test_a_trial_whose_move_never_comes_says_so():
         ("above = -5", "", "needs 'above', 'below' or both"),
         ("above = -5", "above = 2\nbelow = 1", "must be less than"),
         ("above = -5", "above = 2\nplayers = 4", "share only these player counts: 3"),
+        ('"bonds_issued"', '"bankruptcy"', "For 5%, write 0.05"),
+        ('rules = "=<i>"', 'against = "plain"', "a figure of 'plain' from itself"),
+        ("above = -5", 'above = 0\nminus = "Bonds_Issued"', "from itself"),
+        ("games = 12", "games = true", "'games' takes a value"),
+        ("players = 3", "players = [3, true]", "'players' takes a value"),
+        ('Name = "=<i>", ', "", "'rules.name' in entry 2 is needed"),
+        ('{ name = "plain" }', '"plain"', "should be a table, whose keys are: name, variants"),
+        ("above = -5", 'above = 0\n[trials]\nname = "t"\nmove = "go"\noptions = 1', r"one \*"),
     ],
 )
 def test_a_bad_config_is_refused(old, new, message):
     with pytest.raises(gym18xx.InputError, match=message):
         read(STUDY.replace(old, new))
+
+
+def test_one_table_stands_for_a_list_of_one():
+    assert read(STUDY.replace("[[claims]]", "[claims]")) == read(STUDY)
+    assert read('agents = "random"\nrules = { name = "a" }').rules[0].name == "a"
+
+
+def test_a_claim_on_a_figure_that_its_rules_lack_says_so(no_report):
+    more = 'against = "plain"\n[[claims]]\ntext = "?"\nabove = 0\n'
+    more += 'measure = ["spread(moves)", "spread(opening_price)"]'
+    result = run_study(read(STUDY.replace("games = 12", "games = 2") + more), Path("out"))
+    assert [note.partition(". ")[0] for note in warnings(result)] == [
+        "No game of plain with 3 players had the measure bonds_issued",
+        "No game of plain with 3 players had the measure spread(moves)",
+    ]
 
 
 def test_the_docs_name_every_key():

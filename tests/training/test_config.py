@@ -73,6 +73,13 @@ def test_a_bad_config_is_refused_with_the_cause_and_the_cure(tmp_path, text, mes
         read(tmp_path, text).check_agents()
 
 
+def test_a_path_in_a_teachers_settings_keeps_its_case_and_one_table_is_a_list(tmp_path):
+    text = 'also = { players = 3 }\n[imitation]\nsteps = 1\nteacher = "search[network=Runs/A]"'
+    config = read(tmp_path, text)
+    assert config.imitation.teacher == "search[network=Runs/A]"
+    assert [setup.players for setup in config.setups] == [4, 3]
+
+
 def test_an_unknown_config_lists_the_shipped_ones():
     with pytest.raises(InputError, match=r"no config 'quik'.*quick"):
         read_config("quik", TrainingConfig)

@@ -10,12 +10,7 @@ from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.records.files import StrPath
 from gym18xx.training.arena.guests import MOVE_SECONDS
-from gym18xx.training.config_files import FORMAT, Model, Section, read_config
-
-
-def as_list(value: object) -> object:
-    return value if isinstance(value, list) else [value]
-
+from gym18xx.training.config_files import FORMAT, Model, Section, as_list, read_config
 
 Texts = Annotated[list[str], BeforeValidator(as_list)]
 

@@ -1,4 +1,4 @@
-"""What a study's TOML file can say. docs/studies.md explains each key."""
+"""What a study's TOML file can say. docs/study-files.md explains each key."""
 
 import re
 from difflib import get_close_matches
@@ -9,10 +9,10 @@ from pydantic import BeforeValidator, Field, model_validator
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.records.files import StrPath
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title, whole_number
-from gym18xx.training.arena.config import Common, Texts, as_list, read_from
-from gym18xx.training.config_files import Section
+from gym18xx.training.arena.config import Common, Texts, read_from
+from gym18xx.training.config_files import Section, as_list
 from gym18xx.training.study.observers import observer_of
-from gym18xx.training.study.observers.base import Measure
+from gym18xx.training.study.observers.base import Measure, Unit
 from gym18xx.training.study.trials import TRIAL_MEASURES
 
 MOST_GAMES = 100_000  # of one rule set, player count and agent
@@ -24,14 +24,7 @@ Numbers = Annotated[list[int], BeforeValidator(as_list)]
 Label = Annotated[str, Field(min_length=1, max_length=60)]
 
 
-class Row(Section):
-    @model_validator(mode="before")
-    @classmethod
-    def _lower_keys(cls, data: Any) -> Any:
-        return {key.lower(): value for key, value in data.items()} if type(data) is dict else data
-
-
-class Player(Row):
+class Player(Section):
     agent: str
     name: str = Field(default="", max_length=60)
     share: float = Field(default=1.0, gt=0, le=100)
@@ -46,7 +39,7 @@ class Player(Row):
         return self.name or self.agent
 
 
-class Rules(Row):
+class Rules(Section):
     name: Label
     variants: Texts = Field(default=[])
     players: Numbers | None = Field(default=None, min_length=1)
@@ -54,14 +47,23 @@ class Rules(Row):
 
 
 class Trial(Rules):
-    move: str = Field(pattern=r"^[^*]*\*[^*]*$")
+    move: str
     options: Texts = Field(min_length=1, max_length=30)
     waits: Annotated[list[Annotated[int, Field(ge=0)]], BeforeValidator(as_list)] = Field(
         default=[0], min_length=1, max_length=30
     )
 
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.move.count("*") != 1:
+            raise InputError(
+                f"The move {quote(self.move)} needs one * for its options to fill in, "
+                "as in 'start TV at £*'."
+            )
+        return self
 
-class Claim(Row):
+
+class Claim(Section):
     text: str = Field(min_length=1, max_length=500)
     measure: Texts = Field(min_length=1)
     rules: Texts = Field(default=[])
@@ -78,9 +80,11 @@ class StudyConfig(Common):
     about: str = Field(default="", max_length=2_000)
     players: Numbers = Field(default=[4], min_length=1)
     agents: Annotated[list[Player], BeforeValidator(as_list)] = Field(min_length=1, max_length=8)
-    rules: list[Rules] = Field(default=[Rules(name="base")], min_length=1)
-    trials: list[Trial] = Field(default=[])
-    claims: list[Claim] = Field(default=[], max_length=200)
+    rules: Annotated[list[Rules], BeforeValidator(as_list)] = Field(
+        default=[Rules(name="base")], min_length=1
+    )
+    trials: Annotated[list[Trial], BeforeValidator(as_list)] = Field(default=[])
+    claims: Annotated[list[Claim], BeforeValidator(as_list)] = Field(default=[], max_length=200)
 
     @property
     def title_id(self) -> str:
@@ -157,8 +161,13 @@ class StudyConfig(Common):
     def _check_claim(self, claim: Claim) -> None:
         names, _ = self.subjects(claim)
         text = quote(claim.text)
+        largest = max(abs(bound or 0) for bound in (claim.above, claim.below, claim.distance_from))
         for name in claim.measure + claim.minus:
-            self.measure_of(name)
+            if self.measure_of(name).unit is not Unit.NUMBER and largest > 1:
+                raise InputError(
+                    f"In the claim {text}, {quote(name)} is counted from 0 to 1. "
+                    f"For {largest:g}%, write {largest / 100:g}."
+                )
         if claim.above is None and claim.below is None:
             raise InputError(f"The claim {text} needs 'above', 'below' or both.")
         if claim.above is not None and claim.below is not None and claim.above >= claim.below:
@@ -166,6 +175,13 @@ class StudyConfig(Common):
         rivals = max(len(claim.against), 1) * max(len(claim.minus), 1)
         if len(claim.measure) * len(names) * rivals > MOST_PARTS:
             raise InputError(f"The claim {text} has over {MOST_PARTS} parts. Split it.")
+        measures, others = ({name.lower() for name in own} for own in (claim.measure, claim.minus))
+        same_rules = set(names) & set(claim.against or names)
+        if (claim.against or others) and same_rules and measures & (others or measures):
+            raise InputError(
+                f"The claim {text} subtracts a figure of {quote(min(same_rules))} from itself. "
+                "Change its 'rules', which is the baseline unless given, 'against' or 'minus'."
+            )
 
 
 def read_study(

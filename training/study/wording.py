@@ -1,5 +1,7 @@
 """A study's numbers and claims in words, for the terminal and for the report."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from gym18xx.envs.render.tables import printable
@@ -77,13 +79,26 @@ def warnings(result: Row) -> list[str]:
                 f"{place} never had all the options of the trial at once. "
                 "Check its 'move' and 'options' against what legal_moves() prints."
             )
-    seen = {name.lower() for cell in result["cells"] for name in cell["measures"]}
+    return notes + list(dict.fromkeys(_unseen(result)))
+
+
+def _unseen(result: Row) -> Iterator[str]:
+    """Name each figure that a claim asks for, and that no game of its rule set gave."""
+    seen = {
+        (cell["rules"], cell["players"], own.lower())
+        for cell in result["cells"]
+        for name in cell["measures"]
+        for own in (name, f"spread({name.partition('.')[0]})" if "." in name else name)
+    }
     for claim in result["claims"]:
-        names = {part[key] for part in claim["agents"][0]["parts"] for key in ("measure", "minus")}
-        for name in sorted(name for name in names if "(" not in name):
-            if name and name.lower() not in seen:
-                notes.append(f"No game had the measure {name}. estimates.csv lists those seen.")
-    return notes
+        for part, players in product(claim["agents"][0]["parts"], claim["players"]):
+            other = part["against"] or part["rules"], part["minus"] or part["measure"]
+            for rules, name in ((part["rules"], part["measure"]), other):
+                if (rules, players, name.lower()) not in seen:
+                    yield (
+                        f"No game of {rules} with {players} players had the measure {name}. "
+                        "estimates.csv lists those seen."
+                    )
 
 
 def verdict_of(claim: Row) -> str:
