@@ -24,6 +24,10 @@ def _rate(config: LeagueConfig, fraction: float) -> float:
     return config.learning_rate * max(min(1.0, 2 * (1 - fraction)), LEAST_RATE)
 
 
+def _name_at(steps: int) -> str:
+    return f"league-{steps:010}"
+
+
 def challenge(session: Session, champion: Policy, games: int, seed: int) -> dict[str, Any]:
     """Seat the learner among copies of the champion. Its whole interval must lie above par."""
     setups, workers = session.config.setups, session.workers
@@ -73,6 +77,11 @@ class League:
                 session.save_if_due()
         if notes["steps"] > notes["gated"]:
             self._gate()
+        if notes["gated"] and (last := _name_at(notes["gated"])) != notes[PAST][-1]:
+            say(
+                f"The run goes on with the last champion, {notes[PAST][-1]}. The learner, which "
+                f"was not promoted, is {session.out / CHECKPOINTS / last}"
+            )
         session.network.load_state_dict(self._member(notes[PAST][-1]).network.state_dict())
 
     def _member(self, name: str) -> Policy:
@@ -92,7 +101,7 @@ class League:
         session, notes, steps = self.session, self.notes, self.notes["steps"]
         champion, seed = self._member(notes[PAST][-1]), session.seed("gate", steps)
         verdict = challenge(session, champion, self.config.gate_games, seed)
-        name = session.keep(f"league-{steps:010}").name
+        name = session.keep(_name_at(steps)).name
         session.log.add_scalar("league/against_champion", verdict["gate"]["win_rate"], steps)
         self._plot(verdict)
         notes[PAST] += [name] if verdict["promoted"] else []

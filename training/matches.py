@@ -13,7 +13,7 @@ from gym18xx.envs.settings import Settings
 from gym18xx.training.meter import METER
 from gym18xx.training.monitor import progress
 from gym18xx.training.room import LEARNER, Ending, Room, Schedule, is_bot
-from gym18xx.training.statistics import wilson_interval
+from gym18xx.training.statistics.intervals import Repeats, wilson_interval
 from gym18xx.training.workers import Workers
 
 JOB_GAMES = 200
@@ -52,9 +52,11 @@ def measure(
     play = partial(_play, Schedule(tuple(setups), {opponent: 1}, seed), portable(policies))
     jobs = (range(first, min(first + JOB_GAMES, games)) for first in range(0, games, JOB_GAMES))
     wins = worth = par = 0.0
+    repeats = Repeats()  # networks at a low temperature can play one game again and again
     with progress(f"Against {opponent}", games) as task:
         for endings in METER.map(workers, play, jobs):
-            for _, names, scores in endings:
+            for _, names, scores, fingerprint in endings:
+                repeats.add(str(fingerprint))
                 wins += win_shares(scores)[names.index(LEARNER)]
                 worth += scores[names.index(LEARNER)]
                 par += 1 / len(scores)
@@ -62,16 +64,19 @@ def measure(
     return {
         "opponent": opponent,
         "games": games,
+        "effective_games": repeats.effective,
         "win_rate": wins / games,
-        "interval": list(wilson_interval(wins, games)),
+        "interval": list(wilson_interval(wins * repeats.share, repeats.effective)),
         "par": par / games,
         "mean_worth": worth / games,
     }
 
 
 def describe_result(row: dict[str, Any]) -> str:
-    low, high = row["interval"]
+    (low, high), effective = row["interval"], row.get("effective_games", row["games"])
+    repeats = f". Games repeat, so they count as {effective:,.1f}"
     return (
         f"win rate {row['win_rate']:.1%} ({low:.1%} to {high:.1%}) in {row['games']:,} games "
         f"against {row['opponent']}, with a mean worth of {row['mean_worth']:,.0f}"
+        f"{repeats if effective < 0.95 * row['games'] else ''}"
     )

@@ -54,6 +54,7 @@ class Ending(NamedTuple):
     row: int
     names: list[str]
     scores: list[int]
+    fingerprint: int  # equal for games with the same moves and scores
 
 
 class Turn(NamedTuple):
@@ -135,7 +136,8 @@ class Room:
         table.play_bots(self._bots[row])
         state = table.chooser.match.state
         if state.finished:
-            self.endings.append(Ending(row, self._names[row], scores_of(state)))
+            scores, moves = scores_of(state), table.chooser.match.history.to_list()
+            self.endings.append(Ending(row, self._names[row], scores, hash((*moves, *scores))))
             return False
         self._seats[row] = seat = state.to_act
         self._waiting[row] = self.networks.index(self._names[row][seat])

@@ -16,6 +16,7 @@ from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import write_json
 from gym18xx.training.config import STAGES, TrainingConfig
 from gym18xx.training.distillation import distil
+from gym18xx.training.folders import locked, writing
 from gym18xx.training.imitation import imitate
 from gym18xx.training.league import League
 from gym18xx.training.matches import describe_result, measure
@@ -23,7 +24,7 @@ from gym18xx.training.monitor import say
 from gym18xx.training.session import CHECKPOINTS, FORMAT, LOGS, STATE, Session, read_state
 from gym18xx.training.workers import open_workers
 
-RESULT = "result.json"
+RESULT, LOCK = "result.json", ".lock"
 
 
 def train(
@@ -45,7 +46,7 @@ def train(
         _check_unused(out)
         (network, notes), tensors = _first_network(config), {}
     notes["config"] = config.model_dump()
-    with open_workers(workers, address) as pool, _open_log(out) as log:
+    with open_workers(workers, address) as pool, locked(out / LOCK), _open_log(out) as log:
         session = Session(config, out, network.to(device), pool, log, notes, tensors)
         say(f"Training on {device}. The run is saved in {out}.")
         session.save()
@@ -133,9 +134,31 @@ def _check_resumable(config: TrainingConfig, out: Path, notes: dict[str, Any]) -
                 f"The run in {name} has {key} {quote(was[key], 200)}, not {quote(now[key], 200)}. "
                 "Resume it with its own config."
             )
+    begun = [stage for stage in STAGES if stage in notes["stages"]]
+    for stage in STAGES[: STAGES.index(begun[-1])] if begun else ():
+        if now[stage] is not None and stage not in notes["finished"]:
+            raise InputError(
+                f"The run in {name} has reached [{begun[-1]}], and cannot go back to [{stage}]. "
+                "Leave that out, or make one of its checkpoints the `start` of a new run."
+            )
+    for key in now:
+        if was.get(key) != now[key]:
+            is_over = key in notes["finished"]
+            say(
+                f"[{key}] has finished, so its change has no effect."
+                if is_over
+                else _change(key, was.get(key), now[key])
+            )
     if was != now:
         steps = {stage: kept["steps"] for stage, kept in notes["stages"].items()}
         notes["earlier"].append({"until": steps, "config": was})
+
+
+def _change(key: str, was: Any, now: Any) -> str:
+    if isinstance(was, dict) and isinstance(now, dict):
+        changed = [own for own in now if was.get(own) != now[own]]
+        return " ".join(_change(f"{key}.{own}", was.get(own), now[own]) for own in changed)
+    return f"{key} was {quote(was)}, and is now {quote(now)}."
 
 
 def _find_device(name: str) -> torch.device:
@@ -152,11 +175,8 @@ def _check_unused(out: Path) -> None:
 
 
 def _open_log(out: Path) -> SummaryWriter:
-    try:
-        (out / LOGS).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        name = quote(str(out), 300)
-        raise InputError(f"Cannot make {name}: {error.strerror}. Choose another --out.") from None
+    with writing(out):
+        (out / LOGS).mkdir(exist_ok=True)
     return SummaryWriter(str(out / LOGS))
 
 

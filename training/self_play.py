@@ -69,7 +69,7 @@ class SelfPlay:
     def _count(self, endings: list[Ending]) -> None:
         """Note how much more often than each kind of opponent the learner wins at its tables."""
         self.games += len(endings)
-        for _, names, scores in endings:
+        for _, names, scores, _ in endings:
             wins, seats = np.array(win_shares(scores)), np.array(names)
             for name in sorted(set(names) - {LEARNER}):
                 edge = wins[seats == LEARNER].mean() - wins[seats == name].mean()

@@ -14,6 +14,7 @@ from gym18xx.agents.loading import agent_maker
 from gym18xx.training.arena import Tournament, play_game, run_arena, summarise
 from gym18xx.training.arena.journal import open_journal, write_table
 from gym18xx.training.arena.playing import Outcome
+from gym18xx.training.arena.text import describe
 
 FAST = (["heuristic", "random", "random"], "mergers", [])
 
@@ -131,6 +132,21 @@ def test_two_runs_cannot_share_a_folder_and_anothers_settings_are_kept(tmp_path)
     with pytest.raises(gym18xx.InputError, match="files of something else"):
         run_arena(*FAST, 3, out=tmp_path / "other")
     assert (tmp_path / "other/settings.json").read_text() == "{}"
+
+
+@pytest.mark.parametrize("name", ["games.csv", "results.json"])
+def test_a_file_of_something_else_is_not_overwritten(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(gym18xx.InputError, match=f"already holds {name}"):
+        run_arena(*FAST, 3, out=tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_league_says_how_many_games_share_its_seats_evenly():
+    names = ["random", "greedy", "heuristic"]
+    uneven, even = (run_arena(names, "1830", [], n, players=2, max_moves=5) for n in (8, 12))
+    assert "a multiple of 6 games" in describe(uneven)
+    assert "a multiple of" not in describe(even)
 
 
 def test_a_name_is_no_formula_in_a_table(tmp_path):

@@ -22,6 +22,7 @@ from gym18xx.training.study.running import run_study
 from gym18xx.training.study.scripts import play_alone
 from gym18xx.training.study.trials import Fork, run_trial
 from gym18xx.training.study.wording import warnings
+from gym18xx.training.workers import Workers
 
 DOCS = Path(__file__).parents[2] / "docs"
 STUDY = """
@@ -102,6 +103,26 @@ def test_a_study_plays_only_what_is_new_and_gives_the_same_results(monkeypatch):
     monkeypatch.setattr("gym18xx.training.arena.roster.weights_stamp", lambda *_: "new weights")
     assert run_study(read(STUDY), Path("parts"))["agents"][0]["stamp"] == "new weights"
     assert played[36:] == ["random"] * 24
+
+
+@pytest.mark.parametrize("name", ["report.html", "games.csv"])
+def test_a_file_of_something_else_is_not_overwritten(name):
+    Path(name).write_text("mine")
+    with pytest.raises(gym18xx.InputError, match=f"already holds {name}"):
+        run_study(read(STUDY), Path())
+    assert Path(name).read_text() == "mine"
+
+
+def test_all_cells_share_one_queue_in_which_no_game_comes_twice(monkeypatch, no_report):
+    queues = []
+    monkeypatch.setattr(
+        Workers, "map", lambda _, play, jobs: queues.append(jobs) or map(play, jobs)
+    )
+    study = STUDY.replace("games = 12", "games = 2").replace("share = 0.5", "share = 1.5")
+    result = run_study(read(study.replace("150", "9")), Path("out"))
+    [queue] = queues
+    assert [list(numbers) for _, numbers in queue] == [[0], [1], [0], [1], [2], [2]]
+    assert [cell["measures"]["moves"]["games"] for cell in result["cells"]] == [2, 2, 3, 3]
 
 
 def test_forfeited_games_are_left_out_and_named(monkeypatch):

@@ -53,6 +53,7 @@ def test_a_config_reads_as_people_save_it(tmp_path, text, encoding):
         (CLEAN + "STEPS = 3", "'steps' twice"),
         (CLEAN.replace("greedy", "gready"), r"Unknown agent 'gready'.*greedy"),
         (CLEAN.replace("greedy", "search"), "'search' is not a network"),
+        (CLEAN.replace("greedy", "mine:Bot"), "'mine:Bot' is not a network"),
         (CLEAN.replace('"1830"', '"1835"').replace('"bonds"', ""), "'greedy' does not play 1835"),
         (CLEAN.replace("greedy", "trained").replace("bonds", "deals"), "seats only bots"),
         ("also = [{players = 9}]\n" + CLEAN, "from 2 to 6, not 9"),

@@ -11,9 +11,11 @@ from gym18xx.agents.weights import WEIGHTS
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.training import league
 from gym18xx.training.config import TrainingConfig
+from gym18xx.training.folders import locked
 from gym18xx.training.optimiser import Soap
-from gym18xx.training.run import train
+from gym18xx.training.run import LOCK, train
 from gym18xx.training.session import STATE, Session, read_state
+from gym18xx.training.statistics import wilson_interval
 
 SMALL = {
     "title": "mergers",
@@ -170,6 +172,33 @@ def test_what_cannot_be_resumed_is_refused_with_the_reason(tmp_path, monkeypatch
     (tmp_path / STATE).write_bytes(whole)
     run(tmp_path, resume=True, **values)
     refused("has finished")
+
+
+def test_a_resumed_run_says_what_changed_and_cannot_go_back(tmp_path, monkeypatch, capsys):
+    values = {"max_moves": 8, "imitation": {"steps": 0}, "league": LEAGUE | {"steps": 0}}
+    killed_run(tmp_path, monkeypatch, lambda done: "league" in done, **values)
+    with pytest.raises(
+        gym18xx.InputError, match=r"reached \[league\], and cannot go back to \[ppo"
+    ):
+        run(tmp_path, resume=True, ppo=STAGES["ppo"], **values)
+    with locked(tmp_path / LOCK), pytest.raises(gym18xx.InputError, match="Another run"):
+        run(tmp_path, resume=True, **values)
+    values |= {"imitation": {"steps": 9}, "players": 3, "evaluation": {"games": 2}}
+    run(tmp_path, resume=True, **values)
+    said = capsys.readouterr().err
+    assert "players was 4, and is now 3." in said
+    assert "evaluation.games was 4, and is now 2." in said
+    assert "[imitation] has finished, so its change has no effect." in said
+
+
+def test_a_gate_counts_repeats_once_and_the_run_names_the_learner_that_it_drops(tmp_path, capsys):
+    values = {"steps": 1, "opponents": "self", "games": 1, "rollout": 2, "curve_games": 0}
+    values |= {"gate_games": 80, "learning_rate": 1e-12}
+    network = SMALL["network"] | {"temperature": 0}
+    last = run(tmp_path, title="1830", max_moves=8, network=network, league=values)["curve"][-1]
+    assert last["gate"]["effective_games"] == 1
+    assert last["gate"]["interval"] == pytest.approx(wilson_interval(0.25, 1))
+    assert "the last champion, league-start. The learner" in capsys.readouterr().err
 
 
 def test_the_optimiser_learns_from_correlated_inputs_sooner_than_adam(monkeypatch):

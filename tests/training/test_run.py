@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ import gym18xx
 from gym18xx.agents.checkpoint import load_checkpoint
 from gym18xx.agents.loading import load_policy
 from gym18xx.agents.weights import WEIGHTS
+from gym18xx.cli.train import train as train_command
 from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.run import train
@@ -132,3 +134,13 @@ def test_any_agent_can_teach_and_any_checkpoint_can_start_a_run(tmp_path):
     policy, shipped = load_checkpoint(tmp_path), load_policy("trained", "mergers")
     assert policy.network.width == shipped.network.width
     assert policy.training["start"] == shipped.training
+
+
+def test_what_a_teacher_prints_stays_out_of_the_json(tmp_path, monkeypatch, capsys):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "arena")
+    config = "max_moves = 4\nnetwork.width = 8\nevaluation.games = 1\n[imitation]\nsteps = 1\n"
+    (tmp_path / "run.toml").write_text(config + 'batch_size = 2\nteacher = "rogues:GlobalDice"')
+    train_command(str(tmp_path / "run.toml"), tmp_path / "run", as_json=True)
+    out, err = capsys.readouterr()
+    assert json.loads(out)["steps"] == {"imitation": 2}
+    assert "thinking" in err

@@ -137,7 +137,8 @@ class Guest:
             status = process.returncode
             self.close()
             if is_late and status is None:
-                raise Forfeit(TIMEOUT, f"it did not answer in {seconds:g} seconds") from None
+                late = "was not built" if "seed" in request else "did not answer"
+                raise Forfeit(TIMEOUT, f"it {late} in {seconds:g} seconds") from None
             raise Forfeit(EXITED, _describe_exit(status)) from None
         if fault:
             raise Forfeit(ILLEGAL if fault == ILLEGAL else RAISED, str(answer)[:1_000])

@@ -1,7 +1,6 @@
 """A run's folder: what was asked for, and a line for each game that has ended."""
 
 import csv
-import fcntl
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ from typing import Any, BinaryIO
 
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import read_json, write_json
+from gym18xx.training.folders import locked, writing
 
 FORMAT = 1
 SETTINGS, GAMES = "settings.json", "games.jsonl"
@@ -58,31 +58,12 @@ def stamped(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {quote(str(path), 300)}: {error.strerror}. Choose another --out."
-        ) from None
-
-
-@contextmanager
 def open_journal(folder: Path, settings: dict[str, Any]) -> Iterator[Journal]:
     """Start a run in a folder, or go on with the one that is there."""
     name, settings = quote(str(folder), 300), stamped(settings)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / GAMES).exists() and (folder / SETTINGS).exists():
-            _check_ours(folder)
-        file = (folder / GAMES).open("a+b")
-    with file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"Another run is writing to {name}. Wait for it to end.") from None
-        except OSError:
-            pass  # some network file systems have no locks
+    if os.path.exists(folder / SETTINGS):
+        _check_ours(folder)
+    with locked(folder / GAMES) as file:
         if file.tell() == 0:
             write_json(folder / SETTINGS, settings)
         saved = _check_ours(folder)

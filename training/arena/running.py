@@ -1,6 +1,7 @@
 """A whole run: check what is asked, play the games that are not yet saved, and write the files."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -17,11 +18,12 @@ from gym18xx.envs.game import game_of
 from gym18xx.envs.records.files import StrPath, write_atomically, write_json
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title, whole_number
 from gym18xx.training.arena.guests import MOVE_SECONDS
-from gym18xx.training.arena.journal import Journal, open_journal, write_table, writing
+from gym18xx.training.arena.journal import SETTINGS, Journal, open_journal, write_table
 from gym18xx.training.arena.playing import Outcome, start_bout
 from gym18xx.training.arena.roster import Roster, open_roster
 from gym18xx.training.arena.schedule import Tournament
 from gym18xx.training.arena.standings import summarise
+from gym18xx.training.folders import check_absent, writing
 from gym18xx.training.monitor import say
 from gym18xx.training.workers import MOST_WORKERS, open_workers
 
@@ -61,6 +63,8 @@ def run_arena(
         }
         folder, journal = None if out is None else Path(out), None
         if folder is not None:
+            if not os.path.exists(folder / SETTINGS):
+                check_absent(folder, [RESULTS, TABLE, *[RECORDS] * records])
             settings = {"stamps": stamps, "move_seconds": move_seconds, "records": records}
             journal = stack.enter_context(open_journal(folder, asdict(tournament) | settings))
 

@@ -56,8 +56,9 @@ def _notes(result: dict[str, Any], names: list[str]) -> list[str]:
     notes = [
         f"{_games(games)} of {result['title']}{variants}, with 95% intervals. Endings: {endings}."
     ]
-    if games % players:
-        notes.append(f"The seats were not shared evenly. Play a multiple of {players} games.")
+    period = players * len(names) if len(names) > players else players
+    if games % period:
+        notes.append(f"The seats were not shared evenly. Play a multiple of {period} games.")
     if result["effective_games"] < 0.95 * games:
         notes.append(
             f"Games repeat, so the intervals count only {result['effective_games']:,.1f} of them. "

@@ -110,9 +110,9 @@ class Cell:
                 self.columns[name] = np.zeros((2, self.games))
             self.columns[name][:, game.number] = sum(values), len(values)
 
-    def jobs(self) -> list[range]:
+    def jobs(self, done: int) -> list[range]:
         """Return the games still to play. A batch is always whole, as its sums round together."""
-        done, size = self.repeats.games, BATCH if is_network(self.recipe.agent) else 1
+        size = BATCH if is_network(self.recipe.agent) else 1
         starts = range(done - done % size, self.games if done < self.games else 0, size)
         return [range(start, min(start + size, self.games)) for start in starts]
 

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 from gym18xx.envs.records.files import write_atomically
-from gym18xx.training.arena.journal import writing
+from gym18xx.training.folders import writing
 from gym18xx.training.statistics.intervals import ALPHA
 from gym18xx.training.study import wording
 from gym18xx.training.study.analysis import SPREADS, natural
@@ -17,6 +17,7 @@ from gym18xx.training.study.plots import Panels, Points, plot_panels, plot_rows
 from gym18xx.training.study.trials import BY_WAIT, TRIALS
 from gym18xx.training.study.wording import Row, with_interval
 
+PLOTS = "plots"
 MOST_PANELS = 15
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff;
@@ -238,7 +239,7 @@ class Report:
 
 def write_report(path: Path, config: StudyConfig, result: Row) -> None:
     """Write the page, and each plot again in a folder beside it."""
-    report, folder = Report(config, result), path.with_name("plots")
+    report, folder = Report(config, result), path.with_name(PLOTS)
     write_atomically(path, report.page().encode(errors="replace"))
     with writing(folder):
         folder.mkdir(exist_ok=True)

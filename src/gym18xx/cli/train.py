@@ -1,11 +1,14 @@
 """The command that trains. It imports what it needs, since torch is slow to load."""
 
+import sys
+from contextlib import redirect_stdout
 from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from gym18xx.cli.arena import Ray
 from gym18xx.cli.options import Json, show
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.titles.catalog import whole_number
@@ -30,9 +33,7 @@ def train(
     ] = None,
     seed: Annotated[int | None, Option(help="Replace the config's seed.")] = None,
     workers: Annotated[int, Option(help="Processes that play games, and threads that learn.")] = 1,
-    address: Annotated[
-        str | None, Option(help="Play the games on the Ray cluster at this host:port.")
-    ] = None,
+    address: Ray = None,
     resume: Annotated[bool, Option("--resume", help="Carry on the run in --out.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -49,7 +50,8 @@ def train(
     if resume and out is None:
         raise InputError("--resume needs the run's folder. Give it with --out.")
     torch.set_num_threads(whole_number("workers", workers, 1, MOST_THREADS))
-    result = run.train(checked, out or _fresh_folder(config), workers, address, resume)
+    with redirect_stdout(sys.stderr):  # a user's teacher may print
+        result = run.train(checked, out or _fresh_folder(config), workers, address, resume)
     lines = [f"Before: {describe_result(result['before'])}."]
     lines += [f"After:  {describe_result(row)}." for row in result["after"]]
     share = result["environment_share"]
