@@ -46,6 +46,7 @@ def agent_maker(agent: StrPath) -> AgentMaker:
             from gym18xx.agents.learned import learned_maker
 
             return learned_maker(agent)
+        _refuse_script(agent)
         if is_class_name(agent):
             return UserClass(_find_class(agent))
     _check_path(agent)
@@ -74,6 +75,19 @@ def weights_stamp(name: str, title: str) -> str:
     return hashlib.sha256(read_bytes(find_folder(path) / WEIGHTS, MOST_BYTES)).hexdigest()[:12]
 
 
+def _refuse_script(name: str) -> None:
+    """A bot is often named by its file, as in bots/mine.py or mine.py:Bot."""
+    file, _, class_name = name.partition(":")
+    script = Path(file if file.endswith(".py") else f"{file}.py")
+    is_module = is_class_name(name) and not file.endswith(".py")
+    if os.path.isfile(script) and not is_module and not os.path.isdir(name):
+        proper = f"{script.stem}:{class_name or 'Class'}"
+        raise InputError(
+            f"{quote(name, 300)} names a Python file. Write {quote(proper)}, and run from that "
+            "file's folder."
+        )
+
+
 def _check_path(agent: StrPath) -> None:
     if not os.path.exists(agent):
         raise InputError(
@@ -90,14 +104,14 @@ def load_policy(agent: StrPath, title: str | None = None) -> "Policy":
 
     if isinstance(agent, str) and base_of(agent) == TRAINED:
         return trained_policy(agent, "1830" if title is None else find_title(title).id)
-    if isinstance(agent, str) and base_of(agent) in agent_names():
+    if isinstance(agent, str) and (base_of(agent) in agent_names() or is_class_name(agent)):
         raise InputError(
             f"{quote(agent)} is not a network. Give {TRAINED}, or a checkpoint's path."
         )
     _check_path(agent)
     policy = load_checkpoint(Path(agent))
     if title is not None:
-        check_title(policy, find_title(title).id)
+        check_title(policy, find_title(title).id, f"The agent {quote(os.fspath(agent), 300)}")
     return policy
 
 

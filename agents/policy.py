@@ -22,10 +22,10 @@ from gym18xx.envs.table import Buffers, Table
 MOST_DRAFTS = 24  # half-made moves that one list of likely moves may ask the network about
 
 
-def check_title(policy: Policy, title: str) -> None:
+def check_title(policy: Policy, title: str, name: str = "This agent") -> None:
     if policy.network.title != title:
         raise InputError(
-            f"This agent was trained on {policy.network.title}, so it cannot play {title}."
+            f"{name} was trained on {policy.network.title}, so it cannot play {title}."
         )
 
 

@@ -110,3 +110,13 @@ def test_each_other_seat_may_have_its_own_opponent():
     }
     with pytest.raises(gym18xx.InputError, match="one agent or a list of 2"):
         gymnasium.make("gym18xx/1830-v0", players=3, opponents=["greedy"])
+
+
+@pytest.mark.parametrize("name", ["mine.py:Bot", "./mine:Bot", "mine.py", "mine"])
+def test_a_bot_that_is_named_by_its_file_is_told_its_name(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").touch()
+    with pytest.raises(
+        gym18xx.InputError, match=f"Write 'mine:{'Bot' if ':' in name else 'Class'}'"
+    ):
+        gym18xx.load_agent(name)
