@@ -57,10 +57,11 @@ class Host:
         # An agent that draws from the global generators is then repeatable too.
         random.seed(seed)
         np.random.seed(seed)
-        if "torch" in sys.modules:
+        if had_torch := "torch" in sys.modules:
             sys.modules["torch"].manual_seed(seed)
         self.agent = self.make(seed)
-        return True
+        # An agent that has only now loaded torch was built without its seed.
+        return had_torch or "torch" not in sys.modules or self._build(seed)
 
     def _catch_up(self, request: dict[str, Any]) -> Game:
         if "setup" in request:

@@ -6,14 +6,17 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import gym18xx
 from gym18xx.agents.loading import agent_maker
 from gym18xx.training.arena import Tournament, run_arena
+from gym18xx.training.arena.guests import Forfeit, Guest, Terms
 from gym18xx.training.arena.playing import start_bout
 from gym18xx.training.arena.text import describe
+from gym18xx.training.guest_process import Host
 
 
 @pytest.fixture(autouse=True)
@@ -132,3 +135,31 @@ def test_a_changed_agent_does_not_resume_its_old_games():
     Path("mine.py").write_text(source.replace("Plain", "FirstMove"))
     with pytest.raises(gym18xx.InputError, match="holds a run whose 'stamps'"):
         play("mine:Bot", 4, out="run")
+
+
+def test_a_first_build_has_time_to_load_libraries_until_it_has_hung(monkeypatch):
+    slow, stuck = Guest("a:Slow", Terms(2)), Guest("a:Stuck", Terms(2))
+    limits = {slow: [], stuck: []}
+
+    def ask(guest, request, seconds):
+        limits[guest].append(seconds)
+        if guest is stuck:
+            raise Forfeit("timeout", "")
+
+    monkeypatch.setattr(Guest, "_open", lambda _: "")
+    monkeypatch.setattr(Guest, "_ask", ask)
+    for seed in range(3):
+        slow(seed)
+        with pytest.raises(Forfeit):
+            stuck(seed)
+    assert limits[slow] == limits[stuck] == [120, 2, 2]
+
+
+def test_an_agent_that_loads_torch_as_it_is_built_is_seeded_in_its_first_game(monkeypatch):
+    seeds, host = [], Host()
+    torch = SimpleNamespace(manual_seed=seeds.append)
+    monkeypatch.setitem(sys.modules, "torch", torch)  # so that the test's end puts things back
+    del sys.modules["torch"]
+    host.make = lambda _: sys.modules.setdefault("torch", torch) and list(seeds)
+    host.answer({"seed": 7})
+    assert host.agent == [7]

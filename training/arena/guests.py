@@ -55,6 +55,8 @@ class Guest:
         self._link: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._setup: list[Any] = []
         self._history: list[int] = []
+        self._is_warm = False  # its process has built an agent
+        self._hangs_when_built = False
 
     def check(self) -> str:
         """Import the class, and return a hash of its module's file."""
@@ -82,7 +84,7 @@ class Guest:
                 env={"OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0", **os.environ},
                 start_new_session=True,
             )
-        self._link = process, ours
+        self._link, self._is_warm = (process, ours), False
         return str(self._ask({"import": self.name}, max(IMPORT_SECONDS, self.terms.move_seconds)))
 
     def __call__(self, seed: int) -> "Guest":
@@ -92,8 +94,16 @@ class Guest:
             except Forfeit:
                 self.close()
                 raise
-        self._setup = []
-        self._ask({"seed": seed}, self.terms.move_seconds)
+        self._setup, seconds = [], self.terms.move_seconds
+        # The first build in a process may load torch, which takes longer than many a move limit.
+        if not self._is_warm and not self._hangs_when_built:
+            seconds = max(IMPORT_SECONDS, seconds)
+        try:
+            self._ask({"seed": seed}, seconds)
+        except Forfeit as error:
+            self._hangs_when_built |= error.reason == TIMEOUT and not self._is_warm
+            raise
+        self._is_warm = True
         return self
 
     def choose(self, game: Game) -> Move:
