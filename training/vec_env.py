@@ -1,6 +1,7 @@
 """A Stable-Baselines3 `VecEnv`: one seat of each game learns, against bots or networks."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
@@ -13,10 +14,14 @@ from gym18xx.agents.drawing import draw
 from gym18xx.agents.loading import load_policy
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.batch import BatchEnv, BatchStep
-from gym18xx.envs.engine.bot import mix
+from gym18xx.envs.engine.bot import Dice, mix
+from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.hall import BotHall, Hall
+from gym18xx.envs.records.files import StrPath
 from gym18xx.envs.rewards import win_shares
-from gym18xx.envs.settings import Settings, raw_arrays, view_of
+from gym18xx.envs.settings import Settings, check_settings, raw_arrays, view_of
+from gym18xx.envs.titles.catalog import whole_number
 from gym18xx.training.meter import METER
 from gym18xx.training.room import is_bot
 
@@ -29,7 +34,6 @@ class BotBatch(BatchEnv):
         self._policies = {
             name: load_policy(name, settings.title) for name in opponents if not is_bot(name)
         }
-        self._random = np.random.default_rng(seed)
         super().__init__(games=games, seed=seed, **vars(settings))
 
     def _make_hall(self, settings: Settings) -> Hall:
@@ -39,6 +43,23 @@ class BotBatch(BatchEnv):
         ]
         rules, encoding = settings.rules, settings.encoding
         return BotHall(rules, encoding, settings.rewards, self.games, settings.max_moves, pool)
+
+    def reset(self, seed: int | None = None) -> BatchStep:
+        """The seed also decides the opponents' dice."""
+        if seed is not None:
+            self._seed = whole_number("seed", seed, 0)
+        assert isinstance(self._hall, BotHall)
+        for place, bot in enumerate(self._hall.pool):
+            if bot is not None:
+                bot.dice.state = Dice(mix(self._seed, place)).state
+        self._random = np.random.default_rng(self._seed)
+        return super().reset()
+
+    def next_seed(self) -> int:
+        return mix(self._seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        raise TypeError("Games with opponents cannot be copied or pickled. Make new ones.")
 
     def _arrays(self) -> BatchStep:
         if self._policies:
@@ -72,13 +93,19 @@ class SeatVecEnv(VecEnv):
     def __init__(self, batch: BotBatch) -> None:
         self.batch = batch
         self._step = batch.reset()
+        self._is_fresh = True
         self._actions: NDArray[Any] = np.zeros(batch.games, np.int64)
         self._returns = np.zeros(batch.games)
         self._lengths = np.zeros(batch.games, np.int64)
         super().__init__(batch.games, batch.observation_space, batch.action_space)
 
     def reset(self) -> NDArray[np.float32]:
-        self._step = self.batch.reset()
+        """Without a call of `seed` before it, each reset after the first brings new games."""
+        seed = self._seeds[0]
+        if seed is None and not self._is_fresh:
+            seed = self.batch.next_seed()
+        self._step, self._is_fresh = self.batch.reset(seed), False
+        self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
         return self._step.observation
 
@@ -89,7 +116,7 @@ class SeatVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        seats = self._step.seat
+        seats, before = self._step.seat, self._step.observation
         with METER.games():
             self._step = step = self.batch.step(self._actions)
         rewards = step.rewards[np.arange(self.num_envs), seats]
@@ -98,8 +125,12 @@ class SeatVecEnv(VecEnv):
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for row in np.flatnonzero(step.terminated):
             infos[row] = {
-                "episode": {"r": self._returns[row], "l": self._lengths[row]},
+                "episode": {"r": float(self._returns[row]), "l": int(self._lengths[row])},
                 "is_success": win_shares(step.scores[row].tolist())[seats[row]],
+                "seat": int(seats[row]),
+                "scores": step.scores[row].tolist(),
+                # Wrappers want one. A game is never truncated, so no value is read from it.
+                "terminal_observation": before[row].copy(),
             }
             self._returns[row] = self._lengths[row] = 0
         return step.observation, rewards, step.terminated, infos
@@ -126,3 +157,26 @@ class SeatVecEnv(VecEnv):
         indices: VecEnvIndices = None,
     ) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
+
+
+def seat_vec_env(
+    title: str = "1830",
+    games: int = 64,
+    players: int = 4,
+    variants: Iterable[str] | None = (),
+    seed: int = 0,
+    *,
+    opponents: StrPath | Sequence[StrPath] = "heuristic-v1",
+    version: int = 0,
+    reward: str = "win",
+    shaping: float = 0.0,
+    max_moves: int = DEFAULT_MAX_MOVES,
+) -> SeatVecEnv:
+    """Take `BatchEnv`'s arguments, and scripted bots, `trained` or checkpoints as opponents."""
+    given: list[Any] = [*opponents] if isinstance(opponents, list | tuple) else [opponents]
+    if not given or not all(isinstance(name, str | os.PathLike) for name in given):
+        raise InputError(
+            f"opponents must be an agent's name or path, or a list of them, not {quote(opponents)}."
+        )
+    settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
+    return SeatVecEnv(BotBatch(settings, games, [os.fspath(name) for name in given], seed))
