@@ -3,7 +3,16 @@
 from dataclasses import dataclass
 
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import ACCEPT, PASS, REFUSE, RUN, kind_of, price_of, top_price_of
+from gym18xx.envs.engine.moves import (
+    ACCEPT,
+    BANKRUPT,
+    PASS,
+    REFUSE,
+    RUN,
+    kind_of,
+    price_of,
+    top_price_of,
+)
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.records.fields import Action
@@ -12,6 +21,7 @@ from gym18xx.envs.records.scribe import Playback, Scribe
 from gym18xx.envs.render.artist import Connections
 from gym18xx.envs.render.picture import artist_for
 from gym18xx.envs.render.words import (
+    TRADES,
     acting_company,
     ending,
     in_words,
@@ -95,10 +105,10 @@ class Narrator(Scribe):
             words = words.partition(" (")[0]  # the routes are in the notes
         elif is_deal:
             words = f"offer to {words}"
-        if is_answer or action["entity_type"] == "player":
+        if is_answer or action["entity_type"] == "player" or kind_of(move) == BANKRUPT:
             company = None
-        elif action["entity_type"] == "company" and company is None:
-            seat = self._owner(action["entity"], seat)
+        elif action["entity_type"] == "company" and (company is None or action["type"] in TRADES):
+            seat, company = self._owner(action["entity"], seat), None
         super().apply(move, action)
         self._ledger = artist_for(self.match, names).ledger()
         notes = [text for subject, text in self._ledger.items() if old.get(subject) != text]

@@ -38,6 +38,7 @@ from gym18xx.envs.render.tile_art import face, ground, tile_drawing
 from gym18xx.envs.render.words import (
     STEPS,
     acting_company,
+    company_in_words,
     pass_in_words,
     sum_paid,
     tried,
@@ -223,7 +224,7 @@ class RailwayArtist(Artist):
             elif owner == CLOSED:
                 entries["private", name] = f"{name} closes."
         for company, own in enumerate(title.company_names):
-            name = f"Minor {own}" if own.isdigit() else own
+            name = company_in_words(own)
             if pos.president[company] != NOBODY:
                 president = self.names[pos.president[company]]
                 entries["chair", name] = f"{president} is {self.president.lower()} of {name}."

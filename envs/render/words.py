@@ -63,6 +63,10 @@ def acting_company(state: State) -> str | None:
     return None if company == NOBODY else state.title.company_names[company]
 
 
+def company_in_words(name: str) -> str:
+    return f"Minor {name}" if name.isdigit() else name
+
+
 def round_name(state: State) -> str:
     return state.whereabouts().partition(", ")[0]
 
@@ -104,9 +108,12 @@ def route_in_words(
 ) -> str:
     """Name a route by its stops. A record may give each stretch in either direction."""
     ends = [(hexes[0], hexes[-1]) for hexes in connections]
-    stops = [ends[0][0] if len(ends) == 1 or ends[0][1] in ends[1] else ends[0][1]]
-    for one, other in ends:
-        stops.append(other if one == stops[-1] else one)
+    for start in ends[0]:  # with two stops on one hex, only the whole chain shows which it is
+        stops = [start]
+        for one, other in ends:
+            stops.append(other if one == stops[-1] else one)
+        if all(stop in pair for stop, pair in zip(stops, ends, strict=False)):
+            break
     earned = "" if revenue is None else f" for {pos.title.money(revenue)}"
     return f"{train}-train {'-'.join(stops)}{earned}"
 

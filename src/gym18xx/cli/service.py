@@ -16,6 +16,7 @@ from gym18xx.agents.service.offer import usual_agent
 from gym18xx.cli.options import Json, Seed, show
 from gym18xx.envs.records.scribe import Playback
 from gym18xx.envs.render.tables import printable
+from gym18xx.envs.render.words import company_in_words
 from gym18xx.envs.titles.catalog import whole_number
 
 USUAL_WORKERS = min(os.cpu_count() or 1, 4)
@@ -37,7 +38,8 @@ def suggest(
     agent = usual_agent(playback.scribe.match.rules.title_id) if agent is None else agent
     with redirect_stdout(sys.stderr):  # a user's agent may print
         found = suggestion.suggest(playback, agent_maker(agent), seed, upto)
-    who = printable(found.player) + (f", for {found.company}" if found.company else "")
+    who = printable(found.player)
+    who += f", for {company_in_words(found.company)}" if found.company else ""
     lines = [f"{who}: {printable(found.move, LONGEST_LINE)}."]
     if found.alternatives:
         lines += ["", "The agent's chances:"]
