@@ -2,8 +2,10 @@
 
 import io
 import json
+import signal
 import socket
 import sys
+import tempfile
 
 import pytest
 
@@ -91,3 +93,46 @@ def test_a_port_in_use(command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         line = f"serve --agent random --port {taken.getsockname()[1]}"
         assert "Give another --host or --port" in command(line, status=2)
+
+
+def test_another_file_is_replaced_only_when_asked_twice(command, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    assert "exists, so nothing was saved" in command("play --agent random", "save notes.txt")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    command("play --agent random", "save notes.txt", "save notes.txt")
+    assert actions_in("notes.txt") == []
+    command("play game.json --agent heuristic", "1", "save\t./game.json")
+    assert len(actions_in("game.json")) > 7
+
+
+@pytest.mark.parametrize("name", ["~nobody-at-all/game.json", "a\0b", "~a\0b", "n" * 300, "."])
+def test_a_name_that_cannot_be_written_does_not_end_the_game(command, name):
+    out = command("play --agent random", f"save {name}", "save kept.json")
+    assert "Cannot write" in out
+    assert actions_in("kept.json") == []
+
+
+@pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGTERM])
+def test_a_signal_saves_the_game(command, monkeypatch, stop):
+    lines = iter([lambda: "2", lambda: signal.raise_signal(stop)])
+    monkeypatch.setattr("builtins.input", lambda _: next(lines)())
+    before = signal.signal(stop, signal.SIG_DFL)
+    command("play --agent heuristic")
+    assert signal.signal(stop, before) == signal.SIG_DFL
+    assert actions_in("1830-game-1.json")[0]["company"] == "SV"
+
+
+def test_a_game_is_kept_although_its_folder_is_gone(command, monkeypatch, tmp_path):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir("gone")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    lines = iter([lambda: "2", lambda: (tmp_path / "gone").rmdir() or "quit"])
+    monkeypatch.setattr("builtins.input", lambda _: next(lines)())
+    out = command("play --agent heuristic")
+    (kept,) = tmp_path.glob("gym18xx-*/1830-game-1.json")
+    assert f"Saved to {kept}." in out
+    assert actions_in(kept)[0]["company"] == "SV"
+
+
+def test_a_minor_is_called_one(command):
+    assert "\nMinor 1 lays tile" in command("play --title 1835 --agent heuristic-v1", *"2" * 12)

@@ -53,7 +53,8 @@ def play(
         rules, record = scribe.match.rules, scribe.record()
         people = seats or [scribe.match.state.to_act]
         chosen = _seat(rules.title_id, rules.players, people, agents or [])
-    Terminal(record, [None if agent is None else agent_maker(agent) for agent in chosen]).run()
+    makers = [None if agent is None else agent_maker(agent) for agent in chosen]
+    Terminal(record, makers, file).run()
 
 
 def _seat(title: str, players: int, people: list[int], agents: list[str]) -> list[str | None]:

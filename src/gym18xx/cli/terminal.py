@@ -1,6 +1,12 @@
 """A game in the terminal: numbered moves, undo and save."""
 
+import io
+import os
 import re
+import signal
+import sys
+import tempfile
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -15,7 +21,7 @@ from gym18xx.envs.records.scribe import Playback, Source
 from gym18xx.envs.render.picture import artist_for
 from gym18xx.envs.render.railway import track_in_words
 from gym18xx.envs.render.tables import printable
-from gym18xx.envs.render.words import in_words, tried
+from gym18xx.envs.render.words import company_in_words, in_words, tried
 
 HELP = """\
 3            play move 3
@@ -29,13 +35,21 @@ _MOVE = re.compile(r"(\d{1,9})\.?(?:\s+(?:at\s+)?[$£]?(\d{1,9}|\d{1,3},\d{3})\s
 
 
 class Terminal:
-    def __init__(self, record: Source, seats: Seats) -> None:
+    def __init__(self, record: Source, seats: Seats, opened: Path | None = None) -> None:
         self._seats = seats
         self._file: Path | None = None
+        self._replaceable = {os.path.realpath(opened)} if opened else set()
         self._unsaved = False
         self._load(record)
 
     def run(self) -> None:
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        # A closed window or a shutdown is taken as Ctrl-C. Under `nohup` SIGHUP stays ignored.
+        stops = [
+            s for s in (signal.SIGHUP, signal.SIGTERM) if signal.getsignal(s) != signal.SIG_IGN
+        ]
+        handlers = [signal.signal(stop, signal.default_int_handler) for stop in stops]
         print(HELP)
         try:
             self._go_on()
@@ -44,8 +58,13 @@ class Terminal:
         except (EOFError, KeyboardInterrupt):
             print()
         finally:
-            if self._unsaved:
-                self._save("")
+            for stop in stops:  # a closed window sends SIGHUP twice
+                signal.signal(stop, signal.SIG_IGN)
+            try:
+                self._rescue()
+            finally:
+                for stop, handler in zip(stops, handlers, strict=True):
+                    signal.signal(stop, handler)
 
     def _load(self, record: Source, upto: int | None = None) -> None:
         playback = Playback(record, Narrator)
@@ -56,12 +75,10 @@ class Terminal:
 
     def _obey(self, line: str) -> bool:
         """Say whether to go on."""
-        word, _, rest = line.lstrip("\ufeff").partition(" ")
+        word, _, rest = line.lstrip("\ufeff").replace("\t", " ").partition(" ")
         try:
             match word.lower():
                 case "quit" | "q" | "exit":
-                    if self._unsaved:
-                        self._save("")
                     return False
                 case "undo" | "u":
                     self._undo()
@@ -100,12 +117,41 @@ class Terminal:
 
     def _save(self, name: str) -> None:
         """Without a name, use the last one, or else one that no file has."""
+        if not name:
+            self._write(self._file or self._fresh(""))
+            return
+        with suppress(ValueError):  # no path can hold that name, as writing it will say
+            name = os.path.expanduser(name)  # which, unlike `Path`, leaves an unknown user alone
+            real = os.path.realpath(name)
+            if os.path.isfile(real) and os.path.getsize(real) and real not in self._replaceable:
+                self._replaceable.add(real)
+                print(
+                    f"{quote(name, 300)} exists, so nothing was saved. Repeat that to replace it."
+                )
+                return
+        self._write(Path(name))
+
+    def _rescue(self) -> None:
+        """Save what is unsaved, in the first place that takes it."""
+        for file in filter(None, [self._file, self._fresh("")]):
+            if self._unsaved:
+                try:
+                    self._write(file)
+                except InputError as error:
+                    with suppress(OSError):  # the terminal may be gone
+                        print(error)
+        if self._unsaved:
+            self._write(self._fresh(tempfile.mkdtemp(prefix="gym18xx-")))
+
+    def _fresh(self, folder: str) -> Path:
         title = self._narrator.match.rules.title_id
-        fresh = (Path(f"{title}-game-{number}.json") for number in count(1))
-        file = Path(name).expanduser() if name else self._file
-        file = file or next(path for path in fresh if not path.exists())
+        paths = (Path(folder, f"{title}-game-{number}.json") for number in count(1))
+        return next(path for path in paths if not os.path.lexists(path))
+
+    def _write(self, file: Path) -> None:
         write_json(file, self._narrator.record())
         self._file, self._unsaved = file, False
+        self._replaceable.add(os.path.realpath(file))
         print(f"Saved to {printable(str(file), LONGEST_LINE)}. Give it to `gym18xx play` to go on.")
 
     def _go_on(self) -> None:
@@ -122,7 +168,8 @@ class Terminal:
         self._show()
 
     def _sentence(self, line: Line) -> str:
-        who = line.company or printable(self._narrator.header.names[line.seat])
+        name = printable(self._narrator.header.names[line.seat])
+        who = company_in_words(line.company) if line.company else name
         return printable(" ".join([f"{who} {line.text}.", *line.notes]), 4 * LONGEST_LINE)
 
     def _show(self) -> None:
