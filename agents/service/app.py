@@ -12,7 +12,7 @@ from fastapi.security import HTTPBearer
 
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.answers import ROUTES, Route
-from gym18xx.agents.service.guard import admit, receive_body
+from gym18xx.agents.service.guard import LocalCORS, admit, receive_body
 from gym18xx.agents.service.workers import Workers, refusal
 from gym18xx.envs.titles.catalog import TITLES
 
@@ -52,6 +52,8 @@ def make_app(workers: Workers, token: str | None) -> FastAPI:
         app.add_middleware(
             CORSMiddleware, allow_origins=["*"], allow_methods=["*"], allow_headers=["*"]
         )
+    else:
+        app.add_middleware(LocalCORS, allow_methods=["*"], allow_headers=["*"])
     guarded = APIRouter(dependencies=checks, responses=_refusals(403 if token is None else 401))
 
     @app.get("/v1/health", tags=["v1"])

@@ -8,6 +8,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
+from fastapi.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 
 from gym18xx.agents.service.messages import MOST_BYTES
@@ -28,6 +29,13 @@ def _is_local(url: str) -> bool:
         return is_loopback(urlsplit(url).hostname or "")
     except ValueError:
         return False
+
+
+class LocalCORS(CORSMiddleware):
+    """Lets a page on another port of this machine read the answers."""
+
+    def is_allowed_origin(self, origin: str) -> bool:
+        return _is_local(origin)
 
 
 def _check_token(request: Request, token: str) -> None:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import PydanticKnownError
 
 from gym18xx.agents.service.narrator import Line
 from gym18xx.agents.service.view import View
@@ -29,7 +30,16 @@ EXAMPLE: dict[str, Any] = {
 Record = Annotated[
     dict[str, Any], Field(description="A game, as 18xx.games exports it.", examples=[EXAMPLE])
 ]
-Count = Annotated[int, Field(ge=0, le=LARGEST)]
+
+
+def _not_boolean(value: object) -> object:
+    """Pydantic would read `"upto": false` as the start of the game."""
+    if isinstance(value, bool):
+        raise PydanticKnownError("int_type")
+    return value
+
+
+Count = Annotated[int, Field(ge=0, le=LARGEST), BeforeValidator(_not_boolean)]
 
 
 class Question(BaseModel):

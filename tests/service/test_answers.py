@@ -11,9 +11,12 @@ import gym18xx
 from gym18xx.agents.service.answers import Answers
 from gym18xx.agents.service.messages import MOST_ACTIONS, MOST_DEPTH
 from gym18xx.agents.service.workers import answer
+from gym18xx.envs.game import match_of
+from gym18xx.envs.render.words import route_in_words
 from gym18xx.envs.titles.catalog import TITLES
 from playing import played, usual_players, variant_sets
 from sample_records import ANN, AUCTION, BEFORE_THE_RUN, act, bid, record, run
+from shared_files import shared_files
 
 ANSWERS = Answers({"house": "heuristic", "random": "random"})
 
@@ -78,6 +81,7 @@ def nested(levels):
         ({"record": record(), "agnet": "random"}, "unknown key 'agnet'"),
         ({"record": record(), "\ud800": 1}, "the body"),
         ({"record": record(), "upto": -1}, "Bad 'upto'"),
+        ({"record": record(), "upto": False}, "Bad 'upto'"),
         ({"record": record(), "upto": 1}, "has 0 standing actions"),
         ({"record": record(title="1889")}, "Unknown title '1889'"),
         ({"record": record(bid(ANN, "SV", 25))}, "Action 1"),
@@ -111,6 +115,27 @@ def test_the_log_tells_the_game():
         ("B&O", "runs routes for $40", "2-train I15-I19 for $40."),
     ]
     assert opened["log"][-1]["worth"] == gym18xx.load_record(opened["record"]).scores()
+
+
+def test_an_exchange_in_a_companys_turn_is_told_as_its_owners():
+    exchange = act("buy_shares", "MH", shares=["NYC_1"], percent=10) | {"entity_type": "company"}
+    line = ask("/board/open", **record(*BEFORE_THE_RUN, exchange))["log"][-1]
+    assert (line["seat"], line["company"]) == (0, None)
+    assert line["text"].startswith("exchanges MH")
+
+
+@pytest.mark.reference
+@pytest.mark.parametrize("path", shared_files("records/18xx-games/real-1830-4p-bankrupt.json"))
+def test_it_is_the_president_who_goes_bankrupt(path):
+    line = send("/board/open", path.read_bytes())["log"][-1]
+    assert (line["company"], line["text"]) == (None, "goes bankrupt")
+
+
+@pytest.mark.parametrize("first", [["D10", "E11"], ["E11", "D10"]])
+def test_a_route_through_both_cities_of_a_hex_is_named_in_order(first):
+    pos = match_of(gym18xx.Game("1830", 3)).state
+    words = route_in_words(pos, "4", [first, ["D10", "D8", "E11"], ["E11", "E19"]], None)
+    assert words == "4-train E11-D10-E11-E19"
 
 
 def test_the_routes_just_run_are_drawn():
