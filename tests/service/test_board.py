@@ -188,3 +188,33 @@ def test_without_a_token_other_sites_are_kept_out(url):
 
     assert (status(), status(origin="http://localhost:3000")) == (200, 200)
     assert (status(host="rebound.example"), status(origin="https://site.example")) == (403, 403)
+
+
+@pytest.mark.parametrize(
+    ("origin", "may"), [("http://localhost:3000", True), ("https://site.example", False)]
+)
+def test_without_a_token_a_local_page_may_read_the_answers(url, origin, may):
+    wish = {
+        "access-control-request-method": "POST",
+        "access-control-request-headers": "content-type",
+    }
+    with httpx.Client(base_url=url, headers={"origin": origin}, trust_env=False) as client:
+        for reply in (client.options("/v1/suggest", headers=wish), client.get("/v1/titles")):
+            assert reply.is_success == may
+            assert reply.headers.get("access-control-allow-origin") == (origin if may else None)
+
+
+def test_a_hint_marks_a_priced_move_and_fills_in_its_price(page):
+    page.browser.execute_async_script(
+        """const done = arguments[0];
+        import("./panels.js").then(({ showChoices, markAdvised }) => {
+          const priced = { kind: "bid", prices: [5, 2000, 1] };
+          const bid = (words, number) => ({ words, number, group: "", label: "Bid", ...priced });
+          const view = { choices: [bid("bid $5 on CS", 0), bid("bid $5 on DH", 1)], colours: {} };
+          showChoices(view);
+          markAdvised(view, { move: "bid $1,100 on DH", actions: [{ price: 1100 }] });
+          done();
+        });"""
+    )
+    assert page.one(".suggested").get_attribute("data-choice") == "1"
+    assert [field.get_property("value") for field in page.all("#choices input")] == ["5", "1100"]

@@ -3,7 +3,7 @@
 import { $, element, showProblem } from "./dom.js";
 import { roundStarts, showHistory } from "./history.js";
 import { showAdvised, showMap } from "./map.js";
-import { showAdvice, showChoices, showPanels, showTiles } from "./panels.js";
+import { markAdvised, showAdvice, showChoices, showPanels, showTiles } from "./panels.js";
 import { ask, keep, recall } from "./service.js";
 import { agentOptions, openSetup } from "./setup.js";
 
@@ -140,10 +140,7 @@ async function advise(isCurrent) {
   const next = upto === null ? null : log.find((line) => line.before === upto);
   const who = next && (next.company ?? record.players[next.seat].name);
   showAdvice(suggestion, next && `${who} ${next.text}`);
-  const choice = view.choices.find(({ words }) => words === suggestion.move);
-  showAdvised(choice);
-  $("choices").querySelector(".suggested")?.classList.remove("suggested");
-  $("choices").querySelector(`[data-choice="${choice?.number}"]`)?.classList.add("suggested");
+  showAdvised(markAdvised(view, suggestion));
 }
 
 async function review(file) {

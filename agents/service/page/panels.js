@@ -120,3 +120,16 @@ export function showAdvice(suggestion, played) {
     ...chances,
   );
 }
+
+/** Mark the suggested move's button, fill in its price, and return its choice. */
+export function markAdvised(view, { move, actions }) {
+  const unpriced = (words) => words.replace(/[$£M]\d[\d,]*/, "");
+  const choice = view.choices.find(({ words, prices }) =>
+    prices ? unpriced(words) === unpriced(move) : words === move,
+  );
+  const button = $("choices").querySelector(`[data-choice="${choice?.number}"]`);
+  $("choices").querySelector(".suggested")?.classList.remove("suggested");
+  button?.classList.add("suggested");
+  if (button?.form) button.form.querySelector("input").value = actions[0].price;
+  return choice;
+}

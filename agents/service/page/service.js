@@ -26,6 +26,7 @@ export async function ask(path, body) {
 }
 
 async function signIn() {
+  $("refused").hidden = !token;
   if (!$("sign-in").open) $("sign-in").showModal();
   await new Promise((done) => $("sign-in").addEventListener("close", done, { once: true }));
   token = $("token").value.replace(/[^!-~]/g, "");
