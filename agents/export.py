@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from gym18xx.agents.checkpoint import Policy
 from gym18xx.agents.loading import load_agent
 from gym18xx.agents.network import Network
 from gym18xx.envs.aec import RailwayEnv
-from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import write_atomically
 from gym18xx.envs.titles.catalog import find_title
 
@@ -43,6 +44,10 @@ def export_onnx(policy: Policy, path: Path) -> Agreement:
         raise InputError(
             f"Exporting needs {', '.join(missing)}. Install gym18xx with its extra `onnx`: "
             "in a checkout, pip install '.[onnx]'."
+        )
+    if os.path.isdir(path) or not os.path.isdir(path.parent):  # rather than after the slow part
+        raise InputError(
+            f"Cannot write {quote(str(path), 300)}. Give a file in a folder that exists."
         )
     network = policy.network
     observations, masks = map(np.stack, zip(*islice(_positions(network), POSITIONS), strict=True))

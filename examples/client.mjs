@@ -9,7 +9,7 @@ import { readFile } from "node:fs/promises";
 
 /** Return the service's suggestion. Its `actions` are to be appended to the record's. */
 async function suggest(record, { agent, url = "http://127.0.0.1:8018", token }) {
-  const response = await fetch(new URL("/v1/suggest", url), {
+  const response = await fetch(`${url.replace(/\/+$/, "")}/v1/suggest`, {
     method: "POST",
     headers: {
       "Content-Type": "application/json",
@@ -17,19 +17,24 @@ async function suggest(record, { agent, url = "http://127.0.0.1:8018", token }) 
     },
     body: JSON.stringify({ record, agent }),
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.detail);
-  return answer;
+  if (response.ok) return response.json();
+  const { detail } = await response.json().catch(() => ({})); // a proxy's refusal is not JSON
+  throw new Error(detail ?? `The service answered ${response.status} ${response.statusText}.`);
 }
 
 async function readRecord(file) {
   const bytes = await readFile(file);
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  return JSON.parse(new TextDecoder(encoding).decode(bytes));
+  // Other encodings are refused, since a wrong guess would garble the players' names.
+  try {
+    return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  } catch (cause) {
+    throw new Error(`${file} is not JSON in UTF-8 or UTF-16.`, { cause });
+  }
 }
 
 const [file, moves = "1", agent] = process.argv.slice(2);
-const service = { agent, url: process.env.GYM18XX_URL, token: process.env.GYM18XX_TOKEN };
+const service = { agent, url: process.env.GYM18XX_URL || undefined, token: process.env.GYM18XX_TOKEN };
 try {
   if (!file || !/^\d+$/.test(moves)) throw new Error("Usage: client.mjs FILE [MOVES] [AGENT]");
   const record = await readRecord(file);

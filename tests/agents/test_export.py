@@ -41,3 +41,9 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(export, "find_spec", lambda name: None)
     with pytest.raises(gym18xx.InputError, match="extra `onnx`"):
         export.export_onnx(load_policy("trained"), tmp_path / "agent.onnx")
+
+
+@pytest.mark.parametrize("name", ["", "no/such/agent.onnx"])
+def test_a_bad_path_is_named_before_the_work(tmp_path, name):
+    with pytest.raises(gym18xx.InputError, match="a folder that exists"):
+        export.export_onnx(load_policy("trained"), tmp_path / name)

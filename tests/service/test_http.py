@@ -159,3 +159,15 @@ def test_the_javascript_client_extends_a_record(url, tmp_path):
     environment = os.environ | {"GYM18XX_URL": url, "GYM18XX_TOKEN": TOKEN}
     longer = subprocess.check_output(["node", script, tmp_path / "game.json", "5"], env=environment)
     assert gym18xx.load_record(json.loads(longer)).moves_played == 5
+
+
+@pytest.mark.skipif(shutil.which("node") is None, reason="Node.js is not on the PATH")
+def test_the_javascript_client_garbles_no_name(url, tmp_path):
+    text = json.dumps(record()).replace("Ann", "Zoë")
+    (tmp_path / "game.json").write_text(text, encoding="cp1252")
+    script = Path(__file__).parents[2] / "examples/client.mjs"
+    environment = os.environ | {"GYM18XX_URL": url, "GYM18XX_TOKEN": TOKEN}
+    command = ["node", script, tmp_path / "game.json"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "game.json is not JSON in UTF-8" in done.stderr
