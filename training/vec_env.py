@@ -34,6 +34,7 @@ class BotBatch(BatchEnv):
         self._policies = {
             name: load_policy(name, settings.title) for name in opponents if not is_bot(name)
         }
+        self._random = np.random.default_rng(seed)
         super().__init__(games=games, seed=seed, **vars(settings))
 
     def _make_hall(self, settings: Settings) -> Hall:
@@ -44,19 +45,14 @@ class BotBatch(BatchEnv):
         rules, encoding = settings.rules, settings.encoding
         return BotHall(rules, encoding, settings.rewards, self.games, settings.max_moves, pool)
 
-    def reset(self, seed: int | None = None) -> BatchStep:
-        """The seed also decides the opponents' dice."""
-        if seed is not None:
-            self._seed = whole_number("seed", seed, 0)
+    def reseed(self, seed: int | None) -> None:
+        """Set the games of the next reset and the opponents' dice. None moves on to others."""
+        self._seed = mix(self._seed) if seed is None else whole_number("seed", seed, 0)
         assert isinstance(self._hall, BotHall)
         for place, bot in enumerate(self._hall.pool):
             if bot is not None:
                 bot.dice.state = Dice(mix(self._seed, place)).state
         self._random = np.random.default_rng(self._seed)
-        return super().reset()
-
-    def next_seed(self) -> int:
-        return mix(self._seed)
 
     def __getstate__(self) -> dict[str, Any]:
         raise TypeError("Games with opponents cannot be copied or pickled. Make new ones.")
@@ -93,19 +89,14 @@ class SeatVecEnv(VecEnv):
     def __init__(self, batch: BotBatch) -> None:
         self.batch = batch
         self._step = batch.reset()
-        self._is_fresh = True
         self._actions: NDArray[Any] = np.zeros(batch.games, np.int64)
         self._returns = np.zeros(batch.games)
         self._lengths = np.zeros(batch.games, np.int64)
         super().__init__(batch.games, batch.observation_space, batch.action_space)
 
     def reset(self) -> NDArray[np.float32]:
-        """Without a call of `seed` before it, each reset after the first brings new games."""
-        seed = self._seeds[0]
-        if seed is None and not self._is_fresh:
-            seed = self.batch.next_seed()
-        self._step, self._is_fresh = self.batch.reset(seed), False
-        self._reset_seeds()
+        """Start the games of the batch's own seed, which a training run has chosen."""
+        self._step = self.batch.reset()
         self._returns[:] = self._lengths[:] = 0
         return self._step.observation
 
@@ -159,6 +150,15 @@ class SeatVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
 
+class SeedableVecEnv(SeatVecEnv):
+    """As in Stable-Baselines3, `seed` decides the next reset, and others bring new games."""
+
+    def reset(self) -> NDArray[np.float32]:
+        self.batch.reseed(self._seeds[0])
+        self._reset_seeds()
+        return super().reset()
+
+
 def seat_vec_env(
     title: str = "1830",
     games: int = 64,
@@ -178,5 +178,8 @@ def seat_vec_env(
         raise InputError(
             f"opponents must be an agent's name or path, or a list of them, not {quote(opponents)}."
         )
+    seed = whole_number("seed", seed, 0)
     settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
-    return SeatVecEnv(BotBatch(settings, games, [os.fspath(name) for name in given], seed))
+    env = SeedableVecEnv(BotBatch(settings, games, [os.fspath(name) for name in given], seed))
+    env.seed(seed)
+    return env
