@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
-from librt.vecs import vec
-from mypy_extensions import i64
 from numpy.typing import ArrayLike, NDArray
 
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError
@@ -106,7 +104,7 @@ class BatchEnv(Described):
                 f"step() takes {self.games} integers, one for each game, "
                 f"not an array of {array.dtype} with shape {array.shape}."
             )
-        numbers = vec[i64](np.ascontiguousarray(array, np.int64))
+        numbers = array.astype(np.int64, copy=False).tolist()
         row = self._hall.first_illegal(numbers)
         if row >= 0:
             raise illegal_action(self._hall.tables[row].chooser, array[row], f" in game {row}")

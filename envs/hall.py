@@ -52,13 +52,14 @@ class Hall:
             self.start(row)
             self._show(row)
 
-    def first_illegal(self, actions: vec[i64]) -> i64:
+    # These take lists, because mypyc never frees a `vec` that interpreted code passes in.
+    def first_illegal(self, actions: list[int]) -> i64:
         for row in range(len(actions)):
             if not self.tables[row].chooser.allows(actions[row]):
                 return row
         return -1
 
-    def step(self, actions: vec[i64]) -> None:
+    def step(self, actions: list[int]) -> None:
         for row in range(len(actions)):
             self._clear(row)
             self.advance(row, actions[row])

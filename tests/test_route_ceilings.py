@@ -3,8 +3,13 @@
 import pytest
 
 import gym18xx
-from gym18xx.envs.engine.routes import RouteSearch
+from gym18xx.agents.bots.registry import make_bot
+from gym18xx.envs.engine.bot import mix
+from gym18xx.envs.engine.match import start_match
+from gym18xx.envs.engine.routes import PATIENCE, RouteSearch
+from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.game import match_of
+from gym18xx.envs.titles.catalog import find_rules
 
 
 def solved(pos, search, patience):
@@ -31,3 +36,19 @@ def test_an_impatient_search_earns_the_same_on_separate_track(title, player):
                 shared_out += len(lines) > 1
             game.play(agent.choose(game))
     assert shared_out >= 20
+
+
+# Tangled maps on which fees leave a wide gap, with alike and unlike trains. The revenues are those
+# of a search that tries every free route for the later trains.
+@pytest.mark.parametrize(
+    ("game", "moves", "revenue"),
+    [(1059, 1308, 730), (3602, 1218, 790), (3841, 1274, 820), (4309, 1175, 730)],
+)
+def test_three_trains_on_a_tangled_map(game, moves, revenue):
+    seed = mix(7, game)
+    match = start_match(find_rules("1835", 4), seed, DEFAULT_MAX_MOVES)
+    bot = make_bot("random", "1835", seed)
+    for _ in range(moves):
+        match.apply(bot.decide(match.state))
+    earned, lines = solved(match.state, RouteSearch(match.state.board), PATIENCE)
+    assert (earned, len(lines)) == (revenue, 3)

@@ -74,6 +74,9 @@ class RouteSearch:
         self._taken: Final = Stack()  # the gates of the routes chosen so far
         self._chosen: Final = filled(_MOST_TRAINS)
         self._outruns_all: Final = filled(_MOST_TRAINS)  # by train: it can run later ones' routes
+        self._free: Final = Stack()  # ranks, each above a bit for each train that may take it
+        self._top_worth: Final = filled(_MOST_TRAINS)  # by train, among the free routes
+        self._top_revenue: Final = filled(_MOST_TRAINS)
         self._ceilings: Final = Ceilings(self.legs, self._parent, self._leg, self._revenue)
         self._worth = self._revenue  # what routes are ranked and bounded by; see `_bar`
         self._scale: i64 = 1
@@ -376,11 +379,15 @@ class RouteSearch:
                 self._chosen[other] = NOWHERE
             self._assign(ranking, unlike, 0, total)
 
-    def _keep_if_best(self, assigned: i64) -> None:
+    def _revenue_before(self, train: i64) -> i64:
         revenue: i64 = 0
-        for train in range(assigned):
-            if self._chosen[train] != NOWHERE:
-                revenue += self._revenue.items[self._chosen[train]]
+        for earlier in range(train):
+            if self._chosen[earlier] != NOWHERE:
+                revenue += self._revenue.items[self._chosen[earlier]]
+        return revenue
+
+    def _keep_if_best(self, assigned: i64) -> None:
+        revenue = self._revenue_before(assigned)
         if revenue > self.best_total:
             self.best_total = revenue
             for train in range(self.trains.count):
@@ -389,29 +396,74 @@ class RouteSearch:
     def _assign_among_the_rest(
         self, ranking: _Ranking, train: i64, first_rank: i64, total: i64
     ) -> None:
-        """Rank afresh the few routes that are still free, which also tightens the bounds."""
-        rest, left = self._rankings[train], self.trains.count - train
-        ranked, lacking = ranking.routes.items, self._bar() - total
+        """Rank afresh the few free routes that could complete a better run.
+
+        Fees can flatter a poor route, so both its worth and its plain revenue must be enough.
+        """
+        rest, trains = self._rankings[train], self.trains.count
+        spare_worth = total - self._bar()
+        spare_revenue = self._revenue_before(train) - self.best_total
+        self._find_free(ranking, train, first_rank, -spare_worth)
+        for later in range(train, trains):
+            spare_worth += self._top_worth[later]
+            spare_revenue += self._top_revenue[later]
+        if spare_worth <= 0 or spare_revenue <= 0:
+            return
         rest.routes.count = 0
         skipped: i64 = 0
-        richest: i64 = 0
-        are_alike = self.trains.items[train] == self.trains.items[self.trains.count - 1]
+        for place in range(self._free.count):
+            found = self._free.items[place]
+            rank = found >> _MOST_TRAINS
+            route = ranking.routes.items[rank]
+            for later in range(train, trains):
+                if (
+                    has_bit(found, later)
+                    and self._top_revenue[later] - self._revenue.items[route] < spare_revenue
+                    and self._top_worth[later] - self._worth.items[route] < spare_worth
+                ):
+                    rest.routes.add(route)
+                    skipped += i64(rank < first_rank)
+                    break
+        self._steps_left -= rest.routes.count
+        self._index_routes(rest)
+        self._assign(rest, train, skipped, total)
+
+    def _find_free(self, ranking: _Ranking, train: i64, first_rank: i64, lacking: i64) -> None:
+        """List the free routes, and note the best that each train from this one on could take."""
+        trains, spans, ranked = self.trains.count, self.trains.items, ranking.routes.items
+        self._free.count = 0
+        for later in range(train, trains):
+            self._top_worth[later] = self._top_revenue[later] = 0
+        are_alike = spans[train] == spans[trains - 1]
         for word in range(first_rank // _WORD if are_alike else i64(0), ranking.words):
-            worth = self._worth.items[ranked[word * _WORD]]
-            if worth + max(richest, worth) * (left - 1) <= lacking:
+            worth = hope = self._worth.items[ranked[word * _WORD]]
+            least = _ENDLESS
+            for later in range(train, trains):
+                hope += max(self._top_worth[later], worth)
+                least = min(least, max(self._top_worth[later], worth))
+            if hope - least <= lacking:
                 break
             self._steps_left -= 1
-            free = self._free_ranks(ranking, 0, word)
+            is_early = (word + 1) * _WORD <= first_rank
+            barred = _FULL
+            for later in range(train, trains):
+                if not is_early or spans[later] != spans[train]:
+                    barred &= ranking.too_long.items[word * trains + later]
+            free = self._free_ranks(ranking, barred, word)
             while free:
-                rank = word * _WORD + first_bit(free)
+                place = first_bit(free)
                 free &= free - 1
-                rest.routes.add(ranked[rank])
-                richest = max(richest, self._worth.items[ranked[rank]])
-                skipped += i64(rank < first_rank)
-        if richest * left > lacking:
-            self._steps_left -= rest.routes.count
-            self._index_routes(rest)
-            self._assign(rest, train, skipped, total)
+                rank = word * _WORD + place
+                worth, revenue = self._worth.items[ranked[rank]], self._revenue.items[ranked[rank]]
+                found = rank << _MOST_TRAINS
+                for later in range(train, trains):
+                    is_passed = rank < first_rank and spans[later] == spans[train]
+                    if is_passed or has_bit(ranking.too_long.items[word * trains + later], place):
+                        continue
+                    found |= bit(later)
+                    self._top_worth[later] = max(self._top_worth[later], worth)
+                    self._top_revenue[later] = max(self._top_revenue[later], revenue)
+                self._free.add(found)
 
     def _short_enough(self, ranking: _Ranking, first: i64, word: i64) -> i64:
         """Return the ranks that every train from `first` on could run."""

@@ -1,7 +1,9 @@
 """`BatchEnv` plays the AEC environment's games, many at once."""
 
 import copy
+import gc
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -79,6 +81,24 @@ def test_actions_may_be_any_integers_in_any_layout(title, dtype):
     actions = actions_in(batch.reset(), random.Random(0))
     strided = np.repeat(actions, 2).astype(dtype)[::2]
     np.testing.assert_equal(tuple(batch.step(strided)), tuple(twin.step(actions.tolist())))
+
+
+def test_steps_leave_nothing_behind(title):
+    batch = gym18xx.BatchEnv(**richest_setting(title), games=32)
+
+    def held_after_a_replay():
+        step = batch.reset()
+        for _ in range(200):
+            step = batch.step(step.action_mask.argmax(axis=1))
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        _, before, after = (held_after_a_replay() for _ in range(3))
+    finally:
+        tracemalloc.stop()
+    assert after - before < 200 * 32 * 2  # a quarter of what the actions alone would take
 
 
 def test_a_reset_forgets_the_games_and_a_fetched_game_is_a_copy(title):
