@@ -78,6 +78,13 @@ def learn_lessons(
     random, agreement = np.random.default_rng(seed), 0.0
     head_start = min(config.memory, config.steps / config.reuse) / 4
     with progress(stage.capitalize(), config.steps, config.minutes, notes) as task:
+        # A slow teacher gets half of the time that is left for its head start.
+        cut_off = (1 + task.time_used()) / 2
+        while task.fraction < 1 and memory.count <= head_start * (1 - task.fraction):
+            memory.add_a_game(games)
+            task.update(task.done, f"{memory.games:,} games")
+            if task.time_used() >= cut_off:
+                head_start = min(head_start, memory.count - 1)
         while (fraction := task.fraction) < 1:
             # The head start is used up by the end, so no game is played for nothing.
             while memory.count <= head_start * (1 - fraction) + (task.done - first) / config.reuse:

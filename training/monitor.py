@@ -37,10 +37,10 @@ class Task:
     @property
     def fraction(self) -> float:
         # The clock runs only in the limit's second half, so a job that is on time never feels it.
-        by_time = 2 * self._time_used() - 1
+        by_time = 2 * self.time_used() - 1
         return min(max(self.done / self.steps if self.steps else 1.0, by_time), 1.0)
 
-    def _time_used(self) -> float:
+    def time_used(self) -> float:
         return (
             min((time.monotonic() - self._started) / self._seconds, 1.0) if self._seconds else 0.0
         )
@@ -48,7 +48,7 @@ class Task:
     def update(self, done: int, note: str = "") -> None:
         self.done = done
         self._notes.update(steps=done, seconds=time.monotonic() - self._started)
-        fraction = max(self.fraction, self._time_used())
+        fraction = max(self.fraction, self.time_used())
         self._bar.update(self._id, completed=fraction, note=note)
         if self._bar.disable and time.monotonic() - self._said > _QUIET_SECONDS:
             self._said = time.monotonic()

@@ -46,6 +46,17 @@ def test_titles(command):
     assert "John Puddifoot" in command("titles")
 
 
+def test_a_command_keeps_torch_to_one_thread(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    code = (
+        "from gym18xx.cli import main\n"
+        "try: main()\n"
+        "finally: import torch; print(torch.get_num_threads())"
+    )
+    done = subprocess.run([sys.executable, "-c", code, "titles"], capture_output=True, check=True)
+    assert done.stdout.split()[-1] == b"1"
+
+
 def test_replay(command, game):
     result = command("replay game.json --json")
     assert (result["finished"], result["scores"]) == (False, game.scores())

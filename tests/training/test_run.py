@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -11,7 +12,9 @@ from gym18xx.agents.loading import load_policy
 from gym18xx.agents.weights import WEIGHTS
 from gym18xx.cli.train import train as train_command
 from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.training import monitor
 from gym18xx.training.config import TrainingConfig
+from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.run import train
 
 SMALL = {"max_moves": 60, "network": {"width": 16, "depth": 1}, "evaluation": {"games": 4}}
@@ -83,6 +86,15 @@ def test_a_limit_in_minutes_ends_a_stage_and_still_saves(tmp_path):
     result = run(tmp_path, imitation=IMITATION | endless, ppo=PPO | endless)
     assert sum(result["steps"].values()) < 100
     assert load_checkpoint(tmp_path).network.width == 16
+
+
+def test_a_slow_teacher_leaves_time_to_learn_and_ends_on_time(tmp_path, monkeypatch):
+    played, play = [], Demonstrator.__call__
+    monkeypatch.setattr(Demonstrator, "__call__", lambda *job: played.append(job) or play(*job))
+    monkeypatch.setattr(monitor, "time", SimpleNamespace(monotonic=lambda: 60.0 * len(played)))
+    result = run(tmp_path, imitation=IMITATION | {"steps": 10**9, "minutes": 10})
+    assert 10 <= len(played) <= 11
+    assert result["steps"]["imitation"] > IMITATION["batch_size"]
 
 
 def test_an_earlier_run_is_not_overwritten(tmp_path):

@@ -28,6 +28,8 @@ for command in COMMANDS:
 def main() -> None:
     # Set before any worker starts or pygame loads, so that standard output holds only results.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    # Torch's threads gain nothing on single positions, and crawl when a core is busy.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
