@@ -2,19 +2,18 @@
 
 It lists every route that one of the trains could run, sorts them by revenue, and gives the trains
 routes in turn, by branch and bound. For each gate it keeps a bit set of the routes that use it, so
-one machine word rules out sixty overlapping routes at once. If that drags on, it finds a ceiling
-for each route, and searches again among the few routes that could be in the best run.
+one machine word rules out sixty overlapping routes at once. That is quickest for few routes. With
+many, or if it drags on, `Disputes` takes over.
 """
 
 from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
-from gym18xx.envs.engine.ceilings import TEN, Ceilings
+from gym18xx.envs.engine.disputes import Disputes
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position, shed
 from gym18xx.envs.engine.tables import Stack, bit, filled, first_bit, has_bit
@@ -24,24 +23,9 @@ _WORD: Final[i64] = 60
 _FULL: Final[i64] = (1 << 60) - 1
 _MOST_TRAINS: Final = 16
 _MOST_ALIKE: Final = 8
-_FEW_WORDS: Final = 16
-_ENDLESS: Final[i64] = 1 << 60
-PATIENCE: Final[i64] = 5_000  # the routes, and the steps, beyond which ceilings pay
-_TURNS: Final[i64] = 4
-_SHORTLIST: Final[i64] = 1_500
+_TEN: Final[i64] = 10  # every revenue is a multiple of it
+PATIENCE: Final[i64] = 5_000  # the routes, and the steps, beyond which `Disputes` is quicker
 _A_CITY: Final = 256  # a route's size counts its stops, and above them those that are not towns
-
-
-class _Ranking:
-    """Routes, richest first, with bit sets over their ranks."""
-
-    def __init__(self) -> None:
-        self.routes: Final = Stack()
-        self.words: i64 = 0
-        self.users: Final = Stack()  # by word and gate: the ranks that use the gate
-        self.too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
-        self.hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
-        self.first_taken: i64 = 0  # the gates taken before this one touch none of the routes
 
 
 class RouteSearch:
@@ -69,20 +53,17 @@ class RouteSearch:
         self._revenue: Final = Stack()
         self._size: Final = Stack()
         self._room: Final = Stack()  # by number of cities: the most stops that any train may make
-        self._rankings: Final = vec[_Ranking]([_Ranking() for _ in range(_MOST_TRAINS)])
+        self._ranked: Final = Stack()  # the routes, richest first
+        self._words: i64 = 0
+        self._users: Final = Stack()  # by word and gate: the ranks that use the gate
+        self._too_long: Final = Stack()  # by word and train: the ranks that the train cannot run
+        self._hope: Final = filled(_MOST_TRAINS + 1)  # by train: a bound on it and the later ones
         self._tally: Final = Stack()
         self._taken: Final = Stack()  # the gates of the routes chosen so far
         self._chosen: Final = filled(_MOST_TRAINS)
         self._outruns_all: Final = filled(_MOST_TRAINS)  # by train: it can run later ones' routes
-        self._free: Final = Stack()  # ranks, each above a bit for each train that may take it
-        self._top_worth: Final = filled(_MOST_TRAINS)  # by train, among the free routes
-        self._top_revenue: Final = filled(_MOST_TRAINS)
-        self._ceilings: Final = Ceilings(self.legs, self._parent, self._leg, self._revenue)
-        self._worth = self._revenue  # what routes are ranked and bounded by; see `_bar`
-        self._scale: i64 = 1
-        self._margin: i64 = 0
-        self._unranked: Final = Stack()
-        self._steps_left: i64 = _ENDLESS
+        self._disputes: Final = Disputes(self.legs, self._parent, self._leg, self._revenue)
+        self._steps_left: i64 = 0
         self.patience: i64 = PATIENCE
 
     def use_trains_of(self, pos: Position, company: i64) -> None:
@@ -102,49 +83,26 @@ class RouteSearch:
         if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
             self._pick_one_route()
         elif self._revenue.count:
-            is_done = False
-            if self._leg.count <= self.patience:
-                self._rank_routes(self._rankings[0].routes)
-                is_done = self._search(self.patience)
-            if not is_done:
-                self._search_under_ceilings()
+            self._rank_routes()
+            self._give_out_routes()
         return self.best_total
 
-    def _search(self, steps: i64) -> bool:
-        """Search the ranked routes, and say whether the steps were enough."""
-        self._steps_left = steps
-        self._taken.count = 0
-        self._index_routes(self._rankings[0])
-        self._assign(self._rankings[0], 0, 0, 0)
-        return self._steps_left >= 0
-
-    def _search_under_ceilings(self) -> None:
-        """Take turns: a better run lowers the ceilings, and lower ceilings point to better runs."""
-        ceilings, trains = self._ceilings, self.trains.count
-        ceilings.runners.zeroed(self._leg.count)
-        for route in range(self._leg.count):
-            for train in range(trains):
-                ceilings.runners.items[route] |= i64(self._fits(route, train)) << train
-        ceilings.start(trains, self.best_total)
-        self._worth, self._scale = ceilings.worth, TEN
-        for turn in range(_TURNS + 1):
-            if turn:
-                ceilings.refine(trains, self.best_total)
-            if not ceilings.may_beat(self.best_total):
-                break
-            most = _SHORTLIST if turn < _TURNS else _ENDLESS
-            unsearched = ceilings.shortlist(self._unranked, self.best_total, most)
-            self._margin = (TEN - ceilings.refund()) * TEN - 1
-            self._sort_into(self._rankings[0].routes)
-            steps = (PATIENCE << turn) + 4 * self._unranked.count
-            is_done = self._search(steps if turn < _TURNS else _ENDLESS)
-            if is_done and self.best_total + TEN >= unsearched:
-                break
-        self._worth, self._scale, self._margin = self._revenue, 1, 0
-
-    def _bar(self) -> i64:
-        """Return the worth that a run must exceed if it is to be the best so far."""
-        return self.best_total * self._scale + self._margin
+    def _give_out_routes(self) -> None:
+        """Look among the ranked routes for a better run than `best`."""
+        if self._leg.count <= self.patience:
+            self._steps_left = self.patience
+            self._taken.count = 0
+            self._index_routes()
+            self._assign(0, 0, 0)
+            if self._steps_left >= 0:
+                return
+        runners = self._disputes.runners
+        runners.zeroed(self._leg.count)
+        for train in range(self.trains.count):
+            for route in range(self._leg.count):
+                runners.items[route] |= i64(self._fits(route, train)) << train
+        known = self.best_total
+        self.best_total = self._disputes.settle(self._ranked, self.trains, known, self.best)
 
     def revenue_of(self, route: i64) -> i64:
         return self._revenue.items[route]
@@ -276,48 +234,42 @@ class RouteSearch:
         for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
             self._in_use[legs.gates.items[index]] = used
 
-    def _rank_routes(self, ranked: Stack) -> None:
-        self._unranked.resize(self._leg.count)
-        for route in range(self._leg.count):
-            self._unranked.items[route] = route
-        self._sort_into(ranked)
-
-    def _sort_into(self, ranked: Stack) -> None:
-        """Sort by counting: worths are small multiples of ten."""
-        routes, count, worths = self._unranked.items, self._unranked.count, self._worth.items
+    def _rank_routes(self) -> None:
+        """Sort by counting: revenues are small multiples of ten."""
+        count, revenues = self._revenue.count, self._revenue.items
         top: i64 = 0
-        for place in range(count):
-            top = max(top, worths[routes[place]] // TEN)
+        for route in range(count):
+            top = max(top, revenues[route])
+        top //= _TEN
         self._tally.zeroed(top + 2)
-        ranked.zeroed(count)
+        self._ranked.resize(count)
         starts = self._tally.items
-        for place in range(count):
-            starts[top - worths[routes[place]] // TEN + 1] += 1
+        for route in range(count):
+            starts[top - revenues[route] // _TEN + 1] += 1
         for level in range(top + 1):
             starts[level + 1] += starts[level]
-        for place in range(count):
-            level = top - worths[routes[place]] // TEN
-            ranked.items[starts[level]] = routes[place]
+        for route in range(count):
+            level = top - revenues[route] // _TEN
+            self._ranked.items[starts[level]] = route
             starts[level] += 1
 
-    def _index_routes(self, ranking: _Ranking) -> None:
+    def _index_routes(self) -> None:
         legs = self.legs
         trains = self.trains.count
-        ranking.first_taken = self._taken.count
-        ranking.words = (ranking.routes.count + _WORD - 1) // _WORD
-        ranking.users.zeroed(ranking.words * legs.gate_count)
-        ranking.too_long.zeroed(ranking.words * trains)
-        users, hope = ranking.users.items, ranking.hope
+        self._words = (self._ranked.count + _WORD - 1) // _WORD
+        self._users.zeroed(self._words * legs.gate_count)
+        self._too_long.zeroed(self._words * trains)
+        users, hope = self._users.items, self._hope
         for train in range(trains + 1):
             hope[train] = 0
-        for rank in range(ranking.routes.count):
-            route = ranking.routes.items[rank]
+        for rank in range(self._ranked.count):
+            route = self._ranked.items[rank]
             word, flag = rank // _WORD, bit(rank % _WORD)
             for train in range(trains):
                 if not self._fits(route, train):
-                    ranking.too_long.items[word * trains + train] |= flag
+                    self._too_long.items[word * trains + train] |= flag
                 elif hope[train] == 0:
-                    hope[train] = self._worth.items[route]
+                    hope[train] = self._revenue.items[route]
             while route != NOWHERE:
                 leg = self._leg.items[route]
                 for index in range(legs.gates_from.items[leg], legs.gates_from.items[leg + 1]):
@@ -326,150 +278,62 @@ class RouteSearch:
         for train in range(trains - 1, -1, -1):
             hope[train] += hope[train + 1]
 
-    def _assign(self, ranking: _Ranking, train: i64, first_rank: i64, total: i64) -> None:
+    def _assign(self, train: i64, first_rank: i64, total: i64) -> None:
         """Try this train on each route from `first_rank` on.
 
         Where two trains could trade routes, only the earlier one gets the richer. A train stands
         idle only beside one that can run some route that it cannot.
         """
         trains = self.trains.count
-        if total > self._bar():
-            self._keep_if_best(train)
+        if total > self.best_total:
+            self.best_total = total
+            for other in range(trains):
+                self.best[other] = self._chosen[other] if other < train else NOWHERE
         if train == trains:
             return
         unlike = train + 1
         while unlike < trains and self.trains.items[unlike] == self.trains.items[train]:
             unlike += 1
         leads = unlike < trains and self._outruns_all[train] != 0
-        for word in range(first_rank // _WORD, ranking.words):
+        for word in range(first_rank // _WORD, self._words):
             self._steps_left -= 1
-            if not self._may_improve(ranking, train, unlike, word * _WORD, total):
+            if not self._may_improve(train, unlike, word * _WORD, total):
                 break
-            ruled_out = ranking.too_long.items[word * trains + train]
+            ruled_out = self._too_long.items[word * trains + train]
             # A route that all later trains could run must be richer than any of theirs.
-            for_all = self._short_enough(ranking, unlike, word) if leads else i64(0)
-            if for_all and not self._may_improve(ranking, train, trains, word * _WORD, total):
+            for_all = self._short_enough(unlike, word) if leads else i64(0)
+            if for_all and not self._may_improve(train, trains, word * _WORD, total):
                 ruled_out |= for_all
-            free = self._free_ranks(ranking, ruled_out, word)
+            free = self._free_ranks(ruled_out, word)
             while free:
                 rank = word * _WORD + first_bit(free)
                 free &= free - 1
                 if rank < first_rank:
                     continue
-                if not self._may_improve(ranking, train, unlike, rank, total):
+                if not self._may_improve(train, unlike, rank, total):
                     break
-                route = ranking.routes.items[rank]
+                route = self._ranked.items[rank]
                 taken = self._taken.count
                 if train + 1 < trains:
                     self._take(route)
                 self._chosen[train] = route
                 in_order = unlike > train + 1 or has_bit(for_all, rank - word * _WORD)
                 following = rank + 1 if in_order else i64(0)
-                earned = total + self._worth.items[route]
-                if train + 2 < trains and ranking.words > _FEW_WORDS:
-                    self._assign_among_the_rest(ranking, train + 1, following, earned)
-                else:
-                    self._assign(ranking, train + 1, following, earned)
+                self._assign(train + 1, following, total + self._revenue.items[route])
                 self._taken.count = taken
                 self._steps_left -= 1
                 if self._steps_left < 0:
                     return
-        if not self._outruns_all[train] and total + ranking.hope[unlike] > self._bar():
+        if not self._outruns_all[train] and total + self._hope[unlike] > self.best_total:
             for other in range(train, unlike):
                 self._chosen[other] = NOWHERE
-            self._assign(ranking, unlike, 0, total)
+            self._assign(unlike, 0, total)
 
-    def _revenue_before(self, train: i64) -> i64:
-        revenue: i64 = 0
-        for earlier in range(train):
-            if self._chosen[earlier] != NOWHERE:
-                revenue += self._revenue.items[self._chosen[earlier]]
-        return revenue
-
-    def _keep_if_best(self, assigned: i64) -> None:
-        revenue = self._revenue_before(assigned)
-        if revenue > self.best_total:
-            self.best_total = revenue
-            for train in range(self.trains.count):
-                self.best[train] = self._chosen[train] if train < assigned else NOWHERE
-
-    def _assign_among_the_rest(
-        self, ranking: _Ranking, train: i64, first_rank: i64, total: i64
-    ) -> None:
-        """Rank afresh the few free routes that could complete a better run.
-
-        Fees can flatter a poor route, so both its worth and its plain revenue must be enough.
-        """
-        rest, trains = self._rankings[train], self.trains.count
-        spare_worth = total - self._bar()
-        spare_revenue = self._revenue_before(train) - self.best_total
-        self._find_free(ranking, train, first_rank, -spare_worth)
-        for later in range(train, trains):
-            spare_worth += self._top_worth[later]
-            spare_revenue += self._top_revenue[later]
-        if spare_worth <= 0 or spare_revenue <= 0:
-            return
-        rest.routes.count = 0
-        skipped: i64 = 0
-        for place in range(self._free.count):
-            found = self._free.items[place]
-            rank = found >> _MOST_TRAINS
-            route = ranking.routes.items[rank]
-            for later in range(train, trains):
-                if (
-                    has_bit(found, later)
-                    and self._top_revenue[later] - self._revenue.items[route] < spare_revenue
-                    and self._top_worth[later] - self._worth.items[route] < spare_worth
-                ):
-                    rest.routes.add(route)
-                    skipped += i64(rank < first_rank)
-                    break
-        self._steps_left -= rest.routes.count
-        self._index_routes(rest)
-        self._assign(rest, train, skipped, total)
-
-    def _find_free(self, ranking: _Ranking, train: i64, first_rank: i64, lacking: i64) -> None:
-        """List the free routes, and note the best that each train from this one on could take."""
-        trains, spans, ranked = self.trains.count, self.trains.items, ranking.routes.items
-        self._free.count = 0
-        for later in range(train, trains):
-            self._top_worth[later] = self._top_revenue[later] = 0
-        are_alike = spans[train] == spans[trains - 1]
-        for word in range(first_rank // _WORD if are_alike else i64(0), ranking.words):
-            worth = hope = self._worth.items[ranked[word * _WORD]]
-            least = _ENDLESS
-            for later in range(train, trains):
-                hope += max(self._top_worth[later], worth)
-                least = min(least, max(self._top_worth[later], worth))
-            if hope - least <= lacking:
-                break
-            self._steps_left -= 1
-            is_early = (word + 1) * _WORD <= first_rank
-            barred = _FULL
-            for later in range(train, trains):
-                if not is_early or spans[later] != spans[train]:
-                    barred &= ranking.too_long.items[word * trains + later]
-            free = self._free_ranks(ranking, barred, word)
-            while free:
-                place = first_bit(free)
-                free &= free - 1
-                rank = word * _WORD + place
-                worth, revenue = self._worth.items[ranked[rank]], self._revenue.items[ranked[rank]]
-                found = rank << _MOST_TRAINS
-                for later in range(train, trains):
-                    is_passed = rank < first_rank and spans[later] == spans[train]
-                    if is_passed or has_bit(ranking.too_long.items[word * trains + later], place):
-                        continue
-                    found |= bit(later)
-                    self._top_worth[later] = max(self._top_worth[later], worth)
-                    self._top_revenue[later] = max(self._top_revenue[later], revenue)
-                self._free.add(found)
-
-    def _short_enough(self, ranking: _Ranking, first: i64, word: i64) -> i64:
+    def _short_enough(self, first: i64, word: i64) -> i64:
         """Return the ranks that every train from `first` on could run."""
         ranks: i64 = _FULL
         for train in range(first, self.trains.count):
-            ranks &= ~ranking.too_long.items[word * self.trains.count + train]
+            ranks &= ~self._too_long.items[word * self.trains.count + train]
         return ranks
 
     def _is_outrun(self, train: i64) -> bool:
@@ -480,20 +344,18 @@ class RouteSearch:
                 return True
         return False
 
-    def _may_improve(
-        self, ranking: _Ranking, train: i64, unlike: i64, rank: i64, total: i64
-    ) -> bool:
-        worth = self._worth.items[ranking.routes.items[rank]]
-        return total + worth * (unlike - train) + ranking.hope[unlike] > self._bar()
+    def _may_improve(self, train: i64, unlike: i64, rank: i64, total: i64) -> bool:
+        revenue = self._revenue.items[self._ranked.items[rank]]
+        return total + revenue * (unlike - train) + self._hope[unlike] > self.best_total
 
-    def _free_ranks(self, ranking: _Ranking, ranks: i64, word: i64) -> i64:
+    def _free_ranks(self, ranks: i64, word: i64) -> i64:
         """Return a word's ranks, less `ranks` and those that overlap a chosen route."""
-        row, size = word * self.legs.gate_count, min(ranking.routes.count - word * _WORD, _WORD)
+        row, size = word * self.legs.gate_count, min(self._ranked.count - word * _WORD, _WORD)
         ranks |= _FULL & -bit(size)
         # The gates nearest the token were taken last, and they rule out the most.
         index = self._taken.count - 1
-        while index >= ranking.first_taken and ranks != _FULL:
-            ranks |= ranking.users.items[row + self._taken.items[index]]
+        while index >= 0 and ranks != _FULL:
+            ranks |= self._users.items[row + self._taken.items[index]]
             index -= 1
         return _FULL ^ ranks
 

@@ -56,15 +56,12 @@ class RouteSearch1825(RouteSearch):
         return self.best_total
 
     def _share_out(self, most_pairs: i64) -> None:
-        ranking = self._rankings[0]
-        self._taken.count = 0
-        self._rank_routes(ranking.routes)
+        self._rank_routes()
         best_pairs: i64 = 0
         for pairs in range(most_pairs + 1):
             before = self.best_total
             self._line_up(pairs)
-            self._index_routes(ranking)
-            self._assign(ranking, 0, 0, 0)
+            self._give_out_routes()
             best_pairs = pairs if self.best_total > before else best_pairs
         self._line_up(best_pairs)
 

@@ -1,4 +1,4 @@
-"""The search under ceilings, which only hard positions reach, finds what the plain search does."""
+"""Settling disputes, which only hard positions need, finds what the plain search does."""
 
 import pytest
 
@@ -18,14 +18,15 @@ def solved(pos, search, patience):
     return search.solve(pos, pos.operator), search.best_lines(pos, pos.operator)
 
 
-@pytest.mark.parametrize("title", ["1830", "1835"])
+@pytest.mark.parametrize(("title", "variants"), [("1830", []), ("1835", []), ("1825", ["wales"])])
 @pytest.mark.parametrize("player", ["random", "heuristic"])
-def test_an_impatient_search_earns_the_same_on_separate_track(title, player):
+def test_an_impatient_search_earns_the_same_on_separate_track(title, variants, player):
     shared_out = 0
     for seed in range(12):
-        game, agent = gym18xx.Game(title, 4, seed=seed), gym18xx.load_agent(player, seed)
+        game = gym18xx.Game(title, 4, variants=variants, seed=seed)
+        agent = gym18xx.load_agent(player, seed)
         pos = match_of(game).state
-        search = RouteSearch(pos.board)
+        search = pos.rules.new_search()
         while not game.finished:
             if pos.step.name == "run" and pos.train_total(pos.operator) > 1:
                 best = solved(pos, search, 2**60)[0]
@@ -38,14 +39,21 @@ def test_an_impatient_search_earns_the_same_on_separate_track(title, player):
     assert shared_out >= 20
 
 
-# Tangled maps on which fees leave a wide gap, with alike and unlike trains. The revenues are those
-# of a search that tries every free route for the later trains.
+# Tangled maps with alike and unlike trains, and some with more gates than fit in a word.
+# The revenues are those of a search that tries every free route for the later trains.
 @pytest.mark.parametrize(
-    ("game", "moves", "revenue"),
-    [(1059, 1308, 730), (3602, 1218, 790), (3841, 1274, 820), (4309, 1175, 730)],
+    ("stream", "game", "moves", "revenue"),
+    [
+        (7, 1059, 1308, 730),
+        (7, 3602, 1218, 790),
+        (7, 3841, 1274, 820),
+        (7, 4309, 1175, 730),
+        (2, 3575, 1156, 770),
+        (0, 3838, 1269, 870),
+    ],
 )
-def test_three_trains_on_a_tangled_map(game, moves, revenue):
-    seed = mix(7, game)
+def test_three_trains_on_a_tangled_map(stream, game, moves, revenue):
+    seed = mix(stream, game)
     match = start_match(find_rules("1835", 4), seed, DEFAULT_MAX_MOVES)
     bot = make_bot("random", "1835", seed)
     for _ in range(moves):
