@@ -30,10 +30,12 @@ from gym18xx.envs.engine.steps.trains import cheapest_price
 from gym18xx.envs.engine.tables import bit, has_bit
 from gym18xx.envs.titles.t1830.bonds import CLASS_NAMES, CLASSES
 from gym18xx.envs.titles.t1830.powers import CS_LAY, UNUSED
-from gym18xx.envs.titles.t1830.rules import TITLE, VARIANTS, Rules1830
+from gym18xx.envs.titles.t1830.rules import TITLE, Rules1830
 
 MOST_SEATS: Final[i64] = 6
 SEAT_NAMES: Final = [f"+{offset}" for offset in range(MOST_SEATS)]
+# `optional_6_train` shows in the count of 6-trains for sale.
+FLAGGED_VARIANTS: Final = ["bonds", "multiple_brown_from_ipo", "deals"]
 STEPS: Final = [
     "bidding",
     "par",
@@ -80,7 +82,7 @@ class Encoding1830(Encoding):
             [""],
             [("bank", 10_000), ("turn", 10), ("operating round", 3), ("operating rounds", 3)]
             + [("certificate limit", 20), ("cheapest train", 500), ("bank broken", 1)]
-            + each("variant", list(VARIANTS))
+            + each("variant", FLAGGED_VARIANTS)
             + each("phase", TITLE.phase_names)
             + each("for sale", trains, 6)
             + each("discarded", trains)

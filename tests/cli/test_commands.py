@@ -42,7 +42,7 @@ def game(tmp_path):
 def test_titles(command):
     row = next(row for row in command("titles --json") if row["id"] == "1830")
     assert row["players"] == [2, 3, 4, 5, 6]
-    assert row["variants"] == ["bonds", "multiple_brown_from_ipo", "deals"]
+    assert row["variants"] == ["bonds", "multiple_brown_from_ipo", "optional_6_train", "deals"]
     assert "John Puddifoot" in command("titles")
 
 

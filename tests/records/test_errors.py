@@ -79,7 +79,7 @@ def test_no_action_follows_the_end():
         ({"players": [{"name": "Ann"}]}, ["2 to 6", "not 1"]),
         ({"players": [{"name": "Ann"}] * 2}, ["'Ann'", "of their own"]),
         ({"players": ["Ann", "Bob"]}, ["'Ann'", "object"]),
-        ({"settings": {"optional_rules": ["optional_6_train"]}}, ["'optional_6_train'", "bonds"]),
+        ({"settings": {"optional_rules": ["optional_7_train"]}}, ["'optional_7_train'", "bonds"]),
         ({"gym18xx": {"format": 99}}, ["99", "update"]),
         ({"actions": {}}, ["'actions'", "list"]),
         ({"actions": [5]}, ["Action 1", "not 5"]),

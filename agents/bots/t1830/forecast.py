@@ -415,7 +415,7 @@ class Forecast:
         self._left -= 1
         if self._left == 0 and train + 1 < TYPES:
             self._next += 1
-            self._left = self.title.trains[train + 1].count
+            self._left = pos.title.trains[train + 1].count
         phase = self.title.phases[train]
         if phase is not self._phase and not (self._phase.rusts > phase.rusts):
             self._phase = phase

@@ -35,24 +35,27 @@ from gym18xx.envs.titles.t1830.powers import (
 )
 
 TITLE: Final = load_title("gym18xx.envs.titles.t1830")
+_WITH_THIRD_6: Final = load_title("gym18xx.envs.titles.t1830", ["optional_6_train.toml"])
 VARIANTS: Final = {
     "bonds": "companies issue bonds and players hold them (John Puddifoot's rules)",
     "multiple_brown_from_ipo": "several brown-zone shares in a turn may include unsold ones",
+    "optional_6_train": "the bank has three 6-trains in place of two",
     "deals": "privates and trains may be sold between different players, with consent",
 }
 
 
 class Rules1830(Rules):
     def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
-        super().__init__(TITLE, players, variants)
+        title = _WITH_THIRD_6 if "optional_6_train" in variants else TITLE
+        super().__init__(title, players, variants)
         self.multiple_from_unsold: Final = "multiple_brown_from_ipo" in variants
         self.bids: Final = Bids(self)
         self.cs_lay: Final = PrivateLay(self, CS_LAY, "CS")
         self.dh_lay: Final = DHLay(self, DH_LAY, "DH")
         self.bonds: Final = Bonds(self) if "bonds" in variants else None
-        self.extras.append(BOCloses(TITLE))
+        self.extras.append(BOCloses(title))
         self.opening = Auction(self.bids)
-        exchange = MHExchange(TITLE)
+        exchange = MHExchange(title)
         self.stock = self._stock_round(exchange)
         self.operating = self._operating_round(exchange)
         if self.bonds is not None:
