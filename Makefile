@@ -5,9 +5,10 @@ GYM18XX_OPT_LEVEL ?= 2
 BIN := .venv/bin
 COMPILED := .venv/compiled-O$(GYM18XX_OPT_LEVEL)
 SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name '*.py') \
-	envs/hall.py envs/rewards.py envs/table.py
+	envs/hall.py envs/rewards.py envs/table.py $(shell find envs agents -name '*.[ch]')
+LINKS := agents configs envs training
 
-.PHONY: all train test lint bench clean
+.PHONY: all train test lint bench clean links
 
 all: $(COMPILED)
 
@@ -30,7 +31,16 @@ clean:
 	find src envs agents -name '*.so' -delete
 	rm -rf build .venv/compiled-O*
 
-.venv/installed: requirements.lock pyproject.toml
+# A copy in a link's place would hide every edit, and Git writes a text file where links are off.
+links:
+	@for name in $(LINKS); do \
+		test -L src/gym18xx/$$name && test src/gym18xx/$$name -ef $$name && continue; \
+		echo "src/gym18xx/$$name is not a link to $$name/. Move it away, then run:" \
+			"ln -s ../../$$name src/gym18xx/$$name" >&2; broken=1; \
+	done; test -z "$$broken" || { echo "Or clone again with" \
+		"'git clone -c core.symlinks=true', on a file system that has links." >&2; exit 1; }
+
+.venv/installed: requirements.lock pyproject.toml | links
 	@test -e $@ || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "gym18xx needs Python 3.11 or later. Try: make PYTHON=python3.12" >&2; exit 1; }
 	test -e $@ || $(PYTHON) -m venv .venv

@@ -2,16 +2,20 @@
 
 import os
 import re
+import shlex
+import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mypyc.build import mypycify
-from setuptools import setup
+from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import CCompilerError, ExecError, PlatformError
+from setuptools.errors import CCompilerError
 
 PACKAGE = Path("src/gym18xx")
+LINKS = ["agents", "configs", "envs", "training"]
 COMPILED = [
     "envs/engine/**/*.py",
     "envs/titles/*/*.py",
@@ -37,7 +41,9 @@ OPT_LEVEL = os.environ.get("GYM18XX_OPT_LEVEL", "2")
 
 # One of our functions, as mypyc writes it. All else in its C is for import and for Python's calls.
 FUNCTION = re.compile(r"^[^\s#][^\n(]*\b(CPyDef_\w+)\([^\n;]*\) \{\n.*?^\}\n", re.M | re.S)
-SELDOM_CALLED = re.compile(r"__top_level__|describe|snapshot|_setup$")
+SELDOM_CALLED = ["__top_level__", "describe", "snapshot"]
+NEVER_INLINED = ["Stack____grow"]  # it would bloat `Stack.add`
+TRACEBACK = "CPy_AddTraceback"
 RUNTIME = re.compile(r"^#include <(.+)\.c>\n", re.M)
 ITS_HEADER = r"#if __has_include(<\1.h>)\n#include <\1.h>\n#endif\n"
 INCLUDE = re.compile(r"^#include .*\n", re.M)
@@ -47,47 +53,66 @@ MOST_LINES_INLINED = 130
 PARTS = 4
 
 
-class BuildOrInterpret(build_ext):
-    """Without a C compiler the same source runs interpreted, and warns on import."""
+class Build(build_ext):
+    """Compiles mypyc's C in parts, on all cores, and any other extension as usual."""
 
-    def run(self):
+    def build_extension(self, extension: Extension) -> None:
         try:
-            super().run()
-        except (CCompilerError, ExecError, PlatformError) as error:
-            print(f"warning: gym18xx will run interpreted: {error}", file=sys.stderr)
-            self.extensions = []
+            for generated in [source for source in extension.sources if "__native" in source]:
+                extension.sources.remove(generated)
+                extension.depends += [generated, "setup.py"]
+                extension.extra_objects += self.compile_parts(extension, split(Path(generated)))
+            super().build_extension(extension)
+        except CCompilerError as error:
+            sys.exit(
+                f"error: {extension.name} did not compile: {error}\n"
+                "GYM18XX_COMPILE=0 installs gym18xx uncompiled, and many times slower."
+            )
 
-    def build_extensions(self):
-        engine, *_ = self.extensions
-        generated = next(source for source in engine.sources if "__native" in source)
-        engine.sources.remove(generated)
-        engine.depends.append(generated)
-        glue, *parts = split(Path(generated))
+    def compile_parts(self, extension: Extension, sources: list[Path]) -> list[str]:
+        glue, *parts = sources
 
-        def compile_part(source):
+        def compile_part(source: Path) -> str:
             level = "0" if source == glue else OPT_LEVEL
             return self.compiler.compile(
                 [str(source)],
                 self.build_temp,
-                include_dirs=engine.include_dirs,
-                extra_postargs=[*engine.extra_compile_args, f"-O{level}"],
-            )
+                include_dirs=extension.include_dirs,
+                extra_postargs=[*extension.extra_compile_args, f"-O{level}"],
+            )[0]
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for objects in pool.map(compile_part, [*parts, glue]):
-                engine.extra_objects += objects
-        super().build_extensions()
+            return list(pool.map(compile_part, [*parts, glue]))
 
 
-def split(generated):
+def check_rewrites(text: str) -> None:
+    """A rewrite that matched nothing would cost speed without a word."""
+    names = " ".join(FUNCTION.findall(text))
+    matched = {
+        "FUNCTION": names,
+        "INCLUDE": INCLUDE.search(text),
+        "INDEX_CHECK": INDEX_CHECK.search(text),
+        "RUNTIME": RUNTIME.search(text),
+        "TRACEBACK": f"{TRACEBACK}(" in text,
+        **{repr(name): name in names for name in SELDOM_CALLED + NEVER_INLINED},
+    }
+    if missed := [rewrite for rewrite, match in matched.items() if not match]:
+        sys.exit(
+            f"error: nothing in mypyc's C matches {', '.join(missed)}. Use the mypy that "
+            "pyproject.toml names, or bring that rewrite in setup.py up to date."
+        )
+
+
+def split(generated: Path) -> list[Path]:
     """Write the C file as several: the glue, and then our functions, which are worth optimising.
 
     Each part also gets the other parts' small functions, only to inline them.
     """
     text, functions = generated.read_text(), []
+    check_rewrites(text)
 
-    def take(function):
-        if SELDOM_CALLED.search(function[1]):
+    def take(function: re.Match[str]) -> str:
+        if any(name in function[1] for name in SELDOM_CALLED):
             return function[0]
         functions.append(INDEX_CHECK.sub(r"\1(likely\2)", function[0]))
         return ""
@@ -96,12 +121,12 @@ def split(generated):
     includes = "".join(INCLUDE.findall(text))
     parts = [includes, *[RUNTIME.sub(ITS_HEADER, includes)] * (PARTS - 1)]
     # Traceback entries make the smallest function too big to inline. An unoptimised build has them.
-    parts = [[part, "#define CPy_AddTraceback(...)\n" * (OPT_LEVEL != "0")] for part in parts]
+    parts = [[part, f"#define {TRACEBACK}(...)\n" * (OPT_LEVEL != "0")] for part in parts]
     size, written = sum(map(len, functions)), 0
     for function in functions:
         home = parts[written * PARTS // size]
         written += len(function)
-        if "Stack____grow" in function.partition("(")[0]:  # inlined, it would bloat `Stack.add`
+        if any(name in function.partition("(")[0] for name in NEVER_INLINED):
             home += ["__attribute__((noinline)) ", function]
         elif function.count("\n") > MOST_LINES_INLINED:
             home.append(function)
@@ -114,13 +139,38 @@ def split(generated):
     return paths
 
 
-def extensions():
-    metadata_only = not {"dist_info", "egg_info", "sdist"}.isdisjoint(sys.argv)
-    if metadata_only or os.environ.get("GYM18XX_COMPILE") == "0":
-        return []
-    paths = {path for pattern in COMPILED for path in PACKAGE.glob(pattern)}
+def check_links() -> None:
+    """A source distribution has folders in their place, which serve as well."""
+    if broken := [name for name in LINKS if not (PACKAGE / name).is_dir()]:
+        cures = [f"ln -sf ../../{name} {PACKAGE / name}" for name in broken]
+        sys.exit(
+            f"error: {PACKAGE} lacks its links to {', '.join(broken)}. Clone again with "
+            "`git clone -c core.symlinks=true`, on a file system that has links, or run:\n  "
+            + "\n  ".join(cures)
+        )
+
+
+def missing_tool() -> str | None:
+    """Only a tool's absence excuses a build, so this compiles nothing that could fail."""
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
+    try:
+        # macOS has a `cc` that only fails, until its developer tools are installed.
+        subprocess.run([*shlex.split(compiler), "--version"], capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return f"there is no C compiler `{compiler}` (CC names another)"
+    header = Path(sysconfig.get_path("include"), "Python.h")
+    return None if header.exists() else f"Python's headers are not in {header.parent}"
+
+
+def engine_extensions() -> list[Extension]:
+    paths = set()
+    for pattern in COMPILED:
+        found = {str(path) for path in PACKAGE.glob(pattern) if path.stem not in INTERPRETED}
+        if not found:
+            sys.exit(f"error: no module matches {pattern}, which setup.py is to compile.")
+        paths |= found
     engine, *shims = mypycify(
-        MYPY_FLAGS + sorted(str(path) for path in paths if path.stem not in INTERPRETED),
+        MYPY_FLAGS + sorted(paths),
         group_name="gym18xx._compiled",
         opt_level=OPT_LEVEL,
         debug_level="0",
@@ -129,4 +179,16 @@ def extensions():
     return [engine, *shims]
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": BuildOrInterpret})
+def extensions() -> list[Extension]:
+    metadata_only = not {"dist_info", "egg_info", "sdist"}.isdisjoint(sys.argv)
+    if metadata_only or os.environ.get("GYM18XX_COMPILE") == "0":
+        return []
+    if missing := missing_tool():
+        print(f"warning: gym18xx will run interpreted: {missing}.", file=sys.stderr)
+        return []
+    return engine_extensions()
+
+
+if __name__ == "__main__":
+    check_links()
+    setup(ext_modules=extensions(), cmdclass={"build_ext": Build})
