@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
-from gym18xx.envs.engine.errors import InputError, one_of, quote
+from gym18xx.envs.engine.errors import InputError, one_of, printable, quote
 from gym18xx.envs.records.files import StrPath, read_text
 
 FORMAT = 1
@@ -49,12 +49,19 @@ def read_config(
     name = quote(os.fspath(source), 300)
     try:
         data = _lower_keys(tomllib.loads(_read(source)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"The config {name} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise InputError(f"The config {name} is nested too deeply to read.") from None
+    except tomllib.TOMLDecodeError as error:
+        # The parser's message quotes the file, and ends with the place.
+        cause, at, place = str(error).rpartition(" (at ")
+        raise InputError(
+            f"The config {name} is not valid TOML: {printable(cause, 200)}{at}{place}. "
+            "Correct it, and save it as UTF-8."
+        ) from None
     version = data.get("format", FORMAT)
     if isinstance(version, int) and version > FORMAT:
         raise InputError(
-            f"The config {name} has format {version}, newer than {FORMAT}. Update gym18xx."
+            f"The config {name} has format {quote(version)}, newer than {FORMAT}. Update gym18xx."
         )
     try:
         return model.model_validate(data | (replaced or {}))

@@ -2,9 +2,17 @@
 
 from collections.abc import Iterable
 
+LONGEST_MESSAGE = 3_000
+
 
 class InputError(ValueError):
-    """Bad input from a user. The message names the cause and what would work."""
+    """Bad input from a user. The message names the cause and what would work.
+
+    It is one printable line, even where it repeats a library's words about a user's file.
+    """
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message, LONGEST_MESSAGE))
 
 
 class IllegalMoveError(InputError):
@@ -19,15 +27,22 @@ class RecordError(InputError):
     """A game record that cannot be read or replayed."""
 
 
+def printable(text: str, limit: int = 24) -> str:
+    """Keep a user's text from moving the cursor, or from filling a message or a table."""
+    shown = text[: limit + 1]
+    if not shown.isprintable():
+        shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in shown)
+    return shown if len(shown) <= limit else shown[: limit - 3] + "..."
+
+
 def quote(value: object, limit: int = 80) -> str:
     """Show a user's value in a message, with control characters escaped and a bounded length."""
     try:
-        text = repr(value)
+        return printable(repr(value), limit)
     except (RecursionError, ValueError):
-        text = f"an oversized {type(value).__name__}"
-    return text if len(text) <= limit else text[: limit - 3] + "..."
+        return f"an oversized {type(value).__name__}"
 
 
 def one_of(names: Iterable[object]) -> str:
-    """List the values that would work."""
-    return ", ".join(str(name) for name in names) or "none"
+    """List the values that would work. They may be a user's own, such as players' names."""
+    return ", ".join(printable(str(name), 80) for name in names) or "none"

@@ -1,4 +1,4 @@
-"""Reading users' files as people really save them, and writing files atomically."""
+"""Reading users' files, and writing files atomically."""
 
 import json
 import os
@@ -24,33 +24,29 @@ def read_bytes(path: StrPath, most_bytes: int) -> bytes:
     return data
 
 
-def decode_text(data: bytes, name: str) -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or Windows-1252."""
-    encoding = json.detect_encoding(data)
-    for attempt in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{name} is not text. Save it as UTF-8.")
-
-
 def decode_json(data: bytes, name: str) -> Any:
-    text = decode_text(data, name)
     try:
-        return json.loads(text)
+        return json.loads(data)
+    except UnicodeDecodeError:
+        raise _not_utf8(name) from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to read.") from None
     except ValueError as error:
-        is_syntax = isinstance(error, json.JSONDecodeError)
-        cause = str(error) if is_syntax else "a number has too many digits"
-        cause = cause if text.strip() else "it is empty"
+        cause = "a number has too many digits"
+        if isinstance(error, json.JSONDecodeError):
+            cause = str(error) if error.doc.strip() else "it is empty"
         raise InputError(f"{name} is not JSON: {cause}. Export or save it again.") from None
 
 
 def read_text(path: StrPath, most_bytes: int) -> str:
-    return decode_text(read_bytes(path, most_bytes), quote(os.fspath(path), 300))
+    try:
+        return read_bytes(path, most_bytes).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise _not_utf8(quote(os.fspath(path), 300)) from None
+
+
+def _not_utf8(name: str) -> InputError:
+    return InputError(f"{name} is not UTF-8 text. Save it as UTF-8.")
 
 
 def read_json(path: StrPath, most_bytes: int) -> Any:

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
+from gym18xx.envs.engine.errors import printable
 
-def printable(text: str, limit: int = 24) -> str:
-    """Keep a user's text from moving the cursor or breaking a table."""
-    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[: limit + 1])
-    return shown if len(shown) <= limit else shown[: limit - 3] + "..."
+__all__ = ["printable", "table"]
 
 
 def table(rows: Sequence[Sequence[object]]) -> str:

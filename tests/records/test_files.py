@@ -16,7 +16,7 @@ TEXT = json.dumps(RECORD, indent=1, ensure_ascii=False)
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"], ids=["LF", "CRLF", "CR"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 )
 def test_any_usual_encoding_reads_like_a_clean_file(tmp_path, encoding, newline):
     path = tmp_path / "game.json"
@@ -31,11 +31,12 @@ def test_any_usual_encoding_reads_like_a_clean_file(tmp_path, encoding, newline)
         (TEXT[:200].encode(), "not JSON.*line"),
         (b"<html>", "not JSON"),
         (b"[1, 2]", r"object, not \[1, 2\]"),
-        (b"\x1f\x8b\x81\x8d", "not text"),
+        (b"\x1f\x8b\x81\x8d", "not UTF-8 text"),
+        (TEXT.encode("cp1252"), "Save it as UTF-8"),
         (b"[" * 200_000, "nested too deeply"),
         (b'{"id": ' + b"9" * 5000 + b"}", "not JSON"),
     ],
-    ids=["empty", "cut short", "a web page", "a list", "binary", "deep", "a huge number"],
+    ids=["empty", "cut short", "a web page", "a list", "binary", "ANSI", "deep", "a huge number"],
 )
 def test_a_file_that_is_no_record_is_refused_with_the_cause(tmp_path, content, cause):
     (tmp_path / "game.json").write_bytes(content)

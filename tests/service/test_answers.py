@@ -51,7 +51,7 @@ def test_best_routes():
     assert nobody == {"company": None, "revenue": 0, "routes": []}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_body_reads_the_same_however_it_was_saved(encoding):
     body = {"record": record(players=[{"name": "Zoë"}, {"name": "Bob"}]), "agent": " HOUSE"}
     text = json.dumps(body, indent=1, ensure_ascii=False).replace("\n", "\r\n")

@@ -67,7 +67,7 @@ def command(line, monkeypatch, capsys):
 
 
 def test_the_report_stands_alone_and_users_text_stays_text(monkeypatch, capsys):
-    Path("study.toml").write_bytes(STUDY.replace("\n", "\r\n").encode("utf-16"))
+    Path("study.toml").write_bytes(STUDY.replace("\n", "\r\n").encode("utf-8-sig"))
     result = json.loads(command("study study.toml --out out --json", monkeypatch, capsys))
     page = Path(result["report"]).read_text()
     assert not re.search("<(script|b|i|u)>|https?:", page)

@@ -29,8 +29,6 @@ def test_quick_is_four_player_1830_with_bonds_and_scratch_has_no_teacher():
     ("text", "encoding"),
     [
         (CLEAN, "utf-8-sig"),
-        (CLEAN, "utf-16"),
-        (CLEAN, "utf-16-be"),
         (CLEAN.replace("\n", "\r\n"), "utf-8"),
         (CLEAN.upper(), "utf-8"),
         (CLEAN.replace('"1830"', "1830").replace('["bonds"]', '"bonds"'), "utf-8"),
@@ -38,6 +36,12 @@ def test_quick_is_four_player_1830_with_bonds_and_scratch_has_no_teacher():
 )
 def test_a_config_reads_as_people_save_it(tmp_path, text, encoding):
     assert read(tmp_path, text, encoding) == read(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "cp1252"])
+def test_a_config_that_is_not_utf8_is_refused_with_the_cure(tmp_path, encoding):
+    with pytest.raises(InputError, match="ave it as UTF-8"):
+        read(tmp_path, "# Zoë\n" + CLEAN, encoding)
 
 
 @pytest.mark.parametrize(
