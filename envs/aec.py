@@ -14,7 +14,7 @@ from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import check_settings, observation_box
 from gym18xx.envs.sitting import RENDER_MODES, OneGame, opening_game
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
+from gym18xx.envs.titles.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 
 Observation = dict[str, NDArray[Any]]
 NO_GAME = "No game is in progress. Call reset() first."
@@ -53,7 +53,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         self.possible_agents = [f"player_{seat}" for seat in range(settings.players)]
         self.agents: list[str] = []
         self._seat = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._seed = 0
+        self._seed: int | None = None
         actions = settings.encoding.action_count
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
@@ -94,7 +94,10 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a game. `options` may name a position: {"record": path or dict, "upto": count}."""
-        seed = mix(self._seed) if seed is None else whole_number("seed", seed, 0) % (LARGEST + 1)
+        if seed is not None:
+            seed = whole_number("seed", seed, 0) % (LARGEST + 1)
+        else:
+            seed = seed_or_fresh(None) if self._seed is None else mix(self._seed)
         self._sitting.begin(opening_game(self.settings, seed, options))
         self._seed = seed
         self.agents = self.possible_agents.copy()

@@ -21,7 +21,7 @@ from gym18xx.envs.settings import (
     raw_arrays,
     view_of,
 )
-from gym18xx.envs.titles.catalog import LARGEST, whole_number
+from gym18xx.envs.titles.catalog import seed_or_fresh, whole_number
 
 MOST_GAMES = 65_536
 
@@ -47,7 +47,7 @@ class BatchEnv(Described):
         games: int = 256,
         players: int = 4,
         variants: Iterable[str] | None = (),
-        seed: int | None = 0,
+        seed: int | None = None,
         *,
         version: int = 0,
         reward: str = "win",
@@ -60,7 +60,7 @@ class BatchEnv(Described):
         self.games = whole_number("games", games, 1, MOST_GAMES)
         self.observation_space = observation_box(encoding)
         self.action_space = spaces.Discrete(encoding.action_count)
-        self._seed = whole_number("seed", 0 if seed is None else seed, 0, LARGEST)
+        self._seed = None if seed is None else seed_or_fresh(seed)
         self._started = False
         self._hall = hall = self._make_hall(settings)
         self._masks = raw_arrays(hall.buffers, self.games)[1]
@@ -85,9 +85,10 @@ class BatchEnv(Described):
         return game_of(table.chooser.match.copy())
 
     def reset(self, seed: int | None = None) -> BatchStep:
+        """Start the games of the last seed given, or fresh ones if none was."""
         if seed is not None:
-            self._seed = whole_number("seed", seed, 0, LARGEST)
-        self._hall.reset(self._seed)
+            self._seed = seed_or_fresh(seed)
+        self._hall.reset(seed_or_fresh(self._seed))
         self._started = True
         return self._arrays()
 

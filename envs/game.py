@@ -16,7 +16,7 @@ from gym18xx.envs.records.scribe import Origin, Playback, Scribe, Source, write_
 from gym18xx.envs.render.picture import draw_picture
 from gym18xx.envs.render.shapes import Drawing, to_svg
 from gym18xx.envs.render.text import render_text
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
+from gym18xx.envs.titles.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 
 
 class Game:
@@ -33,7 +33,7 @@ class Game:
         rules = find_rules(title, players, variants)
         self._match = start_match(
             rules,
-            whole_number("seed", 0 if seed is None else seed, 0, LARGEST),
+            seed_or_fresh(seed),
             whole_number("max_moves", max_moves, 1, LARGEST),
         )
         self._origin: Origin | None = None

@@ -33,10 +33,11 @@ class Table:
         buffers: Buffers,
         row: i64,
         deals: bool = True,
+        corrections: bool = True,
     ) -> None:
         self.encoding: Final = encoding
         self.rewards: Final = rewards
-        self.chooser: Final = Chooser(encoding, match, deals, buffers.masks, row)
+        self.chooser: Final = Chooser(encoding, match, deals, buffers.masks, row, corrections)
         self.standing = rewards.standing(match.state)
         size = encoding.observation_size
         self._pen: Final = Pen(

@@ -21,7 +21,7 @@ from gym18xx.envs.hall import BotHall, Hall
 from gym18xx.envs.records.files import StrPath
 from gym18xx.envs.rewards import win_shares
 from gym18xx.envs.settings import Settings, check_settings, raw_arrays, view_of
-from gym18xx.envs.titles.catalog import whole_number
+from gym18xx.envs.titles.catalog import seed_or_fresh, whole_number
 from gym18xx.training.meter import METER
 from gym18xx.training.room import is_bot
 
@@ -31,6 +31,7 @@ class BotBatch(BatchEnv):
 
     def __init__(self, settings: Settings, games: int, opponents: Sequence[str], seed: int) -> None:
         self._opponents = opponents
+        self._seed: int = seed
         self._policies = {
             name: load_policy(name, settings.title) for name in opponents if not is_bot(name)
         }
@@ -164,7 +165,7 @@ def seat_vec_env(
     games: int = 64,
     players: int = 4,
     variants: Iterable[str] | None = (),
-    seed: int = 0,
+    seed: int | None = None,
     *,
     opponents: StrPath | Sequence[StrPath] = "heuristic-v1",
     version: int = 0,
@@ -178,7 +179,7 @@ def seat_vec_env(
         raise InputError(
             f"opponents must be an agent's name or path, or a list of them, not {quote(opponents)}."
         )
-    seed = whole_number("seed", seed, 0)
+    seed = seed_or_fresh(seed)
     settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
     env = SeedableVecEnv(BotBatch(settings, games, [os.fspath(name) for name in given], seed))
     env.seed(seed)

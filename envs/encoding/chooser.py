@@ -23,10 +23,12 @@ class Chooser:
         deals: bool = True,
         masks: vec[u8] | None = None,
         row: i64 = 0,
+        corrections: bool = True,
     ) -> None:
         """It keeps the mask of `options` in its row of `masks`."""
         self.encoding: Final = encoding
         self.deals: Final = deals  # whether moves that need consent are offered
+        self.corrections: Final = corrections  # likewise, moves that a corrected ruling added
         self.match = match
         self.draft: Final = Draft()
         self.options: Final = Stack()
@@ -51,13 +53,17 @@ class Chooser:
         draft.move = NO_MOVE
         draft.lowest = draft.highest = draft.place = 0
         self.moves_seen = self.match.history.count
-        legal = self.match.state.legal()
+        state = self.match.state
+        legal = state.legal()
         self._candidates.resize(legal.count)
         moves, candidates = legal.items, self._candidates.items
         kept: i64 = 0
         for index in range(legal.count):
-            if self.deals or not self.match.state.needs_consent(moves[index]):
-                candidates[kept] = moves[index]
+            move = moves[index]
+            if not self.deals and state.needs_consent(move):
+                continue
+            if self.corrections or not state.added_by_correction(move):
+                candidates[kept] = move
                 kept += 1
         self._candidates.count = kept
         self._offer_candidates()
@@ -93,7 +99,7 @@ class Chooser:
 
     def actions_for(self, move: i64) -> list[int] | None:
         """Return the actions still needed for a legal move, leaving out the forced ones."""
-        twin = Chooser(self.encoding, self.match, self.deals)
+        twin = Chooser(self.encoding, self.match, self.deals, corrections=self.corrections)
         for index in range(self.draft.actions.count):
             twin.advance(self.draft.actions.items[index])
         actions: list[int] = []

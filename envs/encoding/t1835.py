@@ -316,7 +316,7 @@ class Encoding1835(Encoding):
         turns = max(pos.turns_begun - 1, 0)
         pen.flag(True)
         pen.flag(pos.idle)
-        pen.flag(pos.must_buy)
+        pen.flag(pos.was_idle)
         pen.flag(isinstance(pos.round, Westerman))
         pen.put(turns // pos.players)
         pen.put(turns % pos.players)

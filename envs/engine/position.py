@@ -186,6 +186,12 @@ class Position(State):
         choice = self.step.choice_for(move)
         return choice is not None and choice.consent_of(self, move) != NOBODY
 
+    def added_by_correction(self, move: i64) -> bool:
+        return self.step.added_by_correction(self, move)
+
+    def asks_by_correction(self) -> bool:
+        return not self.finished and self.step.asks_by_correction(self)
+
     def score(self, seat: i64) -> i64:
         return self.rules.net_worth(self, seat)
 

@@ -59,6 +59,10 @@ class Choice:
         self.offer(pos, pos.moves)
         return pos.moves.count > 0
 
+    def asks_without_a_move(self, pos: Position) -> bool:
+        """Say whether it is open whatever it offers. This leaves the list of moves alone."""
+        return False
+
     def why_not(self, pos: Position, move: i64) -> str | None:
         return None
 
@@ -69,6 +73,9 @@ class Choice:
     def consent_of(self, pos: Position, move: i64) -> i64:
         """Return the other player who must accept the move, or NOBODY."""
         return NOBODY
+
+    def added_by_correction(self, pos: Position, move: i64) -> bool:
+        return False
 
     def play(self, pos: Position, move: i64) -> None:
         raise NotImplementedError
@@ -104,6 +111,13 @@ class Step:
 
     def asks(self, pos: Position) -> bool:
         return True
+
+    def added_by_correction(self, pos: Position, move: i64) -> bool:
+        choice = self.choice_for(move)
+        return choice is not None and choice.added_by_correction(pos, move)
+
+    def asks_by_correction(self, pos: Position) -> bool:
+        return False
 
     def skip(self, pos: Position) -> None:
         """Do what the step does when nobody is asked."""
@@ -293,6 +307,10 @@ class Rules(Ruleset):
 
     def new_search(self) -> RouteSearch:
         return RouteSearch(self.title.board)
+
+    def calls_at(self, pos: Position, train: i64, stop: i64) -> bool:
+        """Say whether a train that passes a stop counts it as one."""
+        return True
 
     def buying_power(self, pos: Position) -> i64:
         """Return the operating company's treasury, with what it could still borrow."""

@@ -61,12 +61,13 @@ class Leg:
         return Leg(self.target, self.origin, self.hexes[::-1], self.edges, self.ends[::-1])
 
 
-def best_run(pos: Position, company: int) -> Run:
+def best_run(pos: Position, company: int, every_stop: bool = False) -> Run:
+    """With `every_stop`, a route also names the stops that its train ignores."""
     search = search_for(pos)
     search.use_trains_of(pos, company)
     search.solve(pos, company)
     routes = [
-        _route(pos, train, revenue, [_leg(pos, search.legs, leg) for leg in legs])
+        _route(pos, train, revenue, [_leg(pos, search.legs, leg) for leg in legs], every_stop)
         for train, revenue, legs in search.best_lines(pos, company)
     ]
     return_search(search)
@@ -96,16 +97,23 @@ def _leg(pos: Position, legs: Legs, number: int) -> Leg:
     )
 
 
-def _route(pos: Position, train: int, revenue: int, arms: list[Leg]) -> Route:
+def _route(pos: Position, train: int, revenue: int, arms: list[Leg], every_stop: bool) -> Route:
     board = pos.board
     split = next((i for i in range(1, len(arms)) if arms[i].origin == arms[0].origin), len(arms))
     line = [leg.reversed() for leg in reversed(arms[split:])] + arms[:split]
-    stops = [(board.stop_hex[stop], stop) for stop in stops_along(line)]
+    calls = [line[0].origin]
+    stretches = [[line[0].hexes[0]]]
+    for leg in line:
+        stretches[-1] += leg.hexes[1:]
+        if leg is line[-1] or every_stop or pos.rules.calls_at(pos, train, leg.target):
+            calls.append(leg.target)
+            stretches.append([leg.hexes[-1]])
+    stops = [(board.stop_hex[stop], stop) for stop in calls]
     return Route(
         pos.title.train_names[train],
         revenue,
         tuple((board.hexes[hex_].name, stop - board.first_stop[hex_]) for hex_, stop in stops),
-        tuple(tuple(board.hexes[hex_].name for hex_ in leg.hexes) for leg in line),
+        tuple(tuple(board.hexes[hex_].name for hex_ in hexes) for hexes in stretches[:-1]),
     )
 
 

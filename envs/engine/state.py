@@ -97,6 +97,14 @@ class State:
         """Say whether another player would have to accept this move."""
         return False
 
+    def added_by_correction(self, move: i64) -> bool:
+        """Say whether a corrected ruling added this legal move. Frozen players never make one."""
+        return False
+
+    def asks_by_correction(self) -> bool:
+        """Say whether the seat is asked only for such moves, so that frozen players pass."""
+        return False
+
     def score(self, seat: i64) -> i64:
         raise NotImplementedError
 

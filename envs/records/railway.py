@@ -7,7 +7,7 @@ from gym18xx.envs.engine.board import CITY
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
-from gym18xx.envs.engine.runs import Claim, best_run, price_claims
+from gym18xx.envs.engine.runs import Claim, Run, best_run, price_claims
 from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import count_bits
@@ -238,6 +238,9 @@ class RailwayNotation(Notation):
         """Return the ids of the trains that the company on turn can run."""
         return self._owned()
 
+    def run_to_write(self) -> Run:
+        return best_run(self.pos, self.pos.operator)
+
     def price_claims(self, claims: list[Claim]) -> int:
         return price_claims(self.pos, self.pos.operator, claims)
 
@@ -283,7 +286,7 @@ class RailwayNotation(Notation):
                 "nodes": [f"{hex_}-{number}" for hex_, number in route.stops],
                 "revenue_str": "-".join(hex_ for hex_, _ in route.stops),
             }
-            for route in best_run(self.pos, self.pos.operator).routes
+            for route in self.run_to_write().routes
         ]
         return {"routes": routes}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError, one_of, quote
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import ACCEPT, END_GAME, REFUSE, kind_of, make
+from gym18xx.envs.engine.moves import ACCEPT, END_GAME, PASS, REFUSE, kind_of, make
 from gym18xx.envs.engine.refusal import check_move
 from gym18xx.envs.records.fields import Action, as_list, as_number, as_object, index_of, required
 from gym18xx.envs.records.files import StrPath, read_json
@@ -51,6 +51,8 @@ class Scribe:
 
     def enter(self, entry: Entry, status: str = "accepted") -> None:
         """Check and play an action. A deal among the standing actions has its seller's consent."""
+        while self._leaves_out_a_pass(entry.action):
+            self.play(make(PASS))
         try:
             reading, action = self._read(entry)
         except InputError as error:
@@ -68,6 +70,14 @@ class Scribe:
             if self.match.state.finished:
                 raise entry.fault("the game reaches its move cap before the seller answers")
             self.play(make(ACCEPT if status == "accepted" else REFUSE))
+
+    def _leaves_out_a_pass(self, action: Action) -> bool:
+        """A record from before a ruling was corrected lacks the turns that only it opens."""
+        state, entity_type = self.match.state, action.get("entity_type")
+        if entity_type == PRIVATE or not state.asks_by_correction():
+            return False
+        given = str(action.get("entity")).removesuffix(".0")
+        return entity_type != PLAYER or given != self.names[PLAYER][state.to_act].removesuffix(".0")
 
     def play(self, move: int) -> None:
         """Play a legal move, and write it down."""

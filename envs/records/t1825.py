@@ -7,7 +7,7 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, quote
 from gym18xx.envs.engine.moves import make, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, Position, shed
-from gym18xx.envs.engine.runs import Claim
+from gym18xx.envs.engine.runs import Claim, Run, best_run
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import depot_sells
 from gym18xx.envs.records.fields import Action, as_number, named
@@ -116,6 +116,10 @@ class Notation1825(RailwayNotation):
             return super().runners()
         lender = DEPOT if depot_sells(self.pos, leased) else DISCARDS
         return [*super().runners(), self.train_id(leased, lender)]
+
+    def run_to_write(self) -> Run:
+        """For 18xx.games, every train that passes the halt must name it."""
+        return best_run(self.pos, self.pos.operator, every_stop=self.own.site_rules)
 
     def price_claims(self, claims: list[Claim]) -> int:
         return price_claims(self.own, claims)

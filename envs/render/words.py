@@ -46,7 +46,7 @@ ENDINGS = {
     "few_companies": "too few companies are operating",
     "last_round": "the last General Dividend is paid",
     "move_cap": "it reached its move cap",
-    "stalled": "nothing could happen any more",
+    "stalled": "two rounds passed with no sale and no income",
     "stock_market": "a share reached the top of the market",
     "stopped": "the players stopped it",
     "turn_limit": "it reached its last turn",

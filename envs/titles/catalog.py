@@ -1,6 +1,7 @@
 """The titles that can be played, and the check of a game's settings."""
 
 import operator
+import secrets
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
@@ -36,6 +37,11 @@ def as_integer(value: Any) -> int | None:
         return None if isinstance(value, bool) else operator.index(value)
     except TypeError:
         return None
+
+
+def seed_or_fresh(seed: object) -> int:
+    """Check a seed, or draw one for None: one so short that JavaScript reads it exactly."""
+    return secrets.randbits(53) if seed is None else whole_number("seed", seed, 0, LARGEST)
 
 
 def whole_number(name: str, value: object, lowest: int, highest: int | None = None) -> int:

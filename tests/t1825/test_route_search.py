@@ -5,6 +5,7 @@ import random
 from collections import Counter
 
 import gym18xx
+from gym18xx.envs.engine.board import HALT as HALT_KIND
 from gym18xx.envs.engine.position import shed
 from gym18xx.envs.engine.runs import Claim, best_run
 from gym18xx.envs.game import match_of
@@ -52,9 +53,10 @@ def check(pos, seen):
     assert run.revenue == exhaustive.best_revenue(pos, company, trains), trains
 
     number = pos.board.hex_named
+    written = best_run(pos, company, every_stop=pos.site_rules)
     claims = [
         Claim(NAMES.index(r.train), [[number[h] for h in leg] for leg in r.connections], r.revenue)
-        for r in run.routes
+        for r in written.routes
     ]
     assert price_claims(pos, claims) == run.revenue
     assert not Counter(route.train for route in run.routes) - Counter(trains)
@@ -64,6 +66,8 @@ def check(pos, seen):
         stops = [pos.board.first_stop[number[hex_]] + index for hex_, index in route.stops]
         is_alone = pos.stop(stops[-1]).slots and any(pos.tokens[s] >> company & 1 for s in stops)
         seen[route.train if route.train != "2" or is_alone else "double-headed"] += 1
+        assert route.train == "4T" or HALT_KIND not in [pos.stop(s).kind for s in stops[1:-1]]
+    for route in best_run(pos, company, every_stop=True).routes:
         if any(pos.layout(number[hex_]).tile == HALT_TILE for hex_, _ in route.stops):
             seen["4T at the halt" if route.train == "4T" else "halt"] += 1
 

@@ -3,6 +3,7 @@
 import pytest
 
 import gym18xx
+from gym18xx.envs.records.t1825 import Notation1825
 from t1825.table import (
     BOARD,
     PASS,
@@ -94,6 +95,24 @@ def test_on_the_site_a_record_must_name_the_halt_that_a_train_passes(site, train
             t.price_routes(f"{train}: T16 T14 S13")
     else:
         assert t.price_routes(f"{train}: T16 T14 S13") == 50
+
+
+@both_ways
+@pytest.mark.parametrize("train", ["2", "3", "U3", "4T"])
+def test_only_the_4t_stops_at_the_halt_but_a_record_for_the_site_names_it(site, train):
+    t = operating_round(Co("LNWR", trains=train), tiles="T14:11/0", site=site)
+    (route,) = t.game.best_routes().routes
+    stops = 3 if train == "4T" else 2
+    assert (len(route.stops), len(route.connections), "T14" in str(route)) == (
+        stops,
+        stops - 1,
+        train == "4T",
+    )
+    assert {hex_ for hexes in route.connections for hex_ in hexes} == {"T16", "T14", "S13"}
+    (written,) = Notation1825(t.pos).run_to_write().routes
+    assert len(written.stops) == (3 if site else stops)
+    stretches = ", ".join(" ".join(hexes) for hexes in written.connections)
+    assert t.price_routes(f"{train}: {stretches}") == route.revenue
 
 
 @both_ways

@@ -59,16 +59,17 @@ def test_ruling_a_bond_trade_counts_as_acting_for_passes_and_priority(trade):
     assert table.pass_until("stock round 3").to_act == C
 
 
-def test_ruling_a_seller_may_not_buy_that_companys_bonds_in_the_same_stock_round():
+def test_ruling_a_seller_may_not_buy_that_class_in_the_same_stock_round():
     table = market(Company("NYC", {C: 60}, cash=900, bonds="A"), bondholders={A: "A"}).play(
         sell_bond("PRR", "A")
     )
+    assert [letter for letter in "ACD" if table.allows(buy_bond("PRR", letter))] == ["C", "D"]
     assert table.allows(buy("PRR"))
     assert table.allows(buy_bond("NYC", "A"))
     assert table.play(PASS).allows(buy_bond("PRR", "A"))
-    assert "after selling" in table.play(PASS, PASS).refusal(buy_bond("PRR", "D"))
+    assert "after selling" in table.play(PASS, PASS).refusal(buy_bond("PRR", "A"))
     assert table.pass_until("stock round 3").play(PASS, PASS).to_act == A
-    assert table.allows(buy_bond("PRR", "D"))
+    assert table.allows(buy_bond("PRR", "A"))
 
 
 def test_selling_a_companys_shares_does_not_bar_its_bonds():

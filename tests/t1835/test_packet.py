@@ -1,5 +1,8 @@
 """The start packet by the rulebook, and the short rounds."""
 
+import pytest
+
+import gym18xx
 from gym18xx.envs.engine.position import BANK
 from gym18xx.envs.titles.t1835.parts import FIRST_3
 from t1835.tabletop import A, B, C, D, Table
@@ -68,21 +71,33 @@ def test_a_player_who_can_afford_nothing_passes_unasked():
     assert table.buy("1", "NF") == [A, C]
 
 
-def test_after_a_round_with_no_sale_and_no_income_the_first_who_can_must_buy():
+WITH_A_PASS = ["vander_pluym", "westerman", "maslen", "snake", "clemens", "forced_pass", "thompson"]
+
+
+@pytest.mark.parametrize("players", [3, 4, 7])
+@pytest.mark.parametrize("variant", [None, *WITH_A_PASS, "equal_footing", "stroup"])
+def test_a_player_may_always_pass_and_two_idle_rounds_end_the_game(variant, players):
+    game = gym18xx.Game("1835", players, variant and [variant])
+    cash = game.scores()
+    for _ in range(2 * players):
+        game.play(next(move for move in game.legal_moves() if move.kind == "pass"))
+    assert (game.end_reason, game.scores()) == ("stalled", cash)
+    assert gym18xx.load_record(game.to_record()).end_reason == "stalled"
+
+
+def test_a_sale_starts_the_count_of_idle_rounds_again():
     table = Table()
-    set_cash(table, 80, 475, 475, 475)
-    table.buy("pass", "pass", "pass")
-    set_cash(table, 79, 475, 475, 475)
+    table.buy(*["pass"] * 4, "1")
+    table.until(lambda: table.game.finished)
+    assert (table.game.end_reason, table.pos.turn) == ("stalled", 4)
+
+
+def test_income_in_the_second_short_round_keeps_the_game_going():
+    table = Table()
+    table.buy(*["pass"] * 7)
+    table.pos.private_owner[table.pos.title.private_names.index("NF")] = A
     table.buy("pass")
-    assert (table.pos.turn, table.to_act, table.moves("pass")) == (2, B, [])
-    table.buy("1")
-    assert table.moves("pass") == ["pass"]
-
-
-def test_income_lifts_the_duty_to_buy():
-    table = Table()
-    table.buy("NF", *["pass"] * 8)
-    assert (table.pos.turn, table.moves("pass")) == (3, ["pass"])
+    assert (table.game.finished, table.pos.turn, table.cash(A)) == (False, 3, 480)
 
 
 def test_the_game_ends_if_nobody_can_ever_buy():
@@ -90,3 +105,9 @@ def test_the_game_ends_if_nobody_can_ever_buy():
     set_cash(table, 79, 10, 10, 10)
     table.play("pass")
     assert (table.game.end_reason, table.game.scores()) == ("stalled", [79, 10, 10, 10])
+
+
+def test_a_special_order_of_turns_ends_with_the_packet():
+    table = Table(7, ["snake"])
+    seats = table.buy("1", "LD", "NF", "3", "4", "BY_D", "BB", "2", "6", "PB", "HB", "5", "OBB")
+    assert (seats[-1], table.to_act, table.pos.turn, table.step) == (B, C, 1, "stock")

@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64
 
+from gym18xx.agents.bots.frozen import without_corrections
 from gym18xx.agents.bots.t1830.atlas import atlas_of
 from gym18xx.agents.bots.t1830.duties import last_resort, plain_move
 from gym18xx.agents.bots.t1830.earnings import fleet_of, one, revenue_with
@@ -35,6 +36,7 @@ from gym18xx.envs.titles.t1830.auction import first_unsold
 
 class Greedy1830(Bot):
     def decide(self, state: State) -> i64:
+        state = without_corrections(state)
         assert isinstance(state, Position)
         legal, wish, sale = state.legal(), Picker(0.0), Picker()
         earned = self._earned(state) if state.step.name in ("track", "token") else 0

@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
+from gym18xx.agents.bots.frozen import without_corrections
 from gym18xx.agents.bots.t1830.appraiser import Appraiser
 from gym18xx.agents.bots.t1830.bidder import Bidder
 from gym18xx.agents.bots.t1830.builder import Builder
@@ -34,6 +35,7 @@ class Heuristic1830(Bot):
         self.treasurer: Final = Treasurer(weights["treasurer"], forecast, self.dice)
 
     def decide(self, state: State) -> i64:
+        state = without_corrections(state)
         assert isinstance(state, Position)
         move = state.legal().items[0] if state.legal().count == 1 else self._wish(state)
         if move == NO_MOVE:

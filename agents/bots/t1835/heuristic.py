@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
+from gym18xx.agents.bots.frozen import without_corrections
 from gym18xx.agents.bots.t1835.bidder import Bidder
 from gym18xx.agents.bots.t1835.builder import Builder
 from gym18xx.agents.bots.t1835.investor import Investor
@@ -25,6 +26,7 @@ class Heuristic1835(Bot):
         self.treasurer: Final = Treasurer(weights["treasurer"], outlook, self.dice)
 
     def decide(self, state: State) -> i64:
+        state = without_corrections(state)
         assert isinstance(state, Position1835)
         legal = state.legal()
         is_forced = legal.count == 1 and not state.rules.is_priced(legal.items[0])

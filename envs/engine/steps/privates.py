@@ -71,6 +71,9 @@ class PlayerBuysPrivate(BuyPrivate):
         return 1, pos.cash[pos.seat]
 
     def is_open(self, pos: Position) -> bool:
+        return self.asks_without_a_move(pos)
+
+    def asks_without_a_move(self, pos: Position) -> bool:
         # 18xx.games knows no consent, so it asks here even where we allow no deal.
         if self.why_not_now(pos) is None and pos.cash[pos.seat] > 0:
             for private in range(pos.title.private_count):

@@ -9,9 +9,11 @@ from gym18xx.envs.engine.market import BROWN_ZONE, PLAIN
 from gym18xx.envs.engine.moves import (
     BUY_SHARE,
     PAR,
+    PASS,
     SELL_SHARES,
     MoveList,
     detail_of,
+    kind_of,
     make,
     subject_of,
 )
@@ -178,6 +180,29 @@ class StockTurn(Step):
 
     def asks(self, pos: Position) -> bool:
         return any(trade.is_open(pos) for trade in self.trades)
+
+    def _trade_for(self, move: i64) -> Choice | None:
+        for trade in self.trades:
+            if trade.kind == kind_of(move):
+                return trade
+        return None
+
+    def added_by_correction(self, pos: Position, move: i64) -> bool:
+        trade = self._trade_for(move)
+        if trade is not None:
+            return trade.added_by_correction(pos, move)
+        # Any other move, such as an exchange, is listed only because a trade keeps the turn open.
+        return kind_of(move) != PASS and self.asks_by_correction(pos)
+
+    def asks_by_correction(self, pos: Position) -> bool:
+        legal, found = pos.legal(), False
+        for index in range(legal.count):
+            trade = self._trade_for(legal.items[index])
+            if trade is not None:
+                if not trade.added_by_correction(pos, legal.items[index]):
+                    return False
+                found = True
+        return found and not any(trade.asks_without_a_move(pos) for trade in self.trades)
 
 
 class ForcedSale(Step):

@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.board import HALT
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.loader import load_title
 from gym18xx.envs.engine.position import Position
@@ -14,7 +15,7 @@ from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.titles.t1825.building import BaseStep, BuildStep
 from gym18xx.envs.titles.t1825.holdings import certificates
 from gym18xx.envs.titles.t1825.operating import OperatingRound1825
-from gym18xx.envs.titles.t1825.parts import PACKAGE, is_minor
+from gym18xx.envs.titles.t1825.parts import PACKAGE, TANK, is_minor
 from gym18xx.envs.titles.t1825.position import Position1825, own
 from gym18xx.envs.titles.t1825.receivership import receiver
 from gym18xx.envs.titles.t1825.revenue import DividendStep, RunStep
@@ -83,6 +84,9 @@ class Rules1825(Rules):
 
     def new_search(self) -> RouteSearch:
         return RouteSearch1825(self.title.board)
+
+    def calls_at(self, pos: Position, train: i64, stop: i64) -> bool:
+        return train == TANK or pos.stop(stop).kind != HALT
 
     def snapshot(self, pos: Position) -> dict[str, Any]:
         snapshot = super().snapshot(pos)

@@ -54,7 +54,7 @@ class Bonds(Extra):
         self._outstanding: Final = rules.reserve(title.company_count)  # class bits
         self._held: Final = rules.reserve(title.company_count * CLASSES * SEATS)
         self._count: Final = rules.reserve(SEATS)  # all the certificates that a seat holds
-        self._sold: Final = rules.reserve(SEATS)  # company bits, this stock round
+        self._sold: Final = rules.reserve(SEATS)  # class bits by company, this stock round
         self._issued: Final = rules.reserve(1)  # class bits, this turn
         self._redeemed: Final = rules.reserve(1)  # class bits, this turn
         self._opening_phase: Final = rules.reserve(1)
@@ -80,11 +80,14 @@ class Bonds(Extra):
             count -= self.held(pos, seat, company, bond)
         return count
 
-    def has_sold(self, pos: Position, seat: i64, company: i64) -> bool:
-        return has_bit(pos.notes[self._sold + seat], company)
+    def classes_sold(self, pos: Position, seat: i64, company: i64) -> i64:
+        return pos.notes[self._sold + seat] >> company * CLASSES & bit(CLASSES) - 1
 
-    def note_sale(self, pos: Position, seat: i64, company: i64) -> None:
-        pos.notes[self._sold + seat] |= bit(company)
+    def has_sold(self, pos: Position, seat: i64, company: i64) -> bool:
+        return self.classes_sold(pos, seat, company) != 0
+
+    def note_sale(self, pos: Position, seat: i64, company: i64, bond: i64) -> None:
+        pos.notes[self._sold + seat] |= bit(company * CLASSES + bond)
 
     def issued_this_turn(self, pos: Position) -> i64:
         return pos.notes[self._issued]
@@ -342,11 +345,14 @@ class BuyBond(BondTrade):
             return ONE_PURCHASE
         if pos.cash[pos.seat] < FACE_VALUE:
             return CANNOT_PAY
-        if self.bonds.has_sold(pos, pos.seat, detail_of(move)):
-            return "a player may not buy a company's bonds after selling one in this stock round"
+        if has_bit(self.bonds.classes_sold(pos, pos.seat, detail_of(move)), subject_of(move)):
+            return "a player may not buy a class of bonds after selling it in this stock round"
         if self.bonds.in_pool(pos, detail_of(move), subject_of(move)) == 0:
             return "the pool has no such bond"
         return None
+
+    def added_by_correction(self, pos: Position, move: i64) -> bool:
+        return self.bonds.has_sold(pos, pos.seat, detail_of(move))
 
     def play(self, pos: Position, move: i64) -> None:
         pos.pay(pos.seat, BANK, FACE_VALUE)
@@ -381,7 +387,7 @@ class SellBond(BondTrade):
         seller = self.seller(pos)
         self.bonds.sell(pos, seller, detail_of(move), subject_of(move), 1)
         if self.debt is None:
-            self.bonds.note_sale(pos, seller, detail_of(move))
+            self.bonds.note_sale(pos, seller, detail_of(move), subject_of(move))
             note_trade(pos)
         else:
             pos.last_sale = FACE_VALUE

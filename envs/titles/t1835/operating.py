@@ -80,6 +80,9 @@ class OperatingRound1835(Round):
             return None
         if pos.operating_round < pos.operating_rounds:
             return self
+        if pos.idle and pos.was_idle:
+            pos.finish("stalled")
+            return None
         pos.turn += 1
         return pos.rulebook.packet if pos.items_left else pos.rules.stock
 

@@ -52,7 +52,7 @@ def sell_item(pos: Position1835, item: i64, seat: i64, price: i64) -> None:
     deliver(pos, item, seat)
     pos.acted = True
     pos.passed = 0
-    pos.idle = pos.must_buy = False
+    pos.idle = pos.was_idle = False
     pos.priority = pos.left_of(seat)
 
 
@@ -117,10 +117,8 @@ class BuyItem(Choice):
 
 
 class PacketPass(Pass):
-    def why_not(self, pos: Position, move: i64) -> str | None:
-        if own(pos).must_buy:
-            return "after a round with no sale and no income, the first player who can must buy"
-        return None
+    def added_by_correction(self, pos: Position, move: i64) -> bool:
+        return own(pos).was_idle
 
 
 class PacketStep(Step):
@@ -179,7 +177,7 @@ class PacketSale(Round):
     def begin(self, pos: Position) -> None:
         pos = own(pos)
         pos.operating_round = pos.passed = 0
-        pos.must_buy = pos.idle
+        pos.was_idle = pos.idle
         pos.idle = True
         self.begin_turn(pos, self.first_seat(pos))
 
@@ -196,12 +194,7 @@ class PacketSale(Round):
             self.begin_turn(pos, self.next_seat(pos))
 
     def end(self, pos: Position) -> Round | None:
-        if own(pos).items_left == 0:
-            return pos.rules.stock
-        if own(pos).must_buy:
-            pos.finish("stalled")
-            return None
-        return short_round(pos)
+        return short_round(pos) if own(pos).items_left else pos.rules.stock
 
     def describe(self, pos: Position) -> str:
         return f"stock round {pos.turn}, the start packet"

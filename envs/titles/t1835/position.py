@@ -65,7 +65,8 @@ class Position1835(Position):
         self.passed: i64 = old.passed if old else 0
         # No sale and no income since this stock round began.
         self.idle: bool = old.idle if old else False
-        self.must_buy: bool = old.must_buy if old else False
+        # Nothing is sold yet, and the last stock round and its short round were idle.
+        self.was_idle: bool = old.was_idle if old else False
         self.share_taker: i64 = old.share_taker if old else NOBODY  # who is to take a free share
 
         # The openings of the variants.
