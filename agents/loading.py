@@ -3,21 +3,22 @@
 import hashlib
 import importlib
 import inspect
+import json
 import os
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gym18xx.agents.bots.registry import bot_names
-from gym18xx.agents.names import LEARNED, TRAINED, base_of, split_name
+from gym18xx.agents.names import LEARNED, TRAINED, Setting, base_of, split_name
 from gym18xx.agents.scripted import ScriptedAgent
-from gym18xx.agents.weights import MOST_BYTES, SHIPPED, WEIGHTS, find_folder
+from gym18xx.agents.weights import CARD, MOST_BYTES, SHIPPED, WEIGHTS, find_folder
 from gym18xx.envs.engine.errors import InputError, one_of, quote
-from gym18xx.envs.records.files import StrPath, read_bytes
+from gym18xx.envs.records.files import StrPath, read_bytes, read_json
 from gym18xx.envs.single_seat import Agent
 from gym18xx.envs.titles.catalog import find_title, whole_number
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from gym18xx.agents.checkpoint import Policy
 
 AgentMaker = Callable[[int], Agent]
-_CLASS = re.compile(r"[\w.]+:\w+")
+_CLASS = re.compile(r"[\w.]+:\w+(\[.*)?", re.S)
 
 
 def load_agent(agent: StrPath, seed: int | None = 0) -> Agent:
@@ -48,7 +49,7 @@ def agent_maker(agent: StrPath) -> AgentMaker:
             return learned_maker(agent)
         _refuse_script(agent)
         if is_class_name(agent):
-            return UserClass(_find_class(agent))
+            return _user_class(agent)
     _check_path(agent)
     from gym18xx.agents.checkpoint import load_checkpoint
     from gym18xx.agents.policy import PolicyAgent
@@ -66,13 +67,23 @@ def is_class_name(name: str) -> bool:
 
 def weights_stamp(name: str, title: str) -> str:
     """Return a short hash of the weights that an agent plays by, or "" if it has none."""
-    if base_of(name) in LEARNED:
-        path = Path(str(split_name(name)[1].get("network", SHIPPED / title)))
-    elif base_of(name) in bot_names() or is_class_name(name):
+    if base_of(name) in bot_names() or is_class_name(name):
         return ""
-    else:
-        path = Path(name)
-    return hashlib.sha256(read_bytes(find_folder(path) / WEIGHTS, MOST_BYTES)).hexdigest()[:12]
+    weights = read_bytes(_checkpoint_folder(name, title) / WEIGHTS, MOST_BYTES)
+    return hashlib.sha256(weights).hexdigest()[:12]
+
+
+def card_stamp(name: str, title: str) -> str:
+    """Return a short hash of what a network's card says of its play, and not of its making."""
+    card = read_json(_checkpoint_folder(name, title) / CARD, MOST_BYTES)
+    play = {key: card[key] for key in card.keys() - {"format", "sha256", "training"}}
+    return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _checkpoint_folder(name: str, title: str) -> Path:
+    if base_of(name) in LEARNED:
+        return find_folder(Path(str(split_name(name)[1].get("network", SHIPPED / title))))
+    return find_folder(Path(name))
 
 
 def _refuse_script(name: str) -> None:
@@ -118,13 +129,39 @@ def load_policy(agent: StrPath, title: str | None = None) -> "Policy":
 @dataclass(frozen=True)
 class UserClass:
     build: Callable[..., Agent]
+    settings: dict[str, Setting] = field(default_factory=dict)
 
     def __call__(self, seed: int) -> Agent:
-        return self.build(seed=seed % 2**32)  # many libraries take no more bits
+        return self.build(seed=seed % 2**32, **self.settings)  # many libraries take no more bits
 
 
-def _find_class(name: str) -> Any:
-    module_name, _, class_name = name.partition(":")
+def _user_class(name: str) -> UserClass:
+    settings = split_name(name, keep_case=True)[1]
+    module_name, _, class_name = name.partition("[")[0].partition(":")
+    found = _find_class(name, module_name, class_name)
+    signature = inspect.signature(found)
+    kinds = {own.name: own.kind for own in signature.parameters.values()}
+    by_name = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
+    known = [key for key, kind in kinds.items() if kind in by_name and key != "seed"]
+    for key in settings:
+        if key == "seed":
+            raise InputError(
+                f"{quote(name, 300)} sets 'seed', which its caller gives. Leave it out."
+            )
+        if key not in known and inspect.Parameter.VAR_KEYWORD not in kinds.values():
+            has = f"It has: {one_of(known)}." if known else "It has none."
+            raise InputError(f"{module_name}:{class_name} has no setting {quote(key)}. {has}")
+    try:
+        signature.bind(seed=0, **settings)
+    except TypeError as error:
+        raise InputError(
+            f"{quote(name, 300)} must be built as {class_name}(seed=...), with any settings in "
+            f"its name, as in {class_name}[key=value]: {error}."
+        ) from None
+    return UserClass(found, settings)
+
+
+def _find_class(name: str, module_name: str, class_name: str) -> Any:
     # An installed command does not look in the current folder, where a user's bot usually is.
     if "" not in sys.path and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
@@ -140,8 +177,4 @@ def _find_class(name: str) -> Any:
         raise InputError(
             f"{quote(module_name)} has no class {quote(class_name)} with a method choose(game)."
         )
-    try:
-        inspect.signature(found).bind(seed=0)  # type: ignore[arg-type]
-    except TypeError as error:
-        raise InputError(f"{name} must be built as {class_name}(seed=...): {error}.") from None
     return found

@@ -15,7 +15,7 @@ def base_of(name: str) -> str:
     return name.partition("[")[0].strip().lower()
 
 
-def split_name(name: str) -> tuple[str, dict[str, Setting]]:
+def split_name(name: str, *, keep_case: bool = False) -> tuple[str, dict[str, Setting]]:
     """Return the name without its settings, and those."""
     if len(name) > MOST_LENGTH:
         raise InputError(f"An agent's name may have {MOST_LENGTH:,} characters, not {len(name):,}.")
@@ -28,7 +28,7 @@ def split_name(name: str) -> tuple[str, dict[str, Setting]]:
                 f"Cannot read the settings of {quote(name, 300)}. "
                 "Write them as name[key=value,key=value], in quotes if a shell reads them."
             )
-        key = found[1].lower()
+        key = found[1] if keep_case else found[1].lower()
         if key in settings:
             raise InputError(f"{quote(name, 300)} sets {quote(key)} twice. Keep one.")
         settings[key] = _typed(found[2])

@@ -26,7 +26,7 @@ def locked(path: Path) -> Iterator[BinaryIO]:
     with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("a+b")
-    with file:
+    try:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -35,6 +35,9 @@ def locked(path: Path) -> Iterator[BinaryIO]:
         except OSError:
             pass  # some network file systems have no locks
         yield file
+    finally:
+        with writing(path):  # closing tries again to write what a full disk refused
+            file.close()
 
 
 def check_absent(folder: Path, outputs: Iterable[str]) -> None:

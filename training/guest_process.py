@@ -13,7 +13,6 @@ import sys
 import threading
 import time
 import traceback
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +20,11 @@ import numpy as np
 
 from gym18xx.agents.bots.abstainer import narrow
 from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.names import split_name
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.game import Game, checked_code, match_of
 from gym18xx.envs.single_seat import Agent
+from gym18xx.training.agent_sources import ABSENT, Sources, SourceWatcher, fingerprint
 
 RAISED, ILLEGAL = "raised", "illegal"
 GRACE_SECONDS = 10
@@ -33,12 +34,16 @@ class Host:
     make: AgentMaker
     agent: Agent
     game: Game
+    watcher: SourceWatcher | None = None
 
     def answer(self, request: dict[str, Any]) -> tuple[str | None, object]:
         """Return the kind of fault, if any, and the answer or the fault's details."""
         if "import" in request:
+            self.watcher = SourceWatcher(request["import"].partition(":")[0])
+            self.watcher.start()
             try:
                 self.make = agent_maker(request["import"])
+                self.watcher.see_names(split_name(request["import"], keep_case=True)[1].values())
             except InputError as error:
                 return RAISED, str(error)
             return None, _stamp(request["import"])
@@ -53,6 +58,9 @@ class Host:
         except IllegalMoveError as error:
             return ILLEGAL, str(error).removesuffix(".")
 
+    def new_sources(self) -> Sources:
+        return self.watcher.take() if self.watcher else {}
+
     def _build(self, seed: int) -> bool:
         # An agent that draws from the global generators is then repeatable too.
         random.seed(seed)
@@ -60,6 +68,8 @@ class Host:
         if had_torch := "torch" in sys.modules:
             sys.modules["torch"].manual_seed(seed)
         self.agent = self.make(seed)
+        if self.watcher:
+            self.watcher.see_names(getattr(self.agent, "__dict__", {}).values())
         # An agent that has only now loaded torch was built without its seed.
         return had_torch or "torch" not in sys.modules or self._build(seed)
 
@@ -75,7 +85,7 @@ class Host:
 
 def _stamp(name: str) -> str:
     file = getattr(sys.modules.get(name.partition(":")[0]), "__file__", None)
-    return sha256(Path(file).read_bytes()).hexdigest()[:12] if file and os.path.isfile(file) else ""
+    return (fingerprint(file) if file else ABSENT).replace(ABSENT, "")
 
 
 def _describe(error: Exception) -> str:
@@ -103,7 +113,7 @@ def serve(descriptor: int) -> None:
             request = json.loads(text)
             # An agent that hangs in compiled code can keep `_follow` from running.
             faulthandler.dump_traceback_later(request["seconds"] + GRACE_SECONDS, exit=True, file=2)
-            reply = json.dumps(host.answer(request))
+            reply = json.dumps([*host.answer(request), host.new_sources()])
             faulthandler.cancel_dump_traceback_later()
             line.sendall(reply.encode() + b"\n")
     except SystemExit as exit_:

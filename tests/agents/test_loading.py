@@ -18,6 +18,14 @@ class Bot:
     def choose(self, game):
         return game.legal_moves()[0]
 
+class Tuned(Bot):
+    def __init__(self, seed, depth=1, *, topK=None):
+        self.built = seed, depth, topK
+
+class Open(Bot):
+    def __init__(self, seed, needed, **others):
+        self.others = others
+
 class Seedless:
     def choose(self, game): ...
 """
@@ -76,6 +84,24 @@ def test_a_users_class_is_found_in_the_current_folder_and_given_the_seed(tmp_pat
         gym18xx.load_agent("first_move:Robot")
     with pytest.raises(gym18xx.InputError, match=r"Seedless\(seed=\.\.\.\)"):
         gym18xx.load_agent("first_move:Seedless")
+
+
+def test_a_users_class_takes_settings(tmp_path, monkeypatch):
+    (tmp_path / "with_settings.py").write_text(FIRST_MOVE)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert gym18xx.load_agent("with_settings:Tuned[depth=3]", 5).built == (5, 3, None)
+    assert gym18xx.load_agent("with_settings:Tuned[topK=A/b.pt]").built == (0, 1, "A/b.pt")
+    assert gym18xx.load_agent("with_settings:Open[needed=1, x=true]").others == {"x": True}
+    for name, message in {
+        "Tuned[deep=3]": "has no setting 'deep'. It has: depth, topK",
+        "Bot[depth=3]": "has no setting 'depth'. It has none",
+        "Tuned[seed=3]": "sets 'seed'",
+        "Tuned[depth": "Cannot read the settings",
+        "Open": "'needed'",
+    }.items():
+        with pytest.raises(gym18xx.InputError, match=message):
+            gym18xx.load_agent(f"with_settings:{name}")
 
 
 @pytest.mark.parametrize(

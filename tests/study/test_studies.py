@@ -16,6 +16,7 @@ from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.arena.config import TournamentConfig, read_from
 from gym18xx.training.arena.playing import Bout
 from gym18xx.training.arena.roster import open_roster
+from gym18xx.training.arena.stamps import Stamp
 from gym18xx.training.study import cells
 from gym18xx.training.study.config import StudyConfig, read_study
 from gym18xx.training.study.running import run_study
@@ -100,7 +101,9 @@ def test_a_study_plays_only_what_is_new_and_gives_the_same_results(monkeypatch):
     assert played == ["random"] * 24
     run_study(read(STUDY.replace('agent = "random"', 'agent = "greedy"')), Path("parts"))
     assert played[24:] == ["greedy"] * 12
-    monkeypatch.setattr("gym18xx.training.arena.roster.weights_stamp", lambda *_: "new weights")
+    monkeypatch.setattr(
+        "gym18xx.training.arena.roster.stamp_of", lambda *_: Stamp("new weights", {})
+    )
     assert run_study(read(STUDY), Path("parts"))["agents"][0]["stamp"] == "new weights"
     assert played[36:] == ["random"] * 24
 

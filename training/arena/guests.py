@@ -19,11 +19,13 @@ from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.moves import NO_MOVE, price_of, top_price_of
 from gym18xx.envs.game import Game, match_of
 from gym18xx.envs.move import Move
+from gym18xx.training.agent_sources import Sources
 from gym18xx.training.guest_process import ILLEGAL, RAISED
 
 MOVE_SECONDS = 10.0
 IMPORT_SECONDS = 120.0
-MOST_REPLY = 65_536
+MOST_REPLY = 10_000_000
+CHUNK = 65_536
 TIMEOUT, EXITED = "timeout", "exited"
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; "
@@ -52,6 +54,7 @@ class Guest:
     def __init__(self, name: str, terms: Terms) -> None:
         self.name = name
         self.terms = terms
+        self.sources: Sources = {}  # what it has depended on so far
         self._link: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._setup: list[Any] = []
         self._history: list[int] = []
@@ -136,10 +139,11 @@ class Guest:
             line.sendall(json.dumps(request | {"seconds": seconds}).encode() + b"\n")
             while not reply.endswith(b"\n"):
                 line.settimeout(max(deadline - monotonic(), 0.001))
-                reply += (part := line.recv(MOST_REPLY))
+                reply += (part := line.recv(CHUNK))
                 if not part or len(reply) > MOST_REPLY:
                     raise ConnectionError
-            fault, answer = json.loads(reply)
+            fault, answer, sources = json.loads(reply)
+            self.sources.update(sources)
         except (OSError, ValueError, TypeError, RecursionError) as error:
             is_late = isinstance(error, TimeoutError)
             with suppress(subprocess.TimeoutExpired):

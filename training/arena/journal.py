@@ -16,7 +16,7 @@ from gym18xx.training.folders import locked, writing
 FORMAT = 1
 SETTINGS, GAMES = "settings.json", "games.jsonl"
 MOST_BYTES = 10_000_000  # of the settings, and of a line
-_CURE = "Choose another --out, or remove it."
+CURE = "Choose another --out, or remove it."
 
 
 class Journal:
@@ -40,6 +40,9 @@ class Journal:
             yield game
             number += 1
 
+    def count(self) -> int:
+        return sum(1 for _ in self.saved())
+
     def damaged(self, number: int) -> InputError:
         return InputError(
             f"Line {number + 1:,} of {quote(str(self._path), 300)} is damaged. "
@@ -52,35 +55,41 @@ class Journal:
             self._file.flush()
 
 
-def stamped(settings: dict[str, Any]) -> dict[str, Any]:
-    stamp = {"format": FORMAT, "gym18xx": version("gym18xx"), **settings}
-    return dict(json.loads(json.dumps(stamp)))
+def saved_settings(folder: Path) -> dict[str, Any] | None:
+    if not os.path.exists(folder / SETTINGS):
+        return None
+    saved, name = read_json(folder / SETTINGS, MOST_BYTES), quote(str(folder), 300)
+    if not isinstance(saved, dict) or "gym18xx" not in saved:
+        raise InputError(f"{name} holds files of something else. {CURE}")
+    if saved.get("format") != FORMAT:
+        raise InputError(
+            f"{name} has format {quote(saved.get('format'))}, not {FORMAT}. Update gym18xx."
+        )
+    return saved
+
+
+def difference(saved: dict[str, Any], settings: dict[str, Any]) -> str | None:
+    for key, value in json.loads(json.dumps(settings)).items():
+        if saved.get(key) != value:
+            return f"whose '{key}' is {quote(saved.get(key), 400)}, not {quote(value, 400)}"
+    return None
 
 
 @contextmanager
 def open_journal(folder: Path, settings: dict[str, Any]) -> Iterator[Journal]:
     """Start a run in a folder, or go on with the one that is there."""
-    name, settings = quote(str(folder), 300), stamped(settings)
-    if os.path.exists(folder / SETTINGS):
-        _check_ours(folder)
+    name = quote(str(folder), 300)
+    saved_settings(folder)  # so that no file is added to the folder of something else
     with locked(folder / GAMES) as file:
         if file.tell() == 0:
-            write_json(folder / SETTINGS, settings)
-        saved = _check_ours(folder)
-        for key in settings:
-            if saved.get(key) != settings[key]:
-                raise InputError(
-                    f"{name} holds a run whose '{key}' is {quote(saved.get(key), 400)}, "
-                    f"not {quote(settings[key], 400)}. {_CURE}"
-                )
+            stamp = {"format": FORMAT, "gym18xx": version("gym18xx")}
+            write_json(folder / SETTINGS, stamp | settings)
+        saved = saved_settings(folder)
+        if saved is None:
+            raise InputError(f"{name} holds files of something else. {CURE}")
+        if found := difference(saved, settings):
+            raise InputError(f"{name} holds a run {found}. {CURE}")
         yield Journal(folder / GAMES, file)
-
-
-def _check_ours(folder: Path) -> dict[str, Any]:
-    saved = read_json(folder / SETTINGS, MOST_BYTES) if (folder / SETTINGS).exists() else None
-    if not isinstance(saved, dict) or "gym18xx" not in saved:
-        raise InputError(f"{quote(str(folder), 300)} holds files of something else. {_CURE}")
-    return saved
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -14,12 +14,12 @@ from gym18xx.agents.loading import (
     agent_names,
     is_class_name,
     load_policy,
-    weights_stamp,
 )
 from gym18xx.agents.names import TRAINED, base_of
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.training.arena.guests import Guest, Terms
+from gym18xx.training.arena.stamps import Reports, Stamp, stamp_of
 
 if TYPE_CHECKING:
     from gym18xx.agents.checkpoint import Policy
@@ -56,18 +56,26 @@ class Roster:
         """A worker of a cluster starts in another folder."""
         return chdir(self.terms.folder if os.path.isdir(self.terms.folder) else os.curdir)
 
-    def check(self, name: str, title: str) -> str:
+    def check(self, name: str, title: str) -> Stamp:
         """Refuse an agent that cannot be loaded. Return what identifies its weights or its code."""
         [make] = self.makers([name])
         if isinstance(make, Guest):
             make.close()
-            return make.check()
+            return Stamp(make.check(), dict(make.sources))
         agent = make(0)
         if isinstance(agent, ScriptedAgent):
             agent.bot_for(title)
         elif is_network(name):
             self.policy(name, title)
-        return weights_stamp(name, title)
+        return stamp_of(name, title)
+
+    def sources(self, names: Sequence[str]) -> Reports:
+        """Return what these agents have depended on in this process."""
+        return [
+            (name, dict(make.sources))
+            for (run, name, _), make in _makers.items()
+            if run == self.run and name in names and isinstance(make, Guest)
+        ]
 
 
 def is_network(name: str) -> bool:

@@ -1,10 +1,9 @@
 """A whole run: check what is asked, play the games that are not yet saved, and write the files."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import asdict
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,18 +14,27 @@ from pydantic import TypeAdapter, ValidationError
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.game import game_of
-from gym18xx.envs.records.files import StrPath, write_atomically, write_json
+from gym18xx.envs.records.files import StrPath, read_json, write_atomically, write_json
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title, whole_number
 from gym18xx.training.arena.guests import MOVE_SECONDS
-from gym18xx.training.arena.journal import SETTINGS, Journal, open_journal, write_table
+from gym18xx.training.arena.journal import (
+    CURE,
+    MOST_BYTES,
+    Journal,
+    open_journal,
+    saved_settings,
+    write_table,
+)
 from gym18xx.training.arena.playing import Outcome, start_bout
 from gym18xx.training.arena.roster import Roster, open_roster
 from gym18xx.training.arena.schedule import Tournament
+from gym18xx.training.arena.stamps import SOURCES, Reports, SourceLog, as_begun, same_names
 from gym18xx.training.arena.standings import summarise
 from gym18xx.training.folders import check_absent, writing
 from gym18xx.training.monitor import say
 from gym18xx.training.workers import MOST_WORKERS, open_workers
 
+USUAL_GAMES = 100
 MOST_GAMES = 10_000_000
 MOST_AGENTS = 64
 RESULTS, TABLE, RECORDS = "results.json", "games.csv", "records"
@@ -37,7 +45,7 @@ def run_arena(
     names: Sequence[StrPath],
     title: str,
     variants: Iterable[str],
-    games: int,
+    games: int | None,
     seed: int = 0,
     workers: int = 1,
     address: str | None = None,
@@ -49,37 +57,60 @@ def run_arena(
     out: StrPath | None = None,
     records: bool = False,
 ) -> dict[str, Any]:
-    """Return the results, which depend neither on the workers nor on any interruption."""
+    """Return the results, which depend neither on the workers nor on any interruption.
+
+    Without a number of games it plays the usual number, or takes all that `out` holds.
+    """
     tournament = _plan(tuple(map(str, names)), title, variants, players, seed, max_moves)
-    games = whole_number("games", games, 1, MOST_GAMES)
+    total = whole_number("games", USUAL_GAMES if games is None else games, 1, MOST_GAMES)
     workers = whole_number("workers", workers, 1, MOST_WORKERS)
-    _check_league(tournament, games)
     if records and out is None:
         raise InputError("Records need a folder. Add --out DIR.")
+    folder, journal = None if out is None else Path(out), None
+    saved = None if folder is None else saved_settings(folder)
+    if saved is None or games is not None:
+        _check_league(tournament, total)
     with ExitStack() as stack:
         roster = stack.enter_context(open_roster(move_seconds))
+        begun = _begun_with(saved, tournament)
+        names = [as_begun(name, stamp, tournament.title) for name, stamp in begun]
+        tournament = replace(tournament, names=tuple(map(str, names)) or tournament.names)
         stamps = {
             name: roster.check(name, tournament.title) for name in dict.fromkeys(tournament.names)
         }
-        folder, journal = None if out is None else Path(out), None
+        log = SourceLog(stamps, folder)
         if folder is not None:
-            if not os.path.exists(folder / SETTINGS):
-                check_absent(folder, [RESULTS, TABLE, *[RECORDS] * records])
-            settings = {"stamps": stamps, "move_seconds": move_seconds, "records": records}
-            journal = stack.enter_context(open_journal(folder, asdict(tournament) | settings))
+            if saved is None:
+                check_absent(folder, [RESULTS, TABLE, SOURCES, *[RECORDS] * records])
+            # The folder knows its agents by the names that it began with.
+            known = saved["names"] if saved and begun else tournament.names
+            digests = [stamps[name].digest for name in tournament.names]
+            settings = asdict(tournament) | {
+                "names": known,
+                "stamps": dict(zip(known, digests, strict=True)),
+                "move_seconds": move_seconds,
+                "records": records,
+            }
+            journal = stack.enter_context(open_journal(folder, settings))
+            if change := log.changed(partial(_replay, journal, tournament, roster)):
+                raise InputError(f"{quote(str(folder), 300)} cannot go on, as {change}. {CURE}")
+            if games is None:
+                total = max(total, journal.count())
+                _check_league(tournament, total)
 
         def outcomes() -> Iterator[Outcome]:
             done = 0
-            for outcome in _saved(journal, tournament, games):
+            for outcome in _saved(journal, tournament, total):
                 done += 1
                 yield outcome
-            if done == games:
+            if done == total:
                 return
             if done:
                 say(f"Going on after the {done:,} games that are saved.")
-            pool = stack.enter_context(open_workers(min(workers, games - done), address))
+            pool = stack.enter_context(open_workers(min(workers, total - done), address))
             play = partial(_play, tournament, roster, records)
-            for outcome, record in pool.map(play, range(done, games)):
+            for outcome, record, reports in pool.map(play, range(done, total)):
+                log.add(reports)
                 if folder is not None and record:
                     with writing(folder / RECORDS):
                         (folder / RECORDS).mkdir(exist_ok=True)
@@ -88,13 +119,45 @@ def run_arena(
                     journal.add(vars(outcome))
                 yield outcome
 
-        result = summarise(tournament, outcomes(), games, until_decided=until_decided)
-        result["stamps"] = stamps
-        if folder is not None:
-            rows = _rows(tournament, _saved(journal, tournament, result["games"]))
-            write_table(folder / TABLE, COLUMNS.split(), rows)
-            write_json(folder / RESULTS, result)
+        result = summarise(tournament, outcomes(), total, until_decided=until_decided)
+        result["stamps"] = {name: stamp.digest for name, stamp in stamps.items()}
+        if folder is not None and journal is not None:
+            _write_results(folder, journal, tournament, result)
         return result
+
+
+def _begun_with(saved: dict[str, Any] | None, tournament: Tournament) -> list[tuple[str, object]]:
+    """Pair each name with its stamp in the folder, if that holds a run of these agents."""
+    if saved is None or not same_names(saved.get("names"), tournament.names):
+        return []
+    stamps = saved["stamps"] if isinstance(saved.get("stamps"), dict) else {}
+    pairs = zip(tournament.names, saved["names"], strict=True)
+    return [(name, stamps.get(str(known))) for name, known in pairs]
+
+
+def _replay(journal: Journal, tournament: Tournament, roster: Roster) -> tuple[bool, Reports]:
+    """Play the first games again, until each agent has had each seat."""
+    rotations = len(tournament.names) if len(tournament.names) > tournament.players else 1
+    is_alike = all(
+        _play(tournament, roster, False, game.number)[0].fingerprint == game.fingerprint
+        for game in _saved(journal, tournament, rotations * tournament.players)
+    )
+    return is_alike, roster.sources(tournament.names)
+
+
+def _write_results(
+    folder: Path, journal: Journal, tournament: Tournament, result: dict[str, Any]
+) -> None:
+    """A look at the first games does not replace the results of more."""
+    reported = 0
+    with suppress(InputError, LookupError, TypeError):  # results that are lost are written anew
+        reported = min(read_json(folder / RESULTS, MOST_BYTES)["games"], journal.count())
+    rows = _rows(tournament, _saved(journal, tournament, max(reported, result["games"])))
+    write_table(folder / TABLE, COLUMNS.split(), rows)
+    if reported > result["games"]:
+        say(f"These are the first {result['games']:,} games. The files keep all {reported:,}.")
+    else:
+        write_json(folder / RESULTS, result)
 
 
 def _plan(
@@ -141,15 +204,15 @@ def _check_league(tournament: Tournament, games: int) -> None:
 
 def _play(
     tournament: Tournament, roster: Roster, has_record: bool, number: int
-) -> tuple[Outcome, bytes]:
+) -> tuple[Outcome, bytes, Reports]:
     bout = start_bout(tournament, roster.makers(tournament.names), number)
-    outcome = bout.finish()
+    outcome, reports = bout.finish(), roster.sources(tournament.names)
     if not has_record:
-        return outcome, b""
+        return outcome, b"", reports
     record = game_of(bout.match).to_record()
     for seat, player in enumerate(record["players"]):
         player["name"] = f"{seat + 1}. {tournament.names[outcome.lineup[seat]][:60]}"
-    return outcome, json.dumps(record).encode()
+    return outcome, json.dumps(record).encode(), reports
 
 
 def _saved(journal: Journal | None, tournament: Tournament, games: int) -> Iterator[Outcome]:

@@ -163,6 +163,7 @@ class Analysis:
             "name": config.name,
             "title": config.title_id,
             "seed": config.seed,
+            "max_moves": config.max_moves,
             "games": sum(cell.games for cell in self.cells.values()),
             "agents": [
                 {"name": player.label, "agent": player.agent, "stamp": stamps[player.label]}

@@ -1,10 +1,7 @@
 """A cell is one agent playing itself under one rule set and player count, with its games."""
 
-import json
-import re
 from collections import Counter
-from dataclasses import asdict, dataclass
-from hashlib import sha256
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +10,6 @@ from pydantic import BaseModel
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.titles.catalog import find_rules
-from gym18xx.training.arena.journal import stamped
 from gym18xx.training.arena.playing import Bout
 from gym18xx.training.arena.roster import Roster, is_network
 from gym18xx.training.statistics.estimates import Estimate, mean_of
@@ -39,12 +35,6 @@ class Recipe:
     max_moves: int
     move_seconds: float
     fork: Fork | None
-
-    @property
-    def folder(self) -> str:
-        digest = sha256(json.dumps(stamped(asdict(self))).encode()).hexdigest()[:10]
-        words = [*self.variants, f"{self.players}p", self.agent]
-        return f"{re.sub('[^A-Za-z0-9_]+', '-', '-'.join(words))[:80].strip('-')}-{digest}"
 
 
 class Observed(BaseModel, allow_inf_nan=False):

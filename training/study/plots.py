@@ -115,6 +115,10 @@ def _picture(heading: str, series: list[str], height: float, parts: list[str]) -
     return "\n".join(lines).encode()
 
 
+def is_plot(svg: bytes) -> bool:
+    return f"<style>{_STYLE}</style>".encode() in svg.partition(b"\n")[0]
+
+
 def plot_rows(
     heading: str, points: Points, level: float | None, series: list[str], unit: Unit
 ) -> bytes:

@@ -13,7 +13,7 @@ from gym18xx.training.study import wording
 from gym18xx.training.study.analysis import SPREADS, natural
 from gym18xx.training.study.config import StudyConfig
 from gym18xx.training.study.observers.base import LENGTH, OPENING, SEATS, Measure, Unit
-from gym18xx.training.study.plots import Panels, Points, plot_panels, plot_rows
+from gym18xx.training.study.plots import Panels, Points, is_plot, plot_panels, plot_rows
 from gym18xx.training.study.trials import BY_WAIT, TRIALS
 from gym18xx.training.study.wording import Row, with_interval
 
@@ -245,3 +245,7 @@ def write_report(path: Path, config: StudyConfig, result: Row) -> None:
         folder.mkdir(exist_ok=True)
     for name, svg in report.plots.items():
         write_atomically(folder / f"{name}.svg", svg)
+    with writing(folder):
+        for file in folder.glob("*.svg"):
+            if file.stem not in report.plots and file.is_file() and is_plot(file.read_bytes()):
+                file.unlink()

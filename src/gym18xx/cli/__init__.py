@@ -4,11 +4,14 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 import typer
 
 from gym18xx.cli import arena, bench, export, games, play, service, study, train
-from gym18xx.envs.engine.errors import InputError
+from gym18xx.cli.options import FULL, printing
+from gym18xx.envs.engine.errors import InputError, quote
 
 app = typer.Typer(
     help="Environments and AI opponents for 18xx railway games.",
@@ -33,7 +36,21 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="gym18xx")
+        try:
+            app(prog_name="gym18xx")
+        finally:
+            with printing():
+                sys.stdout.flush()
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
+    except OSError as error:
+        if error.errno not in FULL:
+            raise
+        name = "a file" if error.filename is None else quote(os.fsdecode(error.filename), 300)
+        _fail(f"Cannot write {name}: {error.strerror}.")
+
+
+def _fail(message: str) -> NoReturn:
+    with suppress(OSError):  # standard error may lie on the full disk too
+        print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)

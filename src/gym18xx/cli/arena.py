@@ -75,7 +75,7 @@ def arena(
         config.agents,
         config.title,
         config.variants,
-        config.games,
+        config.games if "games" in config.model_fields_set else None,
         config.seed,
         cores() if workers is None else workers,
         address,
