@@ -150,7 +150,7 @@ def test_a_folder_plays_on_with_the_frozen_agent_that_its_name_stood_for(run, mo
 def test_a_class_is_built_with_its_settings_in_the_arena_and_in_a_study():
     write_bot(choosing="assert self.place == -1")
     assert play(3, "mine:Bot[place=-1]", out=None)["forfeits"] == []
-    assert study(agents="mine:Bot[place=-1]")["cells"][0]["measures"]["moves"]["games"] == 2
+    assert study(agents="mine:Bot[place=-1]")["cells"][0]["forfeits"] == 0
     with pytest.raises(gym18xx.InputError, match=r"no setting 'depth'\. It has: place"):
         play(3, "mine:Bot[depth=3]", out=None)
 
