@@ -6,6 +6,7 @@ from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import (
     ACCEPT,
     BANKRUPT,
+    DISCARD,
     PASS,
     REFUSE,
     RUN,
@@ -15,6 +16,7 @@ from gym18xx.envs.engine.moves import (
 )
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import NOBODY, State
+from gym18xx.envs.engine.steps.trains import discarder
 from gym18xx.envs.records.fields import Action
 from gym18xx.envs.records.header import Header
 from gym18xx.envs.records.scribe import Playback, Scribe
@@ -109,6 +111,9 @@ class Narrator(Scribe):
             company = None
         elif action["entity_type"] == "company" and (company is None or action["type"] in TRADES):
             seat, company = self._owner(action["entity"], seat), None
+        elif kind_of(move) == DISCARD and isinstance(state, Position):  # in any company's order
+            company, president = action["entity"], state.president[discarder(state, move)]
+            seat = seat if president == NOBODY else president
         super().apply(move, action)
         self._ledger = artist_for(self.match, names).ledger()
         notes = [text for subject, text in self._ledger.items() if old.get(subject) != text]

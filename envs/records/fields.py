@@ -1,6 +1,7 @@
 """Typed access to a record's values, with errors that show the value at fault."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
@@ -12,6 +13,18 @@ def required(data: Mapping[str, Any], key: str) -> Any:
     if data.get(key) is None:
         raise RecordError(f"'{key}' is missing")
     return data[key]
+
+
+def other_keys(data: Mapping[str, Any], known: Container[str]) -> dict[str, Any]:
+    """Return a copy, as plain JSON, of what we do not read but must save again."""
+    others = {key: value for key, value in data.items() if key not in known}
+    if not others:
+        return others
+    try:
+        text = json.dumps(others, default=str, skipkeys=True)
+        return dict(json.loads(text, parse_constant=lambda _: None))
+    except (RecursionError, ValueError):
+        raise RecordError(f"{quote(others)} is too large or too deep to be saved") from None
 
 
 def as_object(value: object, what: str) -> dict[str, Any]:
@@ -63,6 +76,12 @@ def index_of(value: object, what: str, names: Sequence[str]) -> int:
 
 def named(data: Mapping[str, Any], key: str, names: Sequence[str]) -> int:
     return index_of(required(data, key), key, names)
+
+
+def entity_name(action: Action) -> object:
+    """Return an action's entity. One that is named by a number, such as 5.0, gives "5"."""
+    given = required(action, "entity")
+    return quote(given).removesuffix(".0") if isinstance(given, int | float) else given
 
 
 def piece(value: object, what: str, separator: str, names: Sequence[str]) -> tuple[int, int]:

@@ -1,23 +1,33 @@
 """What a record says before its actions: the title, the rules and the players."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
-from gym18xx.envs.records.fields import as_list, as_number, as_object, as_text, required
+from gym18xx.envs.records.fields import (
+    as_list,
+    as_number,
+    as_object,
+    as_text,
+    other_keys,
+    required,
+)
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title
 
 FORMAT = 1
 OURS = "gym18xx"  # the key for all that 18xx.games has no place for
 MOST_EXACT = 2**53  # JavaScript rounds larger numbers, so they are written as text
+_READ = ("id", "title", "players", "settings", "status", "result", "actions", OURS)
+_IMPORTED = "mode"  # a key that 18xx.games adds to a record that it imports
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     id: int | str | None
+    others: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def key(self) -> int | str:
@@ -29,6 +39,9 @@ class Player:
 class Header:
     id: int | str
     players: tuple[Player, ...]
+    # The record's keys, and those of its settings, that we only save again.
+    others: dict[str, Any] = field(default_factory=dict, compare=False)
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def names(self) -> list[str]:
@@ -49,14 +62,30 @@ def our_part(record: dict[str, Any]) -> dict[str, Any]:
     return ours
 
 
+def is_from_site(record: dict[str, Any]) -> bool:
+    """Say whether 18xx.games wrote the record last.
+
+    It keeps our key in a record that it imports, but gives the game a new id.
+    """
+    ours = our_part(record)
+    if not ours or _IMPORTED not in record:
+        return not ours
+    return "saved_as" not in ours or ours["saved_as"] != record.get("id")
+
+
 def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
     title = find_title(required(record, "title"))
+    if record.get("status") == "archived" and not record.get("actions"):
+        raise RecordError(
+            "the game is archived, and 18xx.games deletes a game's actions when it archives it; "
+            "only an export that was made before then can be replayed"
+        )
     players = [_player(entry) for entry in as_list(required(record, "players"), "'players'", 100)]
     keys = [str(player.key) for player in players]
     if len(set(keys)) < len(keys):
         raise RecordError(f"each player needs an id or a name of their own, not {quote(keys)}")
 
-    ours = our_part(record)
+    ours, from_site = our_part(record), is_from_site(record)
     settings = as_object(record.get("settings") or {}, "'settings'")
     given = as_list(settings.get("optional_rules") or [], "'optional_rules'", 100)
     variants = title.read_rules([as_text(rule, "an optional rule") for rule in given], len(players))
@@ -64,12 +93,19 @@ def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
         if rule.lower() not in (*title.variants, *title.refused):
             known = one_of(name for name in title.variants if name not in title.implied)
             raise RecordError(f"unknown optional rule {quote(rule)}; {title.id} has: {known}")
-    variants += [name for name in title.implied if not ours or ours.get(name)]
+    variants += [name for name in title.implied if from_site or ours.get(name)]
     rules = find_rules(title.id, len(players), variants)
     seed = as_number(ours.get("seed", 0), "'seed'", LARGEST)
     max_moves = as_number(ours.get("max_moves", DEFAULT_MAX_MOVES), "'max_moves'", LARGEST, 1)
+    if from_site:  # it plays on past our cap
+        max_moves = max(max_moves, DEFAULT_MAX_MOVES)
     game_id = record.get("id")
-    header = Header(game_id if isinstance(game_id, int | str) else OURS, tuple(players))
+    header = Header(
+        game_id if isinstance(game_id, int | str) else OURS,
+        tuple(players),
+        other_keys(record, _READ),
+        other_keys(settings, ["optional_rules"]),
+    )
     return header, start_match(rules, seed, max_moves)
 
 
@@ -82,7 +118,9 @@ def _player(entry: object) -> Player:
         raise RecordError(f"a player needs a 'name' or an 'id', and {quote(player)} has neither")
     if not isinstance(name, str | None):
         raise RecordError(f"a player's 'name' must be text, not {quote(name)}")
-    return Player(str(given_id) if name is None else name, given_id)
+    return Player(
+        str(given_id) if name is None else name, given_id, other_keys(player, ("name", "id"))
+    )
 
 
 def write_header(header: Header, match: Match) -> dict[str, Any]:
@@ -91,18 +129,26 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
     implied = title.implied
     optional = title.write_rules([name for name in variants if name not in implied], state.players)
     result = {str(player.key): state.score(seat) for seat, player in enumerate(header.players)}
+    others = other_keys(header.others, ())
+    description = others.pop("description", None)
     return {
         "id": header.id,
         "title": match.rules.title_id,
+        # Without one, the site's list of games cannot show this one.
+        "description": "" if description is None else str(description),
         "players": [
-            {"name": player.name} | ({} if player.id is None else {"id": player.id})
+            {"name": player.name}
+            | ({} if player.id is None else {"id": player.id})
+            | other_keys(player.others, ())
             for player in header.players
         ],
-        "settings": {"optional_rules": optional},
+        "settings": {"optional_rules": optional} | other_keys(header.settings, ()),
         "status": "finished" if state.finished else "active",
         "result": result if state.finished else {},
+        **others,
         OURS: {
             "format": FORMAT,
+            **({"saved_as": header.id} if _IMPORTED in others else {}),
             **{name: name in variants for name in implied},
             "seed": match.seed if match.seed < MOST_EXACT else str(match.seed),
             "max_moves": match.max_moves,

@@ -1,6 +1,6 @@
 """What a title supplies so that its moves can be written as actions, and read back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,8 +8,11 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.moves import make
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.records.fields import Action
+from gym18xx.envs.records.standing import Entry
 
 PLAYER, COMPANY, PRIVATE = "player", "corporation", "company"
+
+Ours = Iterator[Action | int]  # our actions, or moves. Each is played before the next is taken.
 
 
 class Entity(NamedTuple):
@@ -47,3 +50,9 @@ class Notation:
     def made_by_private(self, move: int, private: int) -> int:
         """Return what a move means when a private makes it."""
         return move
+
+    def site_reader(
+        self, entries: Sequence[Entry], entity: Callable[[Action], Entity]
+    ) -> Callable[[int], Ours] | None:
+        """Where 18xx.games spells the title otherwise, return what translates each entry."""
+        return None

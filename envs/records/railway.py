@@ -10,6 +10,7 @@ from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
 from gym18xx.envs.engine.runs import Claim, Run, best_run, price_claims
 from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.trains import discard_by, discarder
 from gym18xx.envs.engine.tables import count_bits
 from gym18xx.envs.records.fields import (
     Action,
@@ -17,6 +18,7 @@ from gym18xx.envs.records.fields import (
     as_number,
     as_object,
     as_text,
+    entity_name,
     index_of,
     named,
     piece,
@@ -27,6 +29,13 @@ from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Nota
 
 DIVIDENDS = ("withhold", "payout")
 MOST_STOPS = 100
+
+
+def _mixed_shares(action: Action) -> RecordError:
+    return RecordError(
+        "'shares' must be different certificates of one company and holder, "
+        f"not {quote(action['shares'])}"
+    )
 
 
 class RailwayNotation(Notation):
@@ -72,6 +81,8 @@ class RailwayNotation(Notation):
     def entity_of(self, move: int) -> Entity:
         """Return who would make this move now."""
         company = self.pos.step.company(self.pos)
+        if moves.kind_of(move) == moves.DISCARD and detail_of(move):
+            company = discarder(self.pos, move)
         if company == NOBODY or moves.kind_of(move) == moves.SELL_SHARES:
             return Entity(PLAYER, self.pos.to_act)
         return Entity(COMPANY, company)
@@ -108,19 +119,33 @@ class RailwayNotation(Notation):
             "share_price": self._par_cells()[detail_of(move)],
         }
 
-    def read_shares(self, action: Action) -> tuple[int, list[int], int]:
-        """Return the company, the certificates and their holder."""
+    def read_certificates(self, action: Action) -> tuple[int, list[int]]:
+        """Return the company and the certificates."""
         most = max(len(company.certificates) for company in self.title.companies)
         given = as_list(required(action, "shares"), "'shares'", most)
         shares = [piece(share, "share", "_", self.title.company_names) for share in given]
-        places = {(company, self.ledger.holder_of(company, n)) for company, n in shares}
-        if len(places) != 1 or len(set(shares)) < len(shares):
-            raise RecordError(
-                f"'shares' must be different certificates of one company and holder, "
-                f"not {quote(given)}"
-            )
-        company, holder = places.pop()
-        return company, [number for _, number in shares], holder
+        if len({company for company, _ in shares}) != 1 or len(set(shares)) < len(shares):
+            raise _mixed_shares(action)
+        for company, number in shares:
+            self.ledger.holder_of(company, number)  # which refuses one that does not exist
+        return shares[0][0], [number for _, number in shares]
+
+    def read_shares(self, action: Action) -> tuple[int, list[int], int]:
+        """Return the company, the certificates and their holder."""
+        company, numbers = self.read_certificates(action)
+        holders = {self.ledger.holder_of(company, number) for number in numbers}
+        if len(holders) > 1:
+            raise _mixed_shares(action)
+        return company, numbers, holders.pop()
+
+    def read_percent_sold(self, action: Action, company: int, numbers: list[int]) -> int:
+        """It may leave out half of a president's certificate."""
+        whole, given = self.ledger.percent_of(company, numbers), action.get("percent")
+        percent = whole if given is None else as_number(given, "'percent'", 100)
+        half = self.title.companies[company].president_percent // 2
+        if percent != whole and (PRESIDENT not in numbers or percent != whole - half):
+            raise RecordError(f"'percent' is {percent}, but {quote(action['shares'])} make {whole}")
+        return percent
 
     def write_shares(self, company: int, numbers: list[int], percent: int) -> Action:
         name = self.title.company_names[company]
@@ -155,14 +180,10 @@ class RailwayNotation(Notation):
 
     def _read_sale(self, action: Action) -> Reading:
         company, numbers, holder = self.read_shares(action)
-        shares, whole = quote(action["shares"]), self.ledger.percent_of(company, numbers)
-        share = self.title.companies[company].share_percent
+        shares = quote(action["shares"])
         if holder != self.pos.to_act:
             raise RecordError(f"the player on turn does not hold {shares}")
-        given = action.get("percent")
-        percent = whole if given is None else as_number(given, "'percent'", 100)
-        if percent != whole and (PRESIDENT not in numbers or percent != whole - share):
-            raise RecordError(f"'percent' is {percent}, but {shares} make {whole}")
+        percent = self.read_percent_sold(action, company, numbers)
         if PRESIDENT in numbers and self.stays_president(company, percent):
             raise RecordError(f"{shares} has the president's certificate, but nobody takes over")
         return self._share_reading(
@@ -236,7 +257,7 @@ class RailwayNotation(Notation):
 
     def runners(self) -> list[str]:
         """Return the ids of the trains that the company on turn can run."""
-        return self._owned()
+        return self._owned(self._shed())
 
     def run_to_write(self) -> Run:
         return best_run(self.pos, self.pos.operator)
@@ -246,7 +267,9 @@ class RailwayNotation(Notation):
 
     def _connections(self, route: Action) -> list[list[int]]:
         stretches = as_list(required(route, "connections"), "'connections'", MOST_STOPS)
-        hexes = [as_list(stretch, "a connection", MOST_STOPS) for stretch in stretches]
+        # A newer record wraps each list in an object, which also names its two stops.
+        lists = [required(one, "hexes") if isinstance(one, dict) else one for one in stretches]
+        hexes = [as_list(stretch, "a connection", MOST_STOPS) for stretch in lists]
         if not hexes or min(map(len, hexes)) < 2:
             raise RecordError(
                 f"'connections' must list hexes from stop to stop, not {quote(hexes)}"
@@ -305,16 +328,13 @@ class RailwayNotation(Notation):
     def train_id(self, train: int, holder: int) -> str:
         return f"{self.title.train_names[train]}-{self.ledger.copies_of(train, holder)[0]}"
 
-    def _owned(self) -> list[str]:
+    def _owned(self, holder: int) -> list[str]:
         return [
             f"{name}-{number}"
             for kind, name in enumerate(self.title.train_names)
-            if self.pos.trains(self._shed(), kind)
-            for number in self.ledger.copies_of(kind, self._shed())
+            if self.pos.trains(holder, kind)
+            for number in self.ledger.copies_of(kind, holder)
         ]
-
-    def _own_train(self, data: Action, key: str) -> tuple[int, int]:
-        return self._train_among(data, key, self._owned())
 
     def _train_among(self, data: Action, key: str, owned: list[str]) -> tuple[int, int]:
         train, copy = piece(required(data, key), "train", "-", self.title.train_names)
@@ -333,7 +353,7 @@ class RailwayNotation(Notation):
         if action.get("exchange") is not None:
             if seller != DEPOT:
                 raise RecordError(f"train '{arguments['train']}' is not the bank's to trade")
-            old, old_copy = self._own_train(action, "exchange")
+            old, old_copy = self._train_among(action, "exchange", self._owned(buyer))
             move = make(moves.TRADE_IN, train, old)
             arguments["exchange"] = f"{names[old]}-{old_copy}"
             transfers.append((old, old_copy, DISCARDS))
@@ -351,9 +371,10 @@ class RailwayNotation(Notation):
         return {"train": train, "price": price_of(move), **exchange}
 
     def _read_discard(self, action: Action) -> Reading:
-        train, copy = self._own_train(action, "train")
+        company = index_of(entity_name(action), "entity", self.title.company_names)
+        train, copy = self._train_among(action, "train", self._owned(shed(company)))
         return Reading(
-            make(moves.DISCARD, train),
+            discard_by(self.pos, company, train),
             {"train": f"{self.title.train_names[train]}-{copy}"},
             lambda: self.ledger.move_train(train, copy, DISCARDS),
         )

@@ -1,8 +1,9 @@
 """Replays a record's actions, and writes a game's moves as actions."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -10,15 +11,39 @@ from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import ACCEPT, END_GAME, PASS, REFUSE, kind_of, make
 from gym18xx.envs.engine.refusal import check_move
-from gym18xx.envs.records.fields import Action, as_list, as_number, as_object, index_of, required
+from gym18xx.envs.records.chat import Chat
+from gym18xx.envs.records.fields import (
+    Action,
+    as_list,
+    as_number,
+    as_object,
+    entity_name,
+    index_of,
+    other_keys,
+    required,
+)
 from gym18xx.envs.records.files import StrPath, read_json
-from gym18xx.envs.records.header import OURS, Header, our_part, read_header, write_header
+from gym18xx.envs.records.header import (
+    OURS,
+    Header,
+    is_from_site,
+    our_part,
+    read_header,
+    write_header,
+)
 from gym18xx.envs.records.notation import PLAYER, PRIVATE, Entity, Notation, Reading
-from gym18xx.envs.records.standing import MOST_ACTIONS, Entry, make_entry, standing_actions
+from gym18xx.envs.records.standing import (
+    MOST_ACTIONS,
+    Entry,
+    Standing,
+    make_entry,
+    standing_actions,
+)
 from gym18xx.envs.titles.catalog import title_module, whole_number
 
 MOST_BYTES = 32_000_000
 OFFER_STATUSES = ("refused", "pending")
+STAMPS = ("created_at", "user")  # when an action was made on the site, and by whom
 
 Source = StrPath | Mapping[str, Any]
 
@@ -30,6 +55,7 @@ class Origin:
     header: Header
     actions: list[Action]  # the first `count` of them are this game's
     count: int
+    chat: Chat = field(default_factory=Chat)
 
 
 class Scribe:
@@ -42,12 +68,13 @@ class Scribe:
         self.notation: Notation = module.NOTATION(match.state)
         self.actions: list[Action] = []
         self.offers: list[Action] = []
+        self.chat = Chat()
         self.names = {PLAYER: [str(player.key) for player in header.players]}
         self.names |= self.notation.entity_names
         self._pending: Reading | None = None  # the deal that awaits an answer
 
     def origin(self) -> Origin:
-        return Origin(self.header, self.actions, len(self.actions))
+        return Origin(self.header, self.actions, len(self.actions), self.chat)
 
     def enter(self, entry: Entry, status: str = "accepted") -> None:
         """Check and play an action. A deal among the standing actions has its seller's consent."""
@@ -104,7 +131,7 @@ class Scribe:
     def record(self) -> dict[str, Any]:
         record = write_header(self.header, self.match)
         record[OURS]["offers"] = self.offers
-        return record | {"actions": self.actions}
+        return record | {"actions": self.chat.among(self.actions)}
 
     def spell(self, move: int) -> Action:
         """Write a legal move as an action."""
@@ -132,7 +159,7 @@ class Scribe:
         if kind_of(reading.move) == END_GAME:
             entity = notation.entity_of(reading.move)
         else:
-            entity = self._entity(entry.action)
+            entity = self.entity(entry.action)
             if entity.type == PRIVATE:
                 reading.move = notation.made_by_private(reading.move, entity.number)
             expected = notation.entity_of(reading.move)
@@ -146,15 +173,13 @@ class Scribe:
         except IllegalMoveError as error:
             given = {k: v for k, v in reading.arguments.items() if k != "routes"}
             raise RecordError(f"{error}" + (f" The action has {given}." if given else "")) from None
-        return reading, self._action(reading.move, entity, reading.arguments)
+        stamps = other_keys({key: entry.action[key] for key in STAMPS if key in entry.action}, ())
+        return reading, self._action(reading.move, entity, reading.arguments) | stamps
 
-    def _entity(self, action: Action) -> Entity:
+    def entity(self, action: Action) -> Entity:
         types = list(self.names)
         type_ = types[index_of(required(action, "entity_type"), "entity_type", types)]
-        given = required(action, "entity")
-        if isinstance(given, int | float):
-            given = quote(given).removesuffix(".0")
-        return Entity(type_, index_of(given, "entity", self.names[type_]))
+        return Entity(type_, index_of(entity_name(action), "entity", self.names[type_]))
 
 
 class Playback:
@@ -167,17 +192,31 @@ class Playback:
             record = _open(source)
             self.scribe = scribe(*read_header(record))
             self.given = as_list(required(record, "actions"), "'actions'", most_actions)
-            self.entries = standing_actions(self.given)
+            standing = standing_actions(self.given)
+            self.entries = standing.entries
             as_list(self.entries, "'actions', with its 'auto_actions',", most_actions)
-            self.offers = _offers(our_part(record), len(self.entries))
+            from_site, notation = is_from_site(record), self.scribe.notation
+            self._translate = (
+                notation.site_reader(self.entries, self.scribe.entity) if from_site else None
+            )
+            # The site knows nothing of offers, so its players were not bound by them.
+            self.offers = {} if from_site else _offers(our_part(record), standing)
+            self._chat_counts = Counter(after for after, _ in standing.chat)
+            lines = (
+                other_keys(e.action, ["auto_actions"]) | {"type": e.type} for _, e in standing.chat
+            )
+            self.scribe.chat = Chat(tuple(lines))
         except InputError as error:
             raise RecordError(f"Bad record: {str(error).removesuffix('.')}.") from None
 
     def steps(self) -> Iterator[Scribe]:
         """Play one standing action at a time. Offers after the last one are played at the end."""
-        for count, entry in enumerate(self.entries):
+        self._place_chat(0)
+        for count in range(len(self.entries)):
             self._enter_offers(count)
-            self.scribe.enter(entry)
+            for entry in self._as_ours(count):
+                self.scribe.enter(entry)
+            self._place_chat(count + 1)
             yield self.scribe
         self._enter_offers(len(self.entries))
 
@@ -200,6 +239,22 @@ class Playback:
         numbers = [int(text) for text in ids if text.isdecimal() and len(text) < 16]
         return max([len(self.given), *numbers]) + 1
 
+    def _as_ours(self, place: int) -> Iterator[Entry]:
+        entry = self.entries[place]
+        if self._translate is None or self.scribe.match.state.finished:
+            yield entry
+            return
+        try:
+            for action in self._translate(place):
+                spelled = self.scribe.spell(action) if isinstance(action, int) else action
+                yield make_entry(spelled, entry.number)
+        except InputError as error:
+            raise entry.fault(error) from None
+
+    def _place_chat(self, count: int) -> None:
+        scribe = self.scribe
+        scribe.chat = scribe.chat.placed(self._chat_counts[count], len(scribe.actions))
+
     def _enter_offers(self, count: int) -> None:
         for entry, status in self.offers.get(count, []):
             self.scribe.enter(entry, status)
@@ -211,14 +266,19 @@ def _open(source: Source) -> dict[str, Any]:
     return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
 
 
-def _offers(ours: dict[str, Any], standing: int) -> dict[int, list[tuple[Entry, str]]]:
+def _offers(ours: dict[str, Any], standing: Standing) -> dict[int, list[tuple[Entry, str]]]:
+    count, before_undo = len(standing.entries), standing.before_undo
     offers: dict[int, list[tuple[Entry, str]]] = {}
     for number, given in enumerate(as_list(ours.get("offers", []), "'offers'", MOST_ACTIONS), 1):
         offer = as_object(given, "an offer")
-        after = as_number(required(offer, "after"), "an offer's 'after'", standing)
+        most = count if before_undo is None else MOST_ACTIONS
+        after = as_number(required(offer, "after"), "an offer's 'after'", most)
+        # We write no undo, so one that goes back past an offer came later, and cancels it.
+        if before_undo is not None and after > before_undo:
+            continue
         status = OFFER_STATUSES[index_of(offer.get("status"), "offer status", OFFER_STATUSES)]
         # A client that appends actions after a pending offer has settled it.
-        if status != "pending" or after == standing:
+        if status != "pending" or after == count:
             entry = make_entry(offer.get("action"), f"of offer {number}")
             offers.setdefault(after, []).append((entry, status))
     return offers
@@ -226,6 +286,7 @@ def _offers(ours: dict[str, Any], standing: int) -> dict[int, list[tuple[Entry, 
 
 def write_record(match: Match, origin: Origin) -> dict[str, Any]:
     scribe = Scribe(origin.header, match.restarted())
+    scribe.chat = origin.chat
     history = match.history.to_list()
     while (played := scribe.match.history.count) < len(history):
         status = "accepted"

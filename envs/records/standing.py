@@ -7,6 +7,7 @@ from gym18xx.envs.engine.errors import RecordError, quote
 from gym18xx.envs.records.fields import Action, as_list, as_object, as_text, required
 
 MOST_ACTIONS = 100_000
+CHAT = ("message", "log")
 
 
 class Entry(NamedTuple):
@@ -20,6 +21,12 @@ class Entry(NamedTuple):
         return RecordError(f"Action {self.number} ({quote(self.type, 40)}): {problem}")
 
 
+class Standing(NamedTuple):
+    entries: list[Entry]
+    chat: list[tuple[int, Entry]]  # each line, after so many of the entries
+    before_undo: int | None  # how many of the entries came before the first undo, if there is one
+
+
 def make_entry(action: object, number: str) -> Entry:
     try:
         fields = as_object(action, "an action")
@@ -28,9 +35,10 @@ def make_entry(action: object, number: str) -> Entry:
         raise RecordError(f"Action {number}: {error}") from None
 
 
-def standing_actions(actions: list[Any]) -> list[Entry]:
+def standing_actions(actions: list[Any]) -> Standing:
     entries: list[Entry] = []
-    places: list[int] = []  # of the actions that stand or could be redone
+    messages: list[int] = []  # their places. No undo cancels them, or their auto actions.
+    places: list[int] = []  # of the other actions that stand or could be redone
     standing = 0  # how many of them stand
     redo: list[int] = []
     place_of: dict[str, int] = {"0": -1}
@@ -45,14 +53,16 @@ def standing_actions(actions: list[Any]) -> list[Entry]:
             if not redo:
                 raise entry.fault("no undo comes before it, so there is nothing to redo")
             standing = redo.pop()
-        elif entry.type != "message" or action.get("auto_actions"):
+        elif entry.type == "message":
+            messages.append(place)
+        else:
             places[standing:] = [place]
             standing += 1
             redo.clear()
         # An action without an id goes by its place, unless another has that number for its id.
         if given or entry.number not in place_of:
             place_of[entry.number] = place
-    return _with_followers([entries[place] for place in places[:standing]])
+    return _flatten(entries, sorted(places[:standing] + messages))
 
 
 def _id(value: object) -> str:
@@ -64,29 +74,36 @@ def _id(value: object) -> str:
 def _undo(entry: Entry, places: list[int], standing: int, place_of: dict[str, int]) -> int:
     target = entry.action.get("action_id")
     if target is None:
-        if standing == 0:
-            raise entry.fault("no action stands before it, so there is nothing to undo")
-        return standing - 1
+        return max(standing - 1, 0)
     if _id(target) not in place_of:
         raise entry.fault(f"action_id {quote(target)} is neither 0 nor an earlier action's id")
     return bisect_right(places, place_of[_id(target)], hi=standing)
 
 
-def _with_followers(entries: list[Entry]) -> list[Entry]:
-    result = []
-    for entry in entries:
-        result.append(entry)
-        if not entry.action.get("auto_actions"):
-            continue
-        try:
-            room = max(MOST_ACTIONS - len(result), 0)
-            followers = as_list(entry.action["auto_actions"], "'auto_actions'", room)
-        except RecordError as error:
-            raise entry.fault(error) from None
-        for index, follower in enumerate(followers, 1):
-            result.append(make_entry(follower, f"{entry.number}, auto action {index}"))
+def _flatten(entries: list[Entry], places: list[int]) -> Standing:
+    moves: list[Entry] = []
+    chat: list[tuple[int, Entry]] = []
+    undo = next((place for place, entry in enumerate(entries) if entry.type == "undo"), None)
+    before_undo = seen = 0
+    for place in places:
+        room = max(MOST_ACTIONS - seen - 1, 0)
+        for entry in [entries[place], *_followers(entries[place], room)]:
+            seen += 1
+            if entry.type in CHAT:
+                chat.append((len(moves), entry))
+            elif not entry.type.startswith("program_"):
+                moves.append(entry)
+        if undo is not None and place < undo:
+            before_undo = len(moves)
+    return Standing(moves, chat, None if undo is None else before_undo)
+
+
+def _followers(entry: Entry, room: int) -> list[Entry]:
+    try:
+        followers = as_list(entry.action.get("auto_actions") or [], "'auto_actions'", room)
+    except RecordError as error:
+        raise entry.fault(error) from None
     return [
-        entry
-        for entry in result
-        if entry.type not in ("message", "log") and not entry.type.startswith("program_")
+        make_entry(follower, f"{entry.number}, auto action {index}")
+        for index, follower in enumerate(followers, 1)
     ]

@@ -1,25 +1,24 @@
 """The actions of 1835: the start packet, certificates of several sizes, and Prussia."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, kind_of, make, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
-from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.records.fields import Action, as_number, named, required
-from gym18xx.envs.records.ledger import PRESIDENT
-from gym18xx.envs.records.notation import COMPANY, PRIVATE, Entity, Reading
+from gym18xx.envs.records.notation import COMPANY, PRIVATE, Entity, Ours, Reading
 from gym18xx.envs.records.railway import RailwayNotation
+from gym18xx.envs.records.standing import Entry
+from gym18xx.envs.records.t1835_ledger import Ledger1835
+from gym18xx.envs.records.t1835_site import SiteActions
 from gym18xx.envs.titles.t1835 import kinds
 from gym18xx.envs.titles.t1835.parts import (
-    CHAIR,
     COMPANIES,
     FIRST_MAJOR,
     ITEM_NAMES,
     ODD,
-    PR,
     TEN,
     percent_of,
 )
@@ -29,13 +28,17 @@ from gym18xx.envs.titles.t1835.sales import sale_of
 from gym18xx.envs.titles.t1835.stock import nationalisation, victim_of
 
 MINOR = "minor"
+SITE_VARIANTS = {"deals", "clemens"}
 BANK_SOURCES = ("bank", "pool")  # as DEPOT and DISCARDS
 POWERS = {moves.LAY_TILE: kinds.POWER_LAY, moves.PLACE_TOKEN: kinds.POWER_TOKEN}
 
 
 class Notation1835(RailwayNotation):
+    ledger: Ledger1835
+
     def __init__(self, pos: Position) -> None:
         super().__init__(pos)
+        self.ledger = Ledger1835(pos)
         self.own = own(pos)
         self.entity_names[MINOR] = pos.title.company_names[:FIRST_MAJOR]
         self._followed: list[list[int]] = []
@@ -90,6 +93,13 @@ class Notation1835(RailwayNotation):
             raise RecordError(f"{self.title.private_names[private]} has no such power on that hex")
         return power
 
+    def site_reader(
+        self, entries: Sequence[Entry], entity: Callable[[Action], Entity]
+    ) -> Callable[[int], Ours] | None:
+        if not SITE_VARIANTS.issuperset(self.pos.rules.variants):
+            return None
+        return SiteActions(self, self.ledger, entries, entity)
+
     # The start packet and Prussia.
 
     def _kind_named(self, name: str, otherwise: int) -> int:
@@ -126,14 +136,6 @@ class Notation1835(RailwayNotation):
 
     # Certificates.
 
-    def _size(self, major: int, number: int) -> int:
-        if number == PRESIDENT:
-            return CHAIR
-        return TEN if self.title.companies[major].certificates[number] == SHARE else ODD
-
-    def _numbers(self, major: int, holder: int, size: int) -> list[int]:
-        return [n for n in self.ledger.certificates[major][holder] if self._size(major, n) == size]
-
     def _read_certificate(self, action: Action) -> tuple[int, int, int]:
         """Return the major, the certificate's number and its holder."""
         major, numbers, holder = self.read_shares(action)
@@ -153,10 +155,10 @@ class Notation1835(RailwayNotation):
 
     def _read_certificate_purchase(self, action: Action) -> Reading:
         major, number, holder = self._read_certificate(action)
-        size = self._size(major, number)
+        size = self.ledger.size(major, number)
         if holder not in (POOL, UNSOLD):
             move = nationalisation(self.own, major, holder, size)
-        elif holder == UNSOLD and number != self._numbers(major, UNSOLD, size)[0]:
+        elif holder == UNSOLD and number != self.ledger.numbers(major, UNSOLD, size)[0]:
             raise RecordError(f"{quote(action['shares'])} is not the next unsold certificate")
         else:
             move = make(moves.BUY_SHARE, major, holder, size)
@@ -166,11 +168,13 @@ class Notation1835(RailwayNotation):
         major, number, holder = self._read_certificate(action)
         if holder != self.pos.to_act:
             raise RecordError(f"the player on turn does not hold {quote(action['shares'])}")
-        return self._certificate_reading(sale_of(major, self._size(major, number)), number, POOL)
+        return self._certificate_reading(
+            sale_of(major, self.ledger.size(major, number)), number, POOL
+        )
 
     def _write_certificate(self, move: int, holder: int) -> Action:
         major, size = subject_of(move), rotation_of(move)
-        numbers = self._numbers(major, holder, size)[:1]
+        numbers = self.ledger.numbers(major, holder, size)[:1]
         return self.write_shares(major, numbers, percent_of(major, size))
 
     def _read_swap(self, action: Action) -> Reading:
@@ -211,25 +215,10 @@ class Notation1835(RailwayNotation):
             tables = [list(self.pos.holdings), list(self.own.chair), list(self.pos.fleet)]
             if tables != self._followed:
                 self._followed = tables
-                self._follow_certificates()
+                self.ledger.follow_certificates()
                 self._follow_trains()
 
         return Reading(reading.move, reading.arguments, follow)
-
-    def _follow_certificates(self) -> None:
-        for major in range(FIRST_MAJOR, COMPANIES):
-            for size in (CHAIR, ODD, TEN):
-                loose: list[int] = []
-                short: list[int] = []
-                for holder in (*range(self.pos.players), POOL, UNSOLD):
-                    numbers = self._numbers(major, holder, size)
-                    # PR's last certificates are those that it keeps for exchanges.
-                    numbers = numbers[::-1] if major == PR and holder == UNSOLD else numbers
-                    surplus = len(numbers) - self.own.count(holder, major, size)
-                    loose += numbers[: max(surplus, 0)]
-                    short += [holder] * -surplus
-                for number, holder in zip(loose, short, strict=True):
-                    self.ledger.hand_over(major, [number], holder)
 
     def _follow_trains(self) -> None:
         for train, holders in enumerate(self.ledger.train_holders):

@@ -17,7 +17,7 @@ def undo_to(id_):
 
 def standing(*actions):
     written = gym18xx.load_record(record(*actions)).to_record()["actions"]
-    return " ".join(action["company"] for action in written)
+    return " ".join(action["company"] for action in written if "message" not in action)
 
 
 def test_undo_cancels_the_last_standing_action():
@@ -45,9 +45,18 @@ def test_chat_keeps_the_redo_stack_and_any_other_action_empties_it():
         standing(SV, CS, UNDO, PROGRAM, REDO)
 
 
-def test_undo_needs_something_to_undo():
-    with pytest.raises(gym18xx.RecordError, match=r"Action 2 .*nothing to undo"):
-        standing(CHAT, UNDO)
+def test_an_undo_with_nothing_to_undo_does_nothing_as_on_the_site():
+    assert standing(CHAT, UNDO, REDO, SV) == "SV"
+
+
+def test_the_auto_actions_of_a_message_survive_every_undo():
+    chat = CHAT | {"auto_actions": [CS]}
+    assert standing(SV, chat, DH, undo_to(1)) == "SV CS"
+    assert standing(SV, chat, DH, UNDO, UNDO, REDO) == "SV CS"
+
+
+def test_the_auto_actions_of_a_message_leave_the_redo_stack_alone():
+    assert standing(SV, CS, UNDO, CHAT | {"auto_actions": [DH]}, REDO) == "SV CS DH"
 
 
 @pytest.mark.parametrize("silent", [PROGRAM, act("log", ANN, message="note")])

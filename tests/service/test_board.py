@@ -99,7 +99,7 @@ def page(chromium, url):
 
 def step_through(page, path):
     game = gym18xx.load_record(path)
-    count = len(game.to_record()["actions"])
+    count = len(list(gym18xx.replay(path)))
     page.open(path)
     page.settle()
     assert page.text("#advice-text").startswith("It would ")
@@ -123,6 +123,7 @@ def test_stepping_through_a_real_game(page, path):
 def test_stepping_through_a_game_whose_player_is_named_script(page, tmp_path):
     game = played("mergers", 3).to_record()
     game["players"][0]["name"] = HOSTILE
+    game["actions"].insert(3, {"type": "message", "entity": 1, "message": "no standing action"})
     (tmp_path / "game.json").write_text(json.dumps(game), encoding="utf-16")
     step_through(page, tmp_path / "game.json")
     assert all(HOSTILE in page.text(part) for part in ("#log", "#sheets"))

@@ -1,6 +1,7 @@
 // The log and the chart of net worth. A click on either goes to that point of the game.
 
 import { $, capital, chip, dot, element, seatColour, shape } from "./dom.js";
+import { countActions } from "./record.js";
 
 let shown = []; // the log's lines that are on the page, each with its element
 
@@ -15,15 +16,15 @@ export function showHistory(game, colours, seek) {
     shown.push({ line, parts });
     $("log").append(...parts);
   }
-  const now = shown.findLast(({ line }) => line.before < cursor || cursor === record.actions.length);
+  const now = shown.findLast(({ line }) => line.before < cursor || cursor === countActions(record));
   $("log").querySelector(".now")?.classList.remove("now");
   $("log").classList.toggle("unbegun", !now);
   const item = now?.parts.at(-1);
   item?.classList.add("now");
   $("log").scrollTop = item ? item.offsetTop + item.offsetHeight - $("log").clientHeight * 0.75 : 0;
 
-  Object.assign($("slider"), { max: record.actions.length, value: cursor });
-  $("count").value = `${cursor} of ${record.actions.length}`;
+  Object.assign($("slider"), { max: countActions(record), value: cursor });
+  $("count").value = `${cursor} of ${countActions(record)}`;
   const worth = now?.line.worth ?? game.opening_worth;
   $("legend").replaceChildren(
     ...record.players.map(({ name }, seat) =>
@@ -52,7 +53,7 @@ function showChart({ cursor, log, opening_worth, record }, seek) {
   const { clientWidth: width, clientHeight: height } = $("chart");
   const points = [{ after: 0, worth: opening_worth }, ...log];
   const most = points.reduce((high, { worth }) => Math.max(high, ...worth), 1);
-  const count = Math.max(record.actions.length, 1);
+  const count = Math.max(countActions(record), 1);
   const x = (actions) => (actions / count) * width;
   const y = (worth) => height - 1 - (worth / most) * (height - 8);
   const unit = 10 ** Math.floor(Math.log10(most));

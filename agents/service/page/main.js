@@ -4,6 +4,7 @@ import { $, element, showProblem } from "./dom.js";
 import { roundStarts, showHistory } from "./history.js";
 import { showAdvised, showMap } from "./map.js";
 import { markAdvised, showAdvice, showChoices, showPanels, showTiles } from "./panels.js";
+import { countActions, firstActions } from "./record.js";
 import { ask, keep, recall } from "./service.js";
 import { agentOptions, openSetup } from "./setup.js";
 
@@ -20,7 +21,7 @@ let errand = 0; // counts the user's wishes. An answer to an older one is droppe
 let drawing = Promise.resolve();
 
 const sleep = (time) => new Promise((done) => setTimeout(done, time));
-const isLive = () => game.seats !== null && game.cursor === game.record.actions.length;
+const isLive = () => game.seats !== null && game.cursor === countActions(game.record);
 const lastDecision = () => game.log.findLast((line) => !line.forced && game.seats[line.seat] === null);
 const isUnfinished = (kept) => Boolean(kept) && kept.record.status !== "finished";
 
@@ -38,7 +39,7 @@ async function wish(work) {
   $("choices").classList.remove("busy");
 }
 
-function begin(opened, seats, cursor = opened.record.actions.length) {
+function begin(opened, seats, cursor = countActions(opened.record)) {
   game = { ...opened, seats, cursor };
   paused = false;
   const { title } = game.record;
@@ -57,7 +58,7 @@ function save(withRecord) {
 }
 
 function seek(wanted) {
-  game.cursor = Math.max(Math.min(wanted, game.record.actions.length), 0);
+  game.cursor = Math.max(Math.min(wanted, countActions(game.record)), 0);
   save(false);
   if (isLive()) return playOn();
   if (view) showHistory(game, view.colours, seek);
@@ -67,7 +68,7 @@ function seek(wanted) {
     await drawing;
     if (!isCurrent()) return;
     const { record, cursor } = game;
-    const asked = ask("board/view", { record, upto: cursor < record.actions.length ? cursor : null });
+    const asked = ask("board/view", { record, upto: cursor < countActions(record) ? cursor : null });
     drawing = asked.catch(() => {});
     const seen = await asked;
     if (game.record === record && !isLive()) show(seen);
@@ -85,7 +86,7 @@ function playOn(first = {}) {
       const turn = await ask("board/turn", { record, seats, hurry: $("hurry").checked, ...extra });
       if (!isCurrent()) return;
       const kept = game.log.filter((line) => line.before < (extra.upto ?? Infinity));
-      const cursor = turn.record.actions.length;
+      const cursor = countActions(turn.record);
       Object.assign(game, { record: turn.record, log: [...kept, ...turn.log], cursor });
       save(true);
       show(turn.view, turn.awaits_person);
@@ -132,7 +133,7 @@ function show(seen, isYours = false) {
 async function advise(isCurrent) {
   if (view.seat === null || !$("adviser").length) return;
   const { record, cursor, log } = game;
-  const upto = cursor < record.actions.length ? cursor : null;
+  const upto = cursor < countActions(record) ? cursor : null;
   $("advice").hidden = false;
   $("advice-text").replaceChildren(element("span", { className: "faint" }, "Thinking…"));
   const suggestion = await ask("v1/suggest", { record, upto, agent: $("adviser").value });
@@ -174,7 +175,7 @@ function takeOver() {
   const wanted = { title: record.title, names, person: view.seat };
   openSetup(offer, { ...wanted, replaces: isUnfinished(recall("played")) }, async (_, seats) => {
     const offers = record.gym18xx.offers.filter(({ after }) => after < cursor);
-    const cut = { actions: record.actions.slice(0, cursor), gym18xx: { ...record.gym18xx, offers } };
+    const cut = { actions: firstActions(record, cursor), gym18xx: { ...record.gym18xx, offers } };
     begin(await ask("board/open", { ...record, ...cut }), seats);
   });
 }
@@ -182,7 +183,7 @@ function takeOver() {
 function download() {
   const file = new Blob([JSON.stringify(game.record)], { type: "application/json" });
   const link = element("a", { href: URL.createObjectURL(file) });
-  link.download = `${game.record.title}-${game.record.actions.length}-actions.json`;
+  link.download = `${game.record.title}-${countActions(game.record)}-actions.json`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -253,6 +253,15 @@ def first_over_limit(pos: Position) -> i64:
     return NOBODY
 
 
+def discard_by(pos: Position, company: i64, train: i64) -> i64:
+    """Companies are asked in their order, but a record's may discard in any."""
+    return make(DISCARD, train, i64(0) if company == first_over_limit(pos) else shed(company))
+
+
+def discarder(pos: Position, move: i64) -> i64:
+    return company_of_shed(detail_of(move)) if detail_of(move) else first_over_limit(pos)
+
+
 class Discard(Choice):
     def __init__(self) -> None:
         super().__init__(DISCARD, "discard_train")
@@ -262,10 +271,13 @@ class Discard(Choice):
             self.propose(pos, out, make(DISCARD, train))
 
     def why_not(self, pos: Position, move: i64) -> str | None:
-        return None if pos.trains(shed(first_over_limit(pos)), subject_of(move)) else NOT_OWNED
+        company = discarder(pos, move)
+        if pos.train_total(company) <= pos.phase.limits[company]:
+            return "only a company over its train limit discards"
+        return None if pos.trains(shed(company), subject_of(move)) else NOT_OWNED
 
     def play(self, pos: Position, move: i64) -> None:
-        move_train(pos, subject_of(move), shed(first_over_limit(pos)), DISCARDS)
+        move_train(pos, subject_of(move), shed(discarder(pos, move)), DISCARDS)
 
     def describe(self, title: Title, move: i64) -> str:
         return f"discard a {title.train_names[subject_of(move)]}-train"
