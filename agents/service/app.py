@@ -1,6 +1,7 @@
 """The HTTP service: its routes, their description, and the board's page."""
 
 import asyncio
+import threading
 from http import HTTPStatus
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -13,7 +14,7 @@ from fastapi.security import HTTPBearer
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.answers import ROUTES, Route
 from gym18xx.agents.service.guard import LocalCORS, admit, receive_body
-from gym18xx.agents.service.workers import Workers, refusal
+from gym18xx.agents.service.workers import GONE, Reply, Workers, refusal
 from gym18xx.envs.titles.catalog import TITLES
 
 PAGE = Path(__file__).parent / "page"
@@ -34,6 +35,7 @@ REFUSALS: dict[int, str] = {
     408: "The body came too slowly.",
     413: "The body is too large.",
     422: "The body is bad, or a limit on nesting, actions or thinking time is passed.",
+    503: "There are too many connections, or the service is stopping.",
 }
 
 
@@ -94,12 +96,26 @@ def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {code: {"model": messages.Problem, "description": REFUSALS[code]} for code in statuses}
 
 
+async def _reply(workers: Workers, path: str, request: Request) -> Reply:
+    body, gone = await receive_body(request), threading.Event()
+    reply = asyncio.wrap_future(workers.ask(path, body, gone))
+    leaving = asyncio.ensure_future(request.receive())  # after the body, only that can come
+    try:
+        either: list[asyncio.Future[Any]] = [reply, leaving]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        return reply.result() if reply.done() else GONE
+    finally:
+        gone.set()
+        reply.cancel()
+        leaving.cancel()
+
+
 def _add_question(router: APIRouter, path: str, route: Route, workers: Workers) -> None:
     """The worker parses the body too, since a large one would hold up this process."""
 
     async def ask(request: Request) -> Response:
         try:
-            reply = await asyncio.wrap_future(workers.ask(path, await receive_body(request)))
+            reply = await _reply(workers, path, request)
         except asyncio.CancelledError:
             reply = refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The service is stopping.")
         return Response(reply.body, reply.status, media_type="application/json")
@@ -113,7 +129,7 @@ def _add_question(router: APIRouter, path: str, route: Route, workers: Workers) 
         description=route.answer.__doc__,
         tags=[path.split("/")[1]],
         response_model=get_type_hints(route.answer)["return"],
-        responses=_refusals(408, 413, 422),
+        responses=_refusals(408, 413, 422, 503),
         openapi_extra={"requestBody": {"required": True, "content": content}},
     )
 

@@ -34,7 +34,7 @@ def name_agents(given: Sequence[str]) -> dict[str, str]:
     return agents
 
 
-def needs_torch(agent: str) -> bool:
+def is_network(agent: str) -> bool:
     return base_of(agent) not in bot_names() and not is_class_name(agent)
 
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 import uvicorn
 
 from gym18xx.agents.service.app import make_app
+from gym18xx.agents.service.connections import allow_connections, limited_protocol
 from gym18xx.agents.service.guard import is_loopback
 from gym18xx.agents.service.offer import name_agents
-from gym18xx.agents.service.workers import Workers
+from gym18xx.agents.service.workers import FILES_PER_WORKER, Workers
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.titles.catalog import whole_number
 
 MOST_WORKERS = 64
 MOST_SECONDS = 3_600
-MOST_CONNECTIONS = 1_000
 STOPPING_SECONDS = 3  # for the requests under way
 
 
@@ -36,6 +36,7 @@ def serve(
         )
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
     named = name_agents(agents)
+    connections = allow_connections(workers * FILES_PER_WORKER)
     with _bind(host, port) as listener:
         pool = Workers(named, workers, seconds)
         # Uvicorn passes a signal on once it has stopped, and the workers must be ended then.
@@ -44,7 +45,8 @@ def serve(
             config = uvicorn.Config(
                 make_app(pool, token),
                 log_level="warning",
-                limit_concurrency=MOST_CONNECTIONS,
+                http=limited_protocol(connections),
+                ws="none",
                 timeout_graceful_shutdown=STOPPING_SECONDS,
             )
             listener.listen()

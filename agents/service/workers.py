@@ -18,9 +18,11 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from multiprocessing.connection import Connection
 
+from gym18xx.agents.loading import load_policy
+from gym18xx.agents.names import LEARNED, TRAINED, base_of
 from gym18xx.agents.service.answers import ROUTES, Answers
 from gym18xx.agents.service.messages import read_body
-from gym18xx.agents.service.offer import needs_torch
+from gym18xx.agents.service.offer import is_network, titles_of
 from gym18xx.envs.engine.errors import InputError, quote
 
 # A request is slow once it has taken several times the usual time, within these bounds in seconds.
@@ -28,6 +30,8 @@ from gym18xx.envs.engine.errors import InputError, quote
 TIMES_USUAL = 5
 LEAST_PATIENCE, MOST_PATIENCE = 1.0, 3.0
 SLOW_PER_WORKER = 3
+FILES_PER_WORKER = 4 * (1 + SLOW_PER_WORKER)
+POLL_SECONDS = 0.2  # between looks at whether a slow request's client has gone
 GRACE = 5  # seconds past the limit, after which a worker whose parent is gone ends itself
 
 
@@ -39,6 +43,9 @@ class Reply:
 
 def refusal(status: int, detail: str) -> Reply:
     return Reply(status, json.dumps({"detail": detail}).encode())
+
+
+GONE = refusal(HTTPStatus.REQUEST_TIMEOUT, "The client has gone.")
 
 
 def answer(answers: Answers, path: str, body: bytes) -> Reply:
@@ -59,6 +66,9 @@ def _work(pipe: Connection, agents: Mapping[str, str], seconds: float) -> None:
     with suppress(EOFError, ConnectionError):
         try:
             answers = Answers(agents)
+            if any(base_of(agent) in LEARNED for agent in agents.values()):
+                for title in titles_of(TRAINED):  # so that no request's time is spent on it
+                    load_policy(TRAINED, title)
         except InputError as error:
             pipe.send(InputError(str(error)))
             return
@@ -75,7 +85,7 @@ class Worker:
     def __init__(self, agents: Mapping[str, str], seconds: float) -> None:
         context = multiprocessing.get_context("forkserver")
         # Workers then start at once, and share the memory of the libraries that the agents need.
-        networks = ["gym18xx.agents.learned"] * any(map(needs_torch, agents.values()))
+        networks = ["gym18xx.agents.learned"] * any(map(is_network, agents.values()))
         context.set_forkserver_preload([__name__, *networks, "gym18xx.agents.service.warm"])
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs, agents, seconds))
@@ -113,14 +123,17 @@ class Workers:
             raise
         self.titles = self._idle[0].titles
 
-    def ask(self, path: str, body: bytes) -> Future[Reply]:
-        return self._threads.submit(self._ask, path, body)
+    def ask(self, path: str, body: bytes, gone: threading.Event | None = None) -> Future[Reply]:
+        """Once `gone` is set, the request is dropped if it waits or has turned out slow."""
+        return self._threads.submit(self._ask, path, body, gone or threading.Event())
 
-    def _ask(self, path: str, body: bytes) -> Reply:
+    def _ask(self, path: str, body: bytes, gone: threading.Event) -> Reply:
         place, worker = self._quick, None
         with self._queue:  # or a thread that has just released a place would take it again
             place.acquire()
         try:
+            if gone.is_set():
+                return GONE
             worker = self._take()
             worker.pipe.send((path, body))
             started, patience = time.monotonic(), self._patience()
@@ -130,12 +143,17 @@ class Workers:
                 if self._slow.acquire(blocking=False):
                     place.release()
                     place = self._slow
-                if not worker.pipe.poll(self._seconds - patience):
-                    return refusal(
-                        HTTPStatus.UNPROCESSABLE_ENTITY,
-                        f"The request passed the limit on thinking time, {self._seconds:g} "
-                        "seconds. Ask a quicker agent, or start the service with more --seconds.",
-                    )
+                deadline = started + self._seconds
+                while not worker.pipe.poll(min(POLL_SECONDS, max(deadline - time.monotonic(), 0))):
+                    if gone.is_set():
+                        return GONE
+                    if time.monotonic() >= deadline:
+                        return refusal(
+                            HTTPStatus.UNPROCESSABLE_ENTITY,
+                            f"The request passed the limit on thinking time, {self._seconds:g} "
+                            "seconds. Ask a quicker agent, or start the service with more "
+                            "--seconds.",
+                        )
             reply: Reply = worker.pipe.recv()
             with self._lock:
                 if len(self._idle) < self._count:
