@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from gym18xx.agents.loading import AgentMaker, agent_maker
 from gym18xx.agents.service import messages
+from gym18xx.agents.service.hiding import with_secrets, without_secrets
 from gym18xx.agents.service.narrator import Narrator
 from gym18xx.agents.service.offer import check_plays, titles_of
 from gym18xx.agents.service.suggestion import Suggestion, suggest
@@ -101,10 +102,16 @@ class Answers:
         """Play a person's move if there is one, and then the bots' for one turn."""
         playback = _playback(asked.record, Narrator)
         seats = [None if name is None else self._maker(name, playback) for name in asked.seats]
-        narrator, state = Narrator.of(playback), playback.scribe.match.state
-        if len(seats) != state.players:
-            raise InputError(f"The game has {state.players} players, but 'seats' has {len(seats)}.")
+        narrator, match = Narrator.of(playback), playback.scribe.match
+        if len(seats) != match.state.players:
+            raise InputError(
+                f"The game has {match.state.players} players, but 'seats' has {len(seats)}."
+            )
         playback.run(asked.upto)
+        if decided := with_secrets(narrator, seats):
+            playback = _playback(decided, Narrator)
+            narrator = Narrator.of(playback)
+            playback.run()
         narrator.start_log()
         turn = _whose_turn(narrator)
         if asked.choice is not None:
@@ -114,7 +121,8 @@ class Answers:
             if time.monotonic() > deadline:
                 break
         waits = awaits_person(narrator, seats)
-        return messages.Turn(narrator.record(), narrator.log, view_for(narrator), waits)
+        record = without_secrets(narrator, seats, match.seed)
+        return messages.Turn(record, narrator.log, view_for(narrator), waits)
 
 
 @dataclass(frozen=True)
@@ -158,7 +166,7 @@ def _opened(record: dict[str, Any]) -> messages.OpenGame:
     narrator.start_log()
     playback.run()
     tiles = artist_for(narrator.match, narrator.header.names).tiles()
-    return messages.OpenGame(narrator.record(), worth, narrator.log, tiles)
+    return messages.OpenGame(narrator.record(), len(narrator.actions), worth, narrator.log, tiles)
 
 
 def _whose_turn(scribe: Scribe) -> tuple[object, ...]:

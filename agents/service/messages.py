@@ -151,9 +151,13 @@ class BestRoutes:
 
 @dataclass(frozen=True)
 class OpenGame:
-    """A record with only its standing actions, its log, and a picture of each tile."""
+    """A record without undone actions, its log, and a picture of each tile.
+
+    `actions` counts the record's actions, but not its chat.
+    """
 
     record: dict[str, Any]
+    actions: int
     opening_worth: list[int]
     log: list[Line]
     tiles: list[Lay]
@@ -161,7 +165,10 @@ class OpenGame:
 
 @dataclass(frozen=True)
 class Turn:
-    """`log` has the new lines. While `awaits_person` is false, ask again for more."""
+    """`log` has the new lines. While `awaits_person` is false, ask again for more.
+
+    While a person plays, `record` has no bot's sealed bid but a winning one, and no coming draw.
+    """
 
     record: dict[str, Any]
     log: list[Line]

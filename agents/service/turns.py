@@ -1,5 +1,6 @@
 """Plays the moves of a game that no person has to choose."""
 
+import secrets
 from collections.abc import Sequence
 
 from gym18xx.agents.loading import AgentMaker
@@ -11,6 +12,7 @@ from gym18xx.envs.engine.refusal import check_move
 from gym18xx.envs.game import Game, match_of
 from gym18xx.envs.records.header import Header, Player, new_header, write_header
 from gym18xx.envs.records.scribe import Scribe
+from gym18xx.envs.single_seat import Agent
 from gym18xx.envs.titles.catalog import whole_number
 
 Seats = Sequence[AgentMaker | None]  # None is a person
@@ -28,7 +30,12 @@ def awaits_person(scribe: Scribe, seats: Seats) -> bool:
     return not state.finished and seats[state.to_act] is None and only_move(state) is None
 
 
-def play_for_bot(scribe: Scribe, seats: Seats) -> bool:
+def secret_agent(maker: AgentMaker) -> Agent:
+    """Build an agent whose dice nobody can roll again from the record's seed."""
+    return maker(secrets.randbits(63))
+
+
+def play_for_bot(scribe: Scribe, seats: Seats, *, is_repeatable: bool = False) -> bool:
     """Play a bot's move, or a person's only one. Say whether there was such a move."""
     state = scribe.match.state
     if state.finished or awaits_person(scribe, seats):
@@ -37,7 +44,13 @@ def play_for_bot(scribe: Scribe, seats: Seats) -> bool:
     if move is not None:
         scribe.play(at_price(move, price_of(move)))
     elif maker is not None:
-        scribe.play(choose(agent_for(maker, scribe, scribe.match.seed), scribe))
+        is_secret = None in seats and any(
+            map(scribe.match.rules.is_secret, state.legal().to_list())
+        )
+        if is_secret and not is_repeatable:
+            scribe.play(choose(secret_agent(maker), scribe))
+        else:
+            scribe.play(choose(agent_for(maker, scribe, scribe.match.seed), scribe))
     return True
 
 

@@ -48,7 +48,7 @@ def test_numbered_moves_prices_undo_and_save(command):
 @pytest.mark.parametrize("title", TITLES)
 def test_a_game_that_is_left_is_saved_beside_the_last(command, title):
     for _ in range(2):
-        command(f"play --title {title} --seat 1 --agent heuristic", *"111")
+        command(f"play --title {title} --seat 1 --agent heuristic --seed 0", *"111")
     assert actions_in(f"{title}-game-1.json") == actions_in(f"{title}-game-2.json") != []
 
 
@@ -62,6 +62,53 @@ def test_playing_on_from_a_record_leaves_it_alone(command):
     out = command("play game.json --agent heuristic", "1", "save no/such/folder.json")
     assert "Cannot write" in out
     assert len(actions_in("game.json")) == 7 < len(actions_in("1830-game-1.json"))
+
+
+@pytest.mark.parametrize("ending", [["quit"], []])
+def test_only_save_writes_to_a_file_that_the_person_named(command, ending):
+    command("play --agent heuristic --seed 0", "1", "1", "save keep.json", "undo", "undo", *ending)
+    assert (len(actions_in("keep.json")), actions_in("1830-game-1.json")) == (8, [])
+    command("play keep.json --agent heuristic", "1", "save keep.json", "undo", "save", "undo")
+    assert [len(actions_in(name)) for name in ("keep.json", "1830-game-2.json")] == [8, 4]
+
+
+def test_a_save_does_not_replace_what_another_game_has_saved_since(command, monkeypatch, tmp_path):
+    other = json.dumps(record(*AUCTION[:2]))
+    lines = iter(
+        [
+            lambda: "save game.json",
+            lambda: (tmp_path / "game.json").write_text(other) and "save",
+            lambda: "quit",
+        ]
+    )
+    monkeypatch.setattr("builtins.input", lambda _: next(lines)())
+    assert "exists, so nothing was saved" in command("play game.json --agent heuristic")
+    assert (tmp_path / "game.json").read_text() == other
+
+
+def test_saving_over_an_export_keeps_its_chat_and_its_keys(command, tmp_path):
+    chat = {"type": "message", "entity": 1, "entity_type": "player", "message": "Good luck"}
+    export = record(*AUCTION, chat, description="Tuesday's game", created_at=17)
+    (tmp_path / "game.json").write_text(json.dumps(export))
+    command("play game.json --agent heuristic", "1", "save game.json")
+    saved = json.loads((tmp_path / "game.json").read_text())
+    assert (saved["description"], saved["created_at"]) == ("Tuesday's game", 17)
+    assert saved["actions"][len(AUCTION)]["message"] == "Good luck"
+    assert len(saved["actions"]) > len(export["actions"])
+
+
+def test_an_export_does_not_replace_a_file_of_another_kind(command):
+    assert "is no .onnx file" in command("export trained --out game.json", status=2)
+    assert len(actions_in("game.json")) == 7
+
+
+def test_a_save_holds_no_sealed_bid_and_the_bots_bid_when_it_is_played_on(command):
+    line = "--seat 3 --agent heuristic"
+    command(f"play --title 1835 --variant westerman {line}", "save open.json")
+    assert [action.get("price") for action in actions_in("open.json")] == [None] * 3
+    command(f"play open.json {line}", "save again.json", "1", "save later.json")
+    assert actions_in("again.json") == actions_in("open.json")
+    assert [action.get("price") is not None for action in actions_in("later.json")].count(True) == 2
 
 
 def test_suggest(command):

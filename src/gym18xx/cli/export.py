@@ -1,5 +1,6 @@
 """The command that exports a trained network."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,17 @@ from typer import Argument, Option
 
 from gym18xx.agents.loading import load_policy
 from gym18xx.cli.options import Json, show
+from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.render.tables import printable
+
+
+def _check_replaceable(out: Path) -> None:
+    """A slip of the hand must not put a model in place of a record, or of the weights."""
+    if os.path.isfile(out) and os.path.getsize(out) and out.suffix.lower() != ".onnx":
+        raise InputError(
+            f"{quote(str(out), 300)} exists, and is no .onnx file. Choose another --out, or "
+            "remove it."
+        )
 
 
 def export(
@@ -20,6 +31,7 @@ def export(
     """Export a trained network to ONNX, and compare the two."""
     from gym18xx.agents.export import export_onnx
 
+    _check_replaceable(out)
     policy = load_policy(agent, title)
     agreement = export_onnx(policy, out)
     text = (

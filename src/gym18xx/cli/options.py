@@ -25,6 +25,8 @@ def printing() -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno not in (*FULL, errno.EPIPE) or error.filename is not None:
+            raise
         # Python would try the rest again as it exits, and then end with another status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno == errno.EPIPE:  # a reader such as `head` has had enough

@@ -11,7 +11,7 @@ from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.names import base_of
 from gym18xx.agents.service.offer import check_plays, titles_of, usual_agent
 from gym18xx.agents.service.turns import new_record
-from gym18xx.cli.options import Variants
+from gym18xx.cli.options import Variants, printing
 from gym18xx.cli.terminal import Terminal
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game
@@ -54,7 +54,8 @@ def play(
         people = seats or [scribe.match.state.to_act]
         chosen = _seat(rules.title_id, rules.players, people, agents or [])
     makers = [None if agent is None else agent_maker(agent) for agent in chosen]
-    Terminal(record, makers, file).run()
+    with printing():
+        Terminal(record, makers, file, is_seeded=seed is not None).run()
 
 
 def _seat(title: str, players: int, people: list[int], agents: list[str]) -> list[str | None]:

@@ -7,9 +7,11 @@ import signal
 import sys
 import tempfile
 from contextlib import suppress
+from hashlib import file_digest
 from itertools import count
 from pathlib import Path
 
+from gym18xx.agents.service.hiding import with_secrets, without_secrets
 from gym18xx.agents.service.narrator import Line, Narrator
 from gym18xx.agents.service.turns import Seats, play_for_bot, play_listed
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
@@ -29,18 +31,45 @@ HELP = """\
 undo         take back your last move, and the bots' since
 save [FILE]  write the game's record
 show         show the position and the moves again
-quit         leave; unsaved moves are saved first"""
+quit         leave; unsaved moves are saved first, in a new file"""
 LONGEST_LINE = 500
 _MOVE = re.compile(r"(\d{1,9})\.?(?:\s+(?:at\s+)?[$£]?(\d{1,9}|\d{1,3},\d{3})\s*M?)?", re.I)
 
 
+def _contents(file: str | Path) -> tuple[str, bytes]:
+    """Identify a file as it now is, so that another game's save in it is noticed."""
+    digest = b""
+    if os.path.isfile(file):
+        with suppress(OSError), open(file, "rb") as opened:
+            digest = file_digest(opened, "sha256").digest()
+    return os.path.realpath(file), digest
+
+
+def _claim(file: Path) -> bool:
+    """Create a file, unless it exists. Two games that end at once then get two names."""
+    try:
+        file.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise InputError(f"Cannot write {quote(str(file), 300)}: {error.strerror}.") from None
+    return True
+
+
 class Terminal:
-    def __init__(self, record: Source, seats: Seats, opened: Path | None = None) -> None:
-        self._seats = seats
+    def __init__(
+        self, record: Source, seats: Seats, opened: Path | None = None, *, is_seeded: bool = False
+    ) -> None:
+        """With a seed that the person chose, the game repeats, secrets and all."""
+        self._seats, self._is_seeded = seats, is_seeded
         self._file: Path | None = None
-        self._replaceable = {os.path.realpath(opened)} if opened else set()
+        # What each file held when the person last opened it, saved it or was warned of it.
+        self._replaceable = {_contents(opened)} if opened else set()
         self._unsaved = False
         self._load(record)
+        self._known_seed = self._narrator.match.seed
+        self._known_moves = self._narrator.match.history.count
+        self._decide_secrets()
 
     def run(self) -> None:
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -72,6 +101,10 @@ class Terminal:
         self._narrator.start_log()
         playback.run(upto)
         self._told = len(self._narrator.log)
+
+    def _decide_secrets(self) -> None:
+        if not self._is_seeded and (decided := with_secrets(self._narrator, self._seats)):
+            self._load(decided)
 
     def _obey(self, line: str) -> bool:
         """Say whether to go on."""
@@ -112,46 +145,55 @@ class Terminal:
             raise InputError("You have made no move to take back.")
         print(f"Taken back: {self._sentence(own[-1])}")
         self._load(self._narrator.record(), own[-1].before)
+        self._known_moves = min(self._known_moves, self._narrator.match.history.count)
+        self._decide_secrets()
         self._unsaved = True
         self._go_on()
 
     def _save(self, name: str) -> None:
         """Without a name, use the last one, or else one that no file has."""
-        if not name:
-            self._write(self._file or self._fresh(""))
+        if not name and self._file is None:
+            self._file = self._write_new("")
             return
         with suppress(ValueError):  # no path can hold that name, as writing it will say
-            name = os.path.expanduser(name)  # which, unlike `Path`, leaves an unknown user alone
-            real = os.path.realpath(name)
-            if os.path.isfile(real) and os.path.getsize(real) and real not in self._replaceable:
-                self._replaceable.add(real)
-                print(
-                    f"{quote(name, 300)} exists, so nothing was saved. Repeat that to replace it."
-                )
-                return
+            # Unlike `Path`, this leaves an unknown user alone.
+            name = os.path.expanduser(name) if name else str(self._file)
+            if os.path.isfile(name) and os.path.getsize(name):
+                contents = _contents(name)
+                if contents not in self._replaceable:
+                    self._replaceable.add(contents)
+                    what = quote(name, 300)
+                    print(f"{what} exists, so nothing was saved. Repeat that to replace it.")
+                    return
         self._write(Path(name))
+        self._file = Path(name)
 
     def _rescue(self) -> None:
-        """Save what is unsaved, in the first place that takes it."""
-        for file in filter(None, [self._file, self._fresh("")]):
-            if self._unsaved:
-                try:
-                    self._write(file)
-                except InputError as error:
-                    with suppress(OSError):  # the terminal may be gone
-                        print(error)
+        """Save what is unsaved in a new file. Only `save` writes to one that the person named."""
         if self._unsaved:
-            self._write(self._fresh(tempfile.mkdtemp(prefix="gym18xx-")))
+            try:
+                self._write_new("")
+            except InputError as error:
+                with suppress(OSError):  # the terminal may be gone
+                    print(error)
+                self._write_new(tempfile.mkdtemp(prefix="gym18xx-"))
 
-    def _fresh(self, folder: str) -> Path:
+    def _write_new(self, folder: str) -> Path:
         title = self._narrator.match.rules.title_id
         paths = (Path(folder, f"{title}-game-{number}.json") for number in count(1))
-        return next(path for path in paths if not os.path.lexists(path))
+        file = next(filter(_claim, paths))
+        try:
+            self._write(file)
+        except InputError:
+            file.unlink(missing_ok=True)
+            raise
+        return file
 
     def _write(self, file: Path) -> None:
-        write_json(file, self._narrator.record())
-        self._file, self._unsaved = file, False
-        self._replaceable.add(os.path.realpath(file))
+        known = self._known_seed, self._known_moves
+        write_json(file, without_secrets(self._narrator, self._seats, *known))
+        self._unsaved = False
+        self._replaceable.add(_contents(file))
         print(f"Saved to {printable(str(file), LONGEST_LINE)}. Give it to `gym18xx play` to go on.")
 
     def _go_on(self) -> None:
@@ -163,7 +205,7 @@ class Terminal:
                     print(f"-- {log[place].round.capitalize()} --")
                 print(self._sentence(log[place]))
             self._told = len(log)
-            if not play_for_bot(self._narrator, self._seats):
+            if not play_for_bot(self._narrator, self._seats, is_repeatable=self._is_seeded):
                 break
         self._show()
 
