@@ -24,12 +24,10 @@ async function suggest(record, { agent, url = "http://127.0.0.1:8018", token }) 
 
 async function readRecord(file) {
   const bytes = await readFile(file);
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  // Other encodings are refused, since a wrong guess would garble the players' names.
   try {
-    return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (cause) {
-    throw new Error(`${file} is not JSON in UTF-8 or UTF-16.`, { cause });
+    throw new Error(`${file} is not JSON in UTF-8. Save it as UTF-8.`, { cause });
   }
 }
 

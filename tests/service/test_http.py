@@ -154,7 +154,7 @@ def test_schemathesis_finds_no_fault(client, url, path):
 
 @pytest.mark.skipif(shutil.which("node") is None, reason="Node.js is not on the PATH")
 def test_the_javascript_client_extends_a_record(url, tmp_path):
-    (tmp_path / "game.json").write_text(json.dumps(record()), encoding="utf-16")
+    (tmp_path / "game.json").write_text(json.dumps(record()), encoding="utf-8-sig")
     script = Path(__file__).parents[2] / "examples/client.mjs"
     environment = os.environ | {"GYM18XX_URL": url, "GYM18XX_TOKEN": TOKEN}
     longer = subprocess.check_output(["node", script, tmp_path / "game.json", "5"], env=environment)
