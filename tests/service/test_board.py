@@ -2,6 +2,8 @@
 
 import json
 import re
+from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
@@ -17,6 +19,7 @@ from shared_files import shared_files
 
 HOSTILE = "<script>alert(1)</script>"
 PATIENCE = 180
+STORED = Path(__file__).parents[1] / "stored/1a4f318/local-storage.json"
 
 
 class Page:
@@ -60,8 +63,46 @@ class Page:
         self.one("#file").send_keys(str(path))
         self.wait(lambda: self.text("#count").startswith("0 of") or self.text("#problem span"))
 
-    def download(self):
-        self.one("#download").click()
+    def start(self, title):
+        self.one("#new").click()
+        Select(self.one("#title")).select_by_value(title)
+        self.one("#start").click()
+        self.wait(lambda: not self.all("dialog[open]"))
+        self.settle()
+
+    def reload(self):
+        self.browser.refresh()
+        self.settle()
+
+    def kept(self):
+        """Return each kept game's status and actions, the latest first."""
+        self.one("#games").click()
+        rows = [tuple(row.text.split(" · ")[:2]) for row in self.all("#kept small")]
+        self.one("#library footer button").click()
+        return rows
+
+    def open_kept(self, place):
+        self.one("#games").click()
+        self.all("#kept .open")[place].click()
+        self.settle()
+
+    @contextmanager
+    def another_tab(self, url):
+        """Yield the first tab's handle and the new one's, and end in the one that is left."""
+        first = self.browser.current_window_handle
+        self.browser.switch_to.new_window("tab")
+        try:
+            self.browser.get(url)
+            self.settle()
+            yield first, self.browser.current_window_handle
+        finally:
+            for handle in self.browser.window_handles[1:]:
+                self.browser.switch_to.window(handle)
+                self.browser.close()
+            self.browser.switch_to.window(self.browser.window_handles[0])
+
+    def download(self, button="#download"):
+        self.one(button).click()
         path = self.wait(
             lambda: next((p for p in self.downloads.glob("*.json") if p.stat().st_size), None)
         )
@@ -181,6 +222,128 @@ def test_playing_from_the_auction_through_an_operating_turn(page):
     assert own[:2] == ["lay_tile", "issue_bonds"]
     assert gym18xx.load_record(game).snapshot()["companies"][company]["bonds"] == ["A"]
     assert page.all("body script") == []
+
+
+def begin_game(page):
+    page.browser.execute_script("Math.random = () => 0")  # fixes the game's seed
+    page.start("1830")
+    page.click("#hurry")
+    assert page.choose("Pass")
+    assert page.text("#count") == "4 of 4"
+
+
+def test_a_second_tab_follows_the_game_and_destroys_no_move(page, url):
+    begin_game(page)
+    with page.another_tab(url) as (first, second):
+        assert page.text("#count") == "4 of 4"
+        page.browser.switch_to.window(first)
+        assert page.choose("Pass")
+        latest = page.text("#count")
+        page.browser.close()
+        page.browser.switch_to.window(second)
+        page.wait(lambda: page.text("#count") == latest != "4 of 4")
+        page.reload()
+        assert page.text("#count") == latest
+        assert page.kept() == [("In play", f"{latest.split()[0]} actions")]
+
+
+def test_a_new_game_in_an_old_tab_replaces_none(page, url):
+    with page.another_tab(url) as (old, _):
+        begin_game(page)
+        page.browser.switch_to.window(old)
+        page.start("mergers")
+        assert page.kept()[1:] == [("In play", "4 actions")]
+        page.open_kept(1)
+        assert (page.text("#count"), page.text("#name")[:4]) == ("4 of 4", "1830")
+
+
+def test_moves_that_two_tabs_make_at_once_are_both_kept(page):
+    begin_game(page)
+    # The other tab saves while this one's move is on its way.
+    page.browser.execute_script(
+        """const send = fetch;
+        window.fetch = async (...request) => {
+          window.fetch = send;
+          const games = await import("./games.js");
+          const [kept] = games.listGames();
+          const record = { ...kept.record, actions: kept.record.actions.slice(0, 2) };
+          games.saveGame({ ...kept, record, actions: 2 });
+          return send(...request);
+        };"""
+    )
+    page.all("[data-choice]")[page.labels().index("Pass")].click()
+    page.wait(lambda: "Both are kept" in page.text("#problem span"))
+    page.wait(lambda: page.all("body[aria-busy=false]"))
+    own = page.text("#count").split()[0]
+    assert page.kept() == [("In play", f"{own} actions"), ("In play", "2 actions")]
+
+
+@pytest.mark.parametrize("has_own_copy", [False, True])
+def test_the_games_that_release_1a4f318_saved_open_whole(page, has_own_copy):
+    stored = json.loads(STORED.read_text())
+    game, review = (json.loads(stored[f"gym18xx-1-{slot}"]) for slot in ("played", "reviewed"))
+    page.browser.execute_script("Object.assign(localStorage, arguments[0])", stored)
+    count = len(game["record"]["actions"])
+    rows = [("In play", f"{count} actions"), ("Under review", "14 actions")]
+    if has_own_copy:  # a tab that had fallen behind
+        behind = game | {"record": game["record"] | {"actions": game["record"]["actions"][:4]}}
+        own = {"gym18xx-1-played": json.dumps(behind), "gym18xx-1-reviewed": json.dumps(review)}
+        page.browser.execute_script("Object.assign(sessionStorage, arguments[0])", own)
+        rows.append(("In play", "4 actions"))
+    for _ in range(2):
+        page.reload()
+        assert page.text("#count") == f"{count} of {count}"
+        assert sorted(page.kept()) == sorted(rows)
+    assert page.one("#hurry").is_selected()
+    assert page.download()["actions"] == game["record"]["actions"]
+    assert page.choose("Pass")
+    page.open_kept(page.kept().index(rows[1]))
+    assert page.download()["actions"] == review["record"]["actions"]
+
+
+def test_playing_on_from_a_review_keeps_both_and_a_game_can_be_deleted(page, tmp_path):
+    game = played("1830", 3, moves=9).to_record()
+    game["players"][0]["name"] = HOSTILE
+    chat = {"type": "message", "entity": 1, "entity_type": "player", "message": "Hello"}
+    actions = [action | {"id": id_} for id_, action in enumerate([chat, *game["actions"]], 1)]
+    (tmp_path / "game.json").write_text(json.dumps(game | {"actions": actions}))
+    for _ in range(2):
+        page.open(tmp_path / "game.json")
+        page.settle()
+    page.click("#forward")
+    assert page.text("#count") == "1 of 9"
+    page.one("#take-over").click()
+    page.one("#start").click()
+    page.wait(page.labels)
+    page.settle()
+    assert page.kept() == [("In play", "1 action"), ("Under review", "9 actions")]
+    page.one("#games").click()
+    assert HOSTILE[:24] in page.text("#kept")
+    assert gym18xx.load_record(page.download("#kept li:last-child .download")).moves_played == 9
+    page.one("#kept .delete").click()
+    page.browser.switch_to.alert.accept()
+    page.one("#library footer button").click()
+    assert page.kept() == [("Under review", "9 actions")]
+
+
+def test_a_game_of_a_newer_format_is_listed_and_left_alone(page):
+    kept = json.dumps({"format": 99, "record": {"title": "1830"}, "actions": 3, "savedAt": 0})
+    page.browser.execute_script("localStorage['gym18xx-game-x'] = arguments[0]", kept)
+    assert page.kept() == [("Saved by a newer gym18xx", "3 actions")]
+    page.start("mergers")
+    assert page.browser.execute_script("return localStorage['gym18xx-game-x']") == kept
+
+
+def test_neither_a_download_nor_the_browsers_storage_holds_a_bots_sealed_bid(page):
+    page.one("#new").click()
+    Select(page.one("#title")).select_by_value("1835")
+    page.one("#variants [value=westerman]").click()
+    Select(page.all("#seats select")[0]).select_by_value("heuristic-v1")
+    Select(page.all("#seats select")[3]).select_by_value("")
+    page.one("#start").click()
+    page.wait(lambda: page.text("#count") == "3 of 3" and page.labels())
+    assert "price" not in json.dumps(page.download())
+    assert "price" not in page.browser.execute_script("return JSON.stringify({ ...localStorage })")
 
 
 def test_without_a_token_other_sites_are_kept_out(url):

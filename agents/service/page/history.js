@@ -1,12 +1,11 @@
 // The log and the chart of net worth. A click on either goes to that point of the game.
 
 import { $, capital, chip, dot, element, seatColour, shape } from "./dom.js";
-import { countActions } from "./record.js";
 
 let shown = []; // the log's lines that are on the page, each with its element
 
 export function showHistory(game, colours, seek) {
-  const { cursor, log, record } = game;
+  const { actions, cursor, log, record } = game;
   const kept = shown.findIndex(({ line }, place) => line !== log[place]);
   for (const { parts } of shown.splice(kept < 0 ? shown.length : kept)) {
     for (const part of parts) part.remove();
@@ -16,15 +15,15 @@ export function showHistory(game, colours, seek) {
     shown.push({ line, parts });
     $("log").append(...parts);
   }
-  const now = shown.findLast(({ line }) => line.before < cursor || cursor === countActions(record));
+  const now = shown.findLast(({ line }) => line.before < cursor || cursor === actions);
   $("log").querySelector(".now")?.classList.remove("now");
   $("log").classList.toggle("unbegun", !now);
   const item = now?.parts.at(-1);
   item?.classList.add("now");
   $("log").scrollTop = item ? item.offsetTop + item.offsetHeight - $("log").clientHeight * 0.75 : 0;
 
-  Object.assign($("slider"), { max: countActions(record), value: cursor });
-  $("count").value = `${cursor} of ${countActions(record)}`;
+  Object.assign($("slider"), { max: actions, value: cursor });
+  $("count").value = `${cursor} of ${actions}`;
   const worth = now?.line.worth ?? game.opening_worth;
   $("legend").replaceChildren(
     ...record.players.map(({ name }, seat) =>
@@ -49,12 +48,12 @@ export function roundStarts(log) {
   return log.filter((line, place) => line.round !== log[place - 1]?.round).map((line) => line.before);
 }
 
-function showChart({ cursor, log, opening_worth, record }, seek) {
+function showChart({ actions, cursor, log, opening_worth, record }, seek) {
   const { clientWidth: width, clientHeight: height } = $("chart");
   const points = [{ after: 0, worth: opening_worth }, ...log];
   const most = points.reduce((high, { worth }) => Math.max(high, ...worth), 1);
-  const count = Math.max(countActions(record), 1);
-  const x = (actions) => (actions / count) * width;
+  const count = Math.max(actions, 1);
+  const x = (at) => (at / count) * width;
   const y = (worth) => height - 1 - (worth / most) * (height - 8);
   const unit = 10 ** Math.floor(Math.log10(most));
   const step = most / unit > 6 ? 2 * unit : most / unit > 2.5 ? unit : unit / 2;

@@ -1,10 +1,11 @@
 // The board: one game, which is either played (it has seats) or reviewed, and a cursor in it.
 
 import { $, element, showProblem } from "./dom.js";
+import * as games from "./games.js";
 import { roundStarts, showHistory } from "./history.js";
+import { download, showLibrary } from "./library.js";
 import { showAdvised, showMap } from "./map.js";
 import { markAdvised, showAdvice, showChoices, showPanels, showTiles } from "./panels.js";
-import { countActions, firstActions } from "./record.js";
 import { ask, keep, recall } from "./service.js";
 import { agentOptions, openSetup } from "./setup.js";
 
@@ -12,6 +13,8 @@ const PAUSE = 550; // milliseconds between bots' turns
 const ROUTES_PAUSE = 1300;
 const ADVICE_PAUSE = 150; // so that stepping quickly asks for none
 const USUAL_TITLE = "1830";
+const CANNOT_STORE = "The browser cannot store this game. Delete some under Games, or download it before you reload.";
+const FORKED = "Another tab moved in this game at the same time. Both are kept, under Games.";
 
 const offer = {}; // the service's titles and agents
 let game = null;
@@ -21,9 +24,9 @@ let errand = 0; // counts the user's wishes. An answer to an older one is droppe
 let drawing = Promise.resolve();
 
 const sleep = (time) => new Promise((done) => setTimeout(done, time));
-const isLive = () => game.seats !== null && game.cursor === countActions(game.record);
+const isLive = () => game.seats !== null && game.cursor === game.actions;
 const lastDecision = () => game.log.findLast((line) => !line.forced && game.seats[line.seat] === null);
-const isUnfinished = (kept) => Boolean(kept) && kept.record.status !== "finished";
+const isInPlay = (kept) => kept.seats && kept.record.status !== "finished" && !games.isTooNew(kept);
 
 /** Run a wish. It is given a check that no later one has come. */
 async function wish(work) {
@@ -39,26 +42,62 @@ async function wish(work) {
   $("choices").classList.remove("busy");
 }
 
-function begin(opened, seats, cursor = countActions(opened.record)) {
-  game = { ...opened, seats, cursor };
-  paused = false;
+/** `kept` has the game's id and revision, if the browser has it already. */
+function adopt(opened, seats, kept, cursor = opened.actions) {
+  game = { ...opened, seats, cursor: Math.min(cursor, opened.actions), id: kept?.id, revision: kept?.revision };
   const { title } = game.record;
   $("name").textContent = offer.titles.find(({ id }) => id === title).name;
   $("adviser").replaceChildren(...agentOptions(offer.agents, title));
   showTiles(game.tiles);
   showProblem("");
-  save(true);
-  return seek(cursor);
+}
+
+function begin(opened, seats, kept, cursor) {
+  adopt(opened, seats, kept, cursor);
+  paused = false;
+  save(!kept);
+  return seek(game.cursor);
 }
 
 function save(withRecord) {
-  const slot = game.seats ? "played" : "reviewed";
-  if (withRecord) keep(slot, { record: game.record, seats: game.seats });
-  keep("place", { slot, cursor: isLive() ? null : game.cursor });
+  try {
+    if (withRecord) {
+      const saved = games.saveGame(game);
+      if (game.id && saved.id !== game.id) showProblem(FORKED);
+      Object.assign(game, saved);
+    }
+    if (game.id) games.keepPlace({ id: game.id, cursor: isLive() ? null : game.cursor });
+  } catch {
+    showProblem(CANNOT_STORE);
+  }
+}
+
+/** Show the moves that another tab has made in this game, and leave the bots to that tab. */
+function follow() {
+  $("choices").classList.add("busy");
+  return wish(async (isCurrent) => {
+    const kept = games.findGame(game.id);
+    if (!kept) return;
+    const wanted = isLive() ? undefined : game.cursor;
+    const { opened, seats } = await reopen(kept);
+    const upto = wanted < opened.actions ? wanted : null;
+    const seen = await ask("board/view", { record: opened.record, upto });
+    if (!isCurrent()) return;
+    adopt(opened, seats, kept, wanted);
+    const hasChoice = seen.choices.length > 1 || Boolean(seen.choices[0]?.prices);
+    const isYours = isLive() && seats[seen.seat] === null && hasChoice;
+    paused = !isYours;
+    show(seen, isYours);
+  });
+}
+
+function followIfStale() {
+  if (game && !document.hidden && games.isStale(game)) follow();
+  if ($("library").open) showLibrary(openKept);
 }
 
 function seek(wanted) {
-  game.cursor = Math.max(Math.min(wanted, countActions(game.record)), 0);
+  game.cursor = Math.max(Math.min(wanted, game.actions), 0);
   save(false);
   if (isLive()) return playOn();
   if (view) showHistory(game, view.colours, seek);
@@ -68,7 +107,7 @@ function seek(wanted) {
     await drawing;
     if (!isCurrent()) return;
     const { record, cursor } = game;
-    const asked = ask("board/view", { record, upto: cursor < countActions(record) ? cursor : null });
+    const asked = ask("board/view", { record, upto: cursor < game.actions ? cursor : null });
     drawing = asked.catch(() => {});
     const seen = await asked;
     if (game.record === record && !isLive()) show(seen);
@@ -79,15 +118,19 @@ function seek(wanted) {
 
 /** Send a person's move or an undo, if there is one, and let the bots play. */
 function playOn(first = {}) {
+  if (games.isStale(game)) return follow();
+  if ("choice" in first || "upto" in first) paused = false;
   $("choices").classList.add("busy");
   return wish(async (isCurrent) => {
     for (let extra = first; ; extra = {}) {
       const { record, seats } = game;
       const turn = await ask("board/turn", { record, seats, hurry: $("hurry").checked, ...extra });
       if (!isCurrent()) return;
+      // Bots' moves are not worth a second copy of the game, as a person's move is.
+      if (games.isStale(game) && !("choice" in extra)) return follow();
       const kept = game.log.filter((line) => line.before < (extra.upto ?? Infinity));
-      const cursor = countActions(turn.record);
-      Object.assign(game, { record: turn.record, log: [...kept, ...turn.log], cursor });
+      const { actions } = turn.view;
+      Object.assign(game, { record: turn.record, log: [...kept, ...turn.log], actions, cursor: actions });
       save(true);
       show(turn.view, turn.awaits_person);
       if (turn.awaits_person || turn.view.seat === null) return;
@@ -109,7 +152,7 @@ function show(seen, isYours = false) {
   const open = isYours ? view : { ...view, choices: [] };
   $("welcome").hidden = true;
   document.querySelector("main").hidden = $("download").hidden = false;
-  $("resume").hidden = Boolean(game.seats) || !isUnfinished(recall("played"));
+  $("resume").hidden = Boolean(game.seats) || !games.listGames().some(isInPlay);
   $("take-over").hidden = isLive() || isOver;
   $("pace").hidden = !game.seats;
   $("undo").hidden = !isLive();
@@ -133,7 +176,7 @@ function show(seen, isYours = false) {
 async function advise(isCurrent) {
   if (view.seat === null || !$("adviser").length) return;
   const { record, cursor, log } = game;
-  const upto = cursor < countActions(record) ? cursor : null;
+  const upto = cursor < game.actions ? cursor : null;
   $("advice").hidden = false;
   $("advice-text").replaceChildren(element("span", { className: "faint" }, "Thinking…"));
   const suggestion = await ask("v1/suggest", { record, upto, agent: $("adviser").value });
@@ -147,23 +190,33 @@ async function advise(isCurrent) {
 async function review(file) {
   if (!file) return;
   try {
-    await begin(await ask("board/open", file), null, 0);
+    const opened = await ask("board/open", file);
+    await begin(opened, null, games.findSame({ record: opened.record, seats: null }), 0);
   } catch (error) {
     showProblem(`${file.name}: ${error.message}`);
   }
 }
 
-async function restore(slot, cursor) {
-  const kept = recall(slot);
+async function reopen(kept) {
+  if (games.isTooNew(kept)) throw new Error("A newer gym18xx saved this game. Update it, or download the game under Games.");
   const opened = await ask("board/open", kept.record);
   const offered = agentOptions(offer.agents, opened.record.title).map(({ value }) => value);
   // The service may have been started again with other agents.
   const seats = kept.seats?.map((name) => (name === null || offered.includes(name) ? name : offered[0] ?? null));
-  return begin(opened, seats ?? null, cursor ?? undefined);
+  return { opened, seats: seats ?? null };
 }
 
+async function restore(id, cursor, isCurrent) {
+  const kept = games.findGame(id);
+  if (!kept) return;
+  const { opened, seats } = await reopen(kept);
+  if (isCurrent()) await begin(opened, seats, kept, cursor ?? undefined);
+}
+
+const openKept = (id) => wish((isCurrent) => restore(id, null, isCurrent));
+
 function newGame(title) {
-  openSetup(offer, { title, replaces: isUnfinished(recall("played")) }, async (rules, seats) => {
+  openSetup(offer, { title }, async (rules, seats) => {
     const seed = Math.floor(Math.random() * 2 ** 32);
     begin(await ask("board/start", { ...rules, seed }), seats);
   });
@@ -172,20 +225,10 @@ function newGame(title) {
 function takeOver() {
   const { record, cursor } = game;
   const names = record.players.map(({ name }) => name);
-  const wanted = { title: record.title, names, person: view.seat };
-  openSetup(offer, { ...wanted, replaces: isUnfinished(recall("played")) }, async (_, seats) => {
-    const offers = record.gym18xx.offers.filter(({ after }) => after < cursor);
-    const cut = { actions: firstActions(record, cursor), gym18xx: { ...record.gym18xx, offers } };
-    begin(await ask("board/open", { ...record, ...cut }), seats);
+  openSetup(offer, { title: record.title, names, person: view.seat }, async (_, seats) => {
+    const turn = await ask("board/turn", { record, seats, upto: cursor });
+    begin(await ask("board/open", turn.record), seats);
   });
-}
-
-function download() {
-  const file = new Blob([JSON.stringify(game.record)], { type: "application/json" });
-  const link = element("a", { href: URL.createObjectURL(file) });
-  link.download = `${game.record.title}-${countActions(game.record)}-actions.json`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 const STEPS = {
@@ -210,9 +253,15 @@ function listen() {
   $("new").onclick = () => newGame(game?.record.title ?? USUAL_TITLE);
   $("open").onclick = () => $("file").click();
   $("file").onchange = () => review($("file").files[0]).then(() => ($("file").value = ""));
-  $("download").onclick = download;
+  $("download").onclick = () => download(game);
+  $("games").onclick = () => {
+    showLibrary(openKept);
+    $("library").showModal();
+  };
+  games.onOtherTabsChange(followIfStale);
+  document.addEventListener("visibilitychange", followIfStale);
   $("take-over").onclick = takeOver;
-  $("resume").onclick = () => wish(() => restore("played"));
+  $("resume").onclick = () => openKept(games.listGames().find(isInPlay)?.id);
   $("undo").onclick = () => lastDecision() && playOn({ upto: lastDecision().before });
   $("hint").onclick = $("adviser").onchange = () => {
     if (!$("choices").classList.contains("busy")) wish(advise);
@@ -238,7 +287,7 @@ function listen() {
   });
 }
 
-wish(async () => {
+wish(async (isCurrent) => {
   offer.titles = await ask("v1/titles");
   offer.agents = await ask("v1/agents");
   listen();
@@ -248,9 +297,10 @@ wish(async () => {
       return element("button", { onclick: () => newGame(id) }, element("b", {}, name), count);
     }),
   );
-  const place = recall("place");
   try {
-    if (place) await restore(place.slot, place.cursor);
+    games.migrate();
+    const place = games.recallPlace();
+    if (place) await restore(place.id, place.cursor, isCurrent);
   } finally {
     $("welcome").hidden = view !== null;
   }

@@ -1,6 +1,6 @@
-// Asks the service, and keeps games in the browser, since the service keeps nothing.
+// Asks the service, and keeps the page's few settings.
 
-import { $, showProblem } from "./dom.js";
+import { $ } from "./dom.js";
 
 const STORE = "gym18xx-1-"; // the number is the format of what is kept
 let token = recall("token");
@@ -33,12 +33,11 @@ async function signIn() {
   keep("token", token, ["sessionStorage"]);
 }
 
-/** Each tab has a copy of its own, so that two tabs can hold two games. */
 export function keep(key, value, stores = ["sessionStorage", "localStorage"]) {
   try {
     for (const store of stores) window[store].setItem(STORE + key, JSON.stringify(value));
   } catch {
-    showProblem("The browser cannot store this game, so download it before you reload.");
+    // The setting then lasts until the page is closed.
   }
 }
 

@@ -11,7 +11,7 @@ const playersOf = (agents, title) => agents.filter((agent) => agent.titles.inclu
 export const agentOptions = (agents, title) => playersOf(agents, title).map(({ name }) => option(name));
 
 /** `start` gets the title, variants, names and seats, and may throw the reason why not. */
-export function openSetup({ titles, agents }, { title, names, person = 0, replaces }, start) {
+export function openSetup({ titles, agents }, { title, names, person = 0 }, start) {
   const chosen = () => titles.find(({ id }) => id === $("title").value);
   const values = (selector) => [...$("setup").querySelectorAll(selector)].map(({ value }) => value);
 
@@ -48,7 +48,6 @@ export function openSetup({ titles, agents }, { title, names, person = 0, replac
 
   $("setup").querySelector("h2").textContent = names ? "Play on from here" : "New game";
   $("rules").hidden = Boolean(names);
-  $("replaces").hidden = !replaces;
   $("setup-problem").textContent = "";
   $("seats").replaceChildren();
   $("title").replaceChildren(...titles.map(({ id, name }) => option(id, name)));
