@@ -12,7 +12,11 @@ from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.training.workers import MOST_LOSSES, Job, Result, Workers
 
 CONNECT_SECONDS = 5
-_CURE = "Start one with `ray start --head`, and give the host:port that it prints."
+TOKEN_FILE = "~/.ray/auth_token"
+_CURE = (
+    "Start one with `ray start --head` as 'Many machines' in docs/training.md shows, and give the "
+    "host:port that it prints."
+)
 
 
 class Cluster(Workers):
@@ -29,6 +33,10 @@ class Cluster(Workers):
             _knock(address)
             try:
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+            except ray.exceptions.AuthenticationError:
+                raise InputError(
+                    f"Cannot join the Ray cluster at {quote(address)}: {_token_fault()}"
+                ) from None
             except (ConnectionError, RuntimeError, ValueError) as error:
                 raise InputError(
                     f"Cannot join a Ray cluster at {quote(address)}: {quote(error, 300)}. {_CURE}"
@@ -65,6 +73,18 @@ class Cluster(Workers):
 
 def _run(function: Callable[[Job], Result], job: Job) -> Result:
     return function(job)
+
+
+def _token_fault() -> str:
+    """Name the token that Ray has tried: it looks in these places, in this order."""
+    cure = "what `ray get-auth-token` prints on the cluster's first machine."
+    if os.environ.get("RAY_AUTH_MODE", "").lower() == "disabled":
+        return "it wants a token. Unset RAY_AUTH_MODE."
+    if os.environ.get("RAY_AUTH_TOKEN"):
+        return f"it refuses the token in RAY_AUTH_TOKEN. Set that to {cure}"
+    path = os.path.expanduser(os.environ.get("RAY_AUTH_TOKEN_PATH") or TOKEN_FILE)
+    fault = "it refuses the token" if os.path.isfile(path) else "there is no token"
+    return f"{fault} in {quote(path, 300)}. Put there {cure}"
 
 
 def _knock(address: str) -> None:

@@ -1,11 +1,16 @@
 """Runs on several workers: local processes, and a Ray cluster of two nodes on loopback."""
 
+import json
 import os
+import re
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 import tomllib
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,6 +21,8 @@ from gym18xx.training.session import STATE, read_state
 from gym18xx.training.workers import open_workers
 
 PATIENCE = 600  # seconds, for a loaded machine
+PAGE = (Path(__file__).parents[2] / "docs/training.md").read_text()
+*PREPARE, START = re.search(r"## Many machines.*?```sh\n(.*?)```", PAGE, re.S)[1].splitlines()
 CONFIG = """
 title = "mergers"
 max_moves = 20
@@ -52,28 +59,102 @@ def wait_for_steps(process, folder, least):
     raise AssertionError(f"The run did not reach {least} steps. Its status is {process.poll()}.")
 
 
+@pytest.fixture(scope="module")
+def home():
+    """Prepare a home as the docs say, and check first that Ray would ask no other host."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as short,  # for sockets' paths
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        for name in [name for name in os.environ if name.startswith("RAY_")]:
+            patch.delenv(name)
+        patch.setenv("HOME", short)
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        patch.setenv("RAY_TMPDIR", short)
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv(*START.split()[0].split("="))
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on Linux too: loopback alone
+        pytest.importorskip("ray")
+        from ray._common.usage import usage_lib
+        from ray._private import ray_constants
+
+        patch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)  # if Ray was loaded earlier
+        os.mkdir(os.path.join(short, "ray"))
+        subprocess.run(["sh", "-ec", "\n".join(PREPARE)], check=True)
+        with patch.context() as offline:
+            offline.setattr("requests.adapters.HTTPAdapter.send", send := Mock())
+            usage_lib.get_cluster_config_to_report(f"{short}/ray_bootstrap_config.yaml")
+            url, report = usage_lib._usage_stats_report_url(), usage_lib.ClusterConfigToReport()
+            with pytest.raises(ValueError, match="Invalid URL"):
+                usage_lib.UsageReportClient().report_usage_data(url, report)
+            send.assert_not_called()
+        yield Path(short)
+
+
+@pytest.fixture(scope="module")
+def head(home):
+    """The address of a first machine, started by the docs' command."""
+    any_port = ("127.0.0.1", 0)
+    with socket.create_server(any_port) as one, socket.create_server(any_port) as other:
+        port, client_port = one.getsockname()[1], other.getsockname()[1]
+    command = START.replace("6379", str(port)).split()
+    command += ["--block", "--node-ip-address=127.0.0.1", "--num-cpus=1"]
+    command += [f"--ray-client-server-port={client_port}", "--object-store-memory=100000000"]
+    with subprocess.Popen(["env", *command], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("--block" in line for line in process.stdout)
+            yield f"127.0.0.1:{port}"
+        finally:
+            process.terminate()
+            process.communicate()
+
+
 @pytest.fixture
-def cluster(tmp_path, monkeypatch):
-    # Even with usage reports off, Ray asks cloud metadata hosts where it runs, unless this exists.
-    (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on Linux too: loopback alone
-    pytest.importorskip("ray")
-    from ray._private import ray_constants
+def cluster(home):
     from ray.cluster_utils import Cluster
 
-    monkeypatch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)  # if Ray was loaded earlier
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as short:  # for sockets' paths
-        monkeypatch.setenv("RAY_TMPDIR", short)
-        os.mkdir(os.path.join(short, "ray"))
-        nodes = Cluster()
-        try:
-            local = {"num_cpus": 1, "node_ip_address": "127.0.0.1"}
-            nodes.add_node(include_dashboard=False, **local)
-            yield nodes, nodes.add_node(**local)
-        finally:
-            nodes.shutdown()
+    nodes = Cluster(enable_token_auth=True)
+    try:
+        local = {"num_cpus": 1, "node_ip_address": "127.0.0.1"}
+        nodes.add_node(include_dashboard=False, **local)
+        yield nodes, nodes.add_node(**local)
+    finally:
+        nodes.shutdown()
+
+
+def arena(address, folder, **variables):
+    command = [sys.executable, "-m", "gym18xx", "arena", *["random"] * 3, "--title", "mergers"]
+    command += ["--games", "3", "--json", "--address", address]
+    variables = {**os.environ, "PYTHONWARNINGS": "ignore", **variables}
+    return subprocess.run(
+        command, cwd=folder, env=variables, capture_output=True, text=True, timeout=PATIENCE
+    )
+
+
+def test_the_documented_commands_start_a_cluster_that_plays(head, tmp_path):
+    played = arena(head, tmp_path)
+    assert played.returncode == 0, played.stderr
+    assert json.loads(played.stdout)["games"] == 3
+
+
+@pytest.mark.parametrize(
+    ("variables", "cause"),
+    [
+        ({"HOME": "."}, "there is no token in './.ray/auth_token'"),
+        ({"RAY_AUTH_TOKEN_PATH": "absent"}, "there is no token in 'absent'"),
+        ({"RAY_AUTH_TOKEN_PATH": "stale"}, "it refuses the token in 'stale'"),
+        ({"RAY_AUTH_TOKEN": "0123abcd"}, "it refuses the token in RAY_AUTH_TOKEN"),
+        ({"RAY_AUTH_MODE": "disabled"}, "it wants a token"),
+    ],
+)
+def test_a_missing_or_wrong_token_is_named_in_one_line(head, tmp_path, variables, cause):
+    (tmp_path / "stale").write_text("0123abcd")
+    refused = arena(head, tmp_path, **variables)
+    assert refused.returncode == 2, refused.stderr
+    # Ray's native code logs a refusal itself, before it reads any setting for its logs.
+    (line,) = [line for line in refused.stderr.splitlines() if not line.startswith("[")]
+    assert cause in line
+    assert "0123abcd" not in refused.stderr
 
 
 def test_a_run_on_ray_survives_a_lost_node_and_resumes_after_a_kill(cluster, tmp_path):
