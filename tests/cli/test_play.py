@@ -2,8 +2,10 @@
 
 import io
 import json
+import resource
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 
@@ -179,6 +181,20 @@ def test_a_game_is_kept_although_its_folder_is_gone(command, monkeypatch, tmp_pa
     (kept,) = tmp_path.glob("gym18xx-*/1830-game-1.json")
     assert f"Saved to {kept}." in out
     assert actions_in(kept)[0]["company"] == "SV"
+
+
+def test_on_a_full_disk_quit_leaves_the_game_open_and_its_end_is_one_line(tmp_path):
+    ended = subprocess.run(
+        [sys.executable, "-B", "-W", "ignore", "-m", "gym18xx", "play", "--agent=random"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+        input="1\nquit\nundo\n",
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert "Taken back" in ended.stdout
+    assert ended.stderr == "Error: Cannot write '1830-game-1.json': File too large.\n"
+    assert (ended.returncode, list(tmp_path.iterdir())) == (2, [])
 
 
 def test_a_minor_is_called_one(command):

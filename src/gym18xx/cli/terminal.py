@@ -112,6 +112,7 @@ class Terminal:
         try:
             match word.lower():
                 case "quit" | "q" | "exit":
+                    self._rescue()  # if that fails, the game stays open
                     return False
                 case "undo" | "u":
                     self._undo()
@@ -174,9 +175,13 @@ class Terminal:
             try:
                 self._write_new("")
             except InputError as error:
+                try:
+                    folder = tempfile.mkdtemp(prefix="gym18xx-")
+                except OSError:
+                    raise error from None
                 with suppress(OSError):  # the terminal may be gone
                     print(error)
-                self._write_new(tempfile.mkdtemp(prefix="gym18xx-"))
+                self._write_new(folder)
 
     def _write_new(self, folder: str) -> Path:
         title = self._narrator.match.rules.title_id
