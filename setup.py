@@ -179,6 +179,14 @@ def engine_extensions() -> list[Extension]:
     return [engine, *shims]
 
 
+def scaling_extension() -> Extension:
+    return Extension(
+        "gym18xx.envs._scaling",
+        [str(PACKAGE / "envs/scaling.c")],
+        extra_compile_args=["-O3", "-g0"],
+    )
+
+
 def extensions() -> list[Extension]:
     metadata_only = not {"dist_info", "egg_info", "sdist"}.isdisjoint(sys.argv)
     if metadata_only or os.environ.get("GYM18XX_COMPILE") == "0":
@@ -186,7 +194,7 @@ def extensions() -> list[Extension]:
     if missing := missing_tool():
         print(f"warning: gym18xx will run interpreted: {missing}.", file=sys.stderr)
         return []
-    return engine_extensions()
+    return [*engine_extensions(), scaling_extension()]
 
 
 if __name__ == "__main__":

@@ -129,16 +129,15 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         self.agent_selection = self.possible_agents[state.to_act]
         if state.finished:
             self.terminations = dict.fromkeys(self.agents, True)
-        if self.render_mode == "human":
-            self.render()
+        self._render_for_a_person()
 
     def observe(self, agent: str) -> Observation:
         observation, mask = self._sitting.observe(self._seat[self._known(agent)])
         return {"observation": observation, "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:
-        """Return the position from the first seat's side. Nothing in it is hidden from a seat."""
-        return self._sitting.observe(0)[0]
+        """Return the position from the first seat's side, with only what all seats may know."""
+        return self._sitting.observe_public()
 
     def render(self) -> str | NDArray[np.uint8] | None:
         return self._render()

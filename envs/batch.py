@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from gym18xx.envs.engine.errors import IllegalMoveError, InputError
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.game import Game, game_of, match_of
 from gym18xx.envs.hall import Hall
-from gym18xx.envs.observations import Observations
+from gym18xx.envs.observations import FreshObservations, ReusedObservations
 from gym18xx.envs.settings import (
     Described,
     Settings,
@@ -27,9 +27,9 @@ MOST_GAMES = 65_536
 
 
 class BatchStep(NamedTuple):
-    """Arrays over the games. They stay valid through the next `step`, and are then reused."""
+    """Arrays over the games. They are the caller's to keep or to edit, unless `reuse` is on."""
 
-    observation: NDArray[np.float32]  # of the seat to act; copy it before you change it
+    observation: NDArray[np.float32]  # of the seat to act
     action_mask: NDArray[np.int8]
     seat: NDArray[np.int64]
     rewards: NDArray[np.float32]  # [games, players]
@@ -39,7 +39,10 @@ class BatchStep(NamedTuple):
 
 
 class BatchEnv(Described):
-    """Every seat is played from outside. A game that ends restarts by itself in the same step."""
+    """Every seat is played from outside. A game that ends restarts by itself in the same step.
+
+    With `reuse`, `observation` must not be edited, and is overwritten by the step after the next.
+    """
 
     def __init__(
         self,
@@ -53,10 +56,14 @@ class BatchEnv(Described):
         reward: str = "win",
         shaping: float = 0.0,
         max_moves: int = DEFAULT_MAX_MOVES,
+        reuse: bool = False,
     ) -> None:
+        if not isinstance(reuse, bool | np.bool_):
+            raise InputError(f"reuse must be True or False, not {quote(reuse)}.")
         settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
         encoding = settings.encoding
         self.settings = settings
+        self._reuse = bool(reuse)
         self.games = whole_number("games", games, 1, MOST_GAMES)
         self.observation_space = observation_box(encoding)
         self.action_space = spaces.Discrete(encoding.action_count)
@@ -68,11 +75,12 @@ class BatchEnv(Described):
         self._ended = view_of(hall.ended, np.int64, 1)[0]
         self._rewards = view_of(hall.rewards, np.float64, self.games)
         self._scores = view_of(hall.scores, np.int64, self.games)
-        self._observations = Observations(encoding, hall.buffers, self.games)
+        observations = ReusedObservations if reuse else FreshObservations
+        self._observations = observations(encoding, hall.buffers, self.games)
 
     def _make_hall(self, settings: Settings) -> Hall:
         rules, encoding = settings.rules, settings.encoding
-        return Hall(rules, encoding, settings.rewards, self.games, settings.max_moves)
+        return Hall(rules, encoding, settings.rewards, self.games, settings.max_moves, self._reuse)
 
     @property
     def moves_played(self) -> int:
@@ -88,7 +96,7 @@ class BatchEnv(Described):
         """Start the games of the last seed given, or fresh ones if none was."""
         if seed is not None:
             self._seed = seed_or_fresh(seed)
-        self._hall.reset(seed_or_fresh(self._seed))
+        self._hall.reset(seed_or_fresh(None) if self._seed is None else self._seed)
         self._started = True
         return self._arrays()
 
@@ -130,11 +138,13 @@ class BatchEnv(Described):
             for table in hall.tables
         ]
         counters = (hall.seed, hall.games_started, hall.moves_finished)
-        return {"setup": (self.settings, self._seed, self._started, counters), "tables": tables}
+        setup = (self.settings, self._seed, self._started, counters)
+        return {"setup": setup, "tables": tables, "reuse": self._reuse}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings, seed, started, counters = state["setup"]
-        BatchEnv.__init__(self, games=len(state["tables"]), seed=seed, **vars(settings))
+        games, reuse = len(state["tables"]), state.get("reuse", False)
+        BatchEnv.__init__(self, games=games, seed=seed, reuse=reuse, **vars(settings))
         hall, self._started = self._hall, started
         hall.seed, hall.games_started, hall.moves_finished = counters
         for table, (game, actions, standing) in zip(hall.tables, state["tables"], strict=True):

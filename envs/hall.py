@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i16, i64
 
 from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.engine.bot import Bot, mix
@@ -23,11 +23,18 @@ class Hall:
     """A game that ends leaves its result here, and a new one starts at its table."""
 
     def __init__(
-        self, rules: Ruleset, encoding: Encoding, rewards: Rewards, games: i64, max_moves: i64
+        self,
+        rules: Ruleset,
+        encoding: Encoding,
+        rewards: Rewards,
+        games: i64,
+        max_moves: i64,
+        list_changes: bool,
     ) -> None:
         self.rules: Final = rules
         self.max_moves: Final = max_moves
-        self.buffers: Final = Buffers(encoding, games, (games + 8) * _CHANGES_PER_GAME)
+        room = (games + 8) * _CHANGES_PER_GAME if list_changes else i64(0)
+        self.buffers: Final = Buffers(encoding, games, room)
         first = start_match(rules, 0, max_moves)
         self.tables: Final = vec[Table](
             [Table(encoding, rewards, first, self.buffers, row) for row in range(games)]
@@ -78,11 +85,15 @@ class Hall:
         if match.state.finished:
             self.moves_finished += match.history.count
             if not self.ended[row]:
-                for seat in range(players):
-                    self.scores[row * players + seat] = match.state.score(seat)
+                self.note_result(row)
             self.ended[row] = 1
             self.start(row)
         self._show(row)
+
+    def note_result(self, row: i64) -> None:
+        players, state = self.rules.players, self.tables[row].chooser.match.state
+        for seat in range(players):
+            self.scores[row * players + seat] = state.score(seat)
 
     def new_match(self) -> Match:
         self.games_started += 1
@@ -120,12 +131,15 @@ class BotHall(Hall):
         rewards: Rewards,
         games: i64,
         max_moves: i64,
+        list_changes: bool,
         pool: list[Bot | None],
     ) -> None:
-        super().__init__(rules, encoding, rewards, games, max_moves)
+        super().__init__(rules, encoding, rewards, games, max_moves, list_changes)
         self.pool: Final = pool
         self.own_seats: Final = filled(games)
         self.opponents: Final = filled(games)  # places in the pool
+        # Where a game has just ended: its last position, from the seat played from outside.
+        self.final_values: Final = vec[i16]([i16(0)] * len(self.buffers.values))
         self._bots: Final[list[list[Bot | None]]] = [[] for _ in range(games)]
 
     def start(self, row: i64) -> None:
@@ -147,5 +161,22 @@ class BotHall(Hall):
                 return
         raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
 
+    def start_from(self, row: i64, match: Match) -> bool:
+        """Put a match in place of a row's game. Say whether it lasts to the seat's first choice."""
+        self.tables[row].sit_down(match)
+        self.play_on(row)
+        if match.state.finished:
+            self.start(row)
+        self._show(row)
+        return not match.state.finished
+
     def play_on(self, row: i64) -> None:
         self.tables[row].play_bots(self._bots[row])
+
+    def note_result(self, row: i64) -> None:
+        super().note_result(row)
+        table = self.tables[row]
+        table.observe(self.own_seats[row])
+        size = table.encoding.observation_size
+        for place in range(row * size, (row + 1) * size):
+            self.final_values[place] = self.buffers.values[place]

@@ -1,15 +1,35 @@
-"""A batch's observations as floats, written only where they changed."""
+"""A batch's observations as floats."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gym18xx.envs.array_pool import ArrayPool
 from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.settings import raw_arrays, scales_of, view_of
 from gym18xx.envs.table import Buffers
 
+try:
+    from gym18xx.envs._scaling import scale
+except ModuleNotFoundError:  # installed without a C compiler
+    scale = np.multiply  # type: ignore[assignment]
 
-class Observations:
-    """Two arrays take turns, so that each stays valid through the next step."""
+
+class FreshObservations:
+    """Each array is written whole, and is the caller's own."""
+
+    def __init__(self, encoding: Encoding, buffers: Buffers, games: int) -> None:
+        self._raw = raw_arrays(buffers, games)[0]
+        self._scales = scales_of(encoding)
+        self._pool = ArrayPool(self._raw.shape)
+
+    def update(self) -> NDArray[np.float32]:
+        array = self._pool.empty()
+        scale(self._raw, self._scales, array)
+        return array
+
+
+class ReusedObservations:
+    """Two arrays take turns, and each is written only where it has changed."""
 
     def __init__(self, encoding: Encoding, buffers: Buffers, games: int) -> None:
         self._changes = buffers.changes
@@ -34,7 +54,8 @@ class Observations:
                 flat[places] = values
             if self._looks_right(array):
                 return array
-        return np.multiply(self._raw, self._scales, out=array)
+        scale(self._raw, self._scales, array)
+        return array
 
     def _looks_right(self, array: NDArray[np.float32]) -> bool:
         """Check one row, to catch a caller who rescales the whole array in place."""

@@ -1,13 +1,13 @@
 """The Gymnasium environment: one seat is played from outside, and agents play the others."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeGuard
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
 from numpy.typing import NDArray
 
+from gym18xx.envs.action_spaces import Actions
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game
 from gym18xx.envs.move import Move
@@ -20,6 +20,11 @@ Observation = NDArray[np.float32]
 
 class Agent(Protocol):
     def choose(self, game: Game) -> Move: ...
+
+
+def is_agent(value: object) -> TypeGuard[Agent]:
+    """A class has `choose` too, but must be built first."""
+    return callable(getattr(value, "choose", None)) and not isinstance(value, type)
 
 
 class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
@@ -42,7 +47,7 @@ class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
         self._ended_unseen = False
         self.seat = self._fixed_seat or 0
         self.observation_space = observation_box(settings.encoding)
-        self.action_space = spaces.Discrete(settings.encoding.action_count)
+        self.action_space = Actions(settings.encoding.action_count)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -72,9 +77,12 @@ class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
         return self._sitting.observe(self.seat)[0], reward, self.game.finished, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Return the actions open to the seat, as MaskablePPO expects."""
+        """Return the actions open to the seat, as MaskablePPO expects.
+
+        After the end it has action 0, since a vector environment asks for one more and ignores it.
+        """
         mask = np.zeros(self._sitting.chooser.encoding.action_count, np.bool_)
-        mask[[0] if self._ended_unseen else self._sitting.chooser.options.to_list()] = True
+        mask[self._sitting.chooser.options.to_list() or 0] = True
         return mask
 
     def _play_opponents(self) -> None:
@@ -84,11 +92,10 @@ class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
                 game.play(self._agents[seat].choose(game.view(seat)))
             self._sitting.table.catch_up()
         self._ended_unseen = game.finished
-        if self.render_mode == "human":
-            self.render()
+        self._render_for_a_person()
 
     def _info(self) -> dict[str, Any]:
-        info: dict[str, Any] = {"seat": self.seat}
+        info: dict[str, Any] = {"seat": self.seat, "action_mask": self.action_masks().view(np.int8)}
         if self.game.finished:
             info["scores"] = self.game.scores()
         return info

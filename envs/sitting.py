@@ -21,6 +21,8 @@ from gym18xx.envs.table import Buffers, Table
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 ILLEGAL_MODES = ("raise", "first")
+OPTIONS = ("record", "upto")
+PROBE = "options"  # PettingZoo's `api_test` passes this key, and expects no complaint
 
 
 class Sitting:
@@ -68,6 +70,12 @@ class Sitting:
         on_turn = seat == self.chooser.match.state.to_act
         return self._values * self._scales, self._mask.copy() if on_turn else self._mask * 0
 
+    def observe_public(self) -> NDArray[np.float32]:
+        self.check_in_step()
+        self.table.observe_public()
+        observation: NDArray[np.float32] = self._values * self._scales
+        return observation
+
     def __reduce__(self) -> tuple[Any, ...]:
         progress = (self.chooser.draft.actions.to_list(), self.table.standing)
         return Sitting, (self.settings, self.game, self.illegal), progress
@@ -82,6 +90,9 @@ def opening_game(settings: Settings, seed: int, options: Mapping[str, Any] | Non
         raise InputError(
             f"options must be a dict such as {{'record': path}}, not {quote(options)}."
         )
+    for key in options or ():
+        if key not in (*OPTIONS, PROBE):
+            raise InputError(f"Unknown option {quote(key)}. The options are: {one_of(OPTIONS)}.")
     if not options or options.get("record") is None:
         if options and options.get("upto") is not None:
             raise InputError("The option 'upto' counts a record's actions. Give 'record' too.")
@@ -132,6 +143,12 @@ class OneGame(Described):
             )
         return actions
 
+    def _render_for_a_person(self) -> None:
+        """Print once for a whole secret move, as the number of its actions would tell of it."""
+        chooser = self._sitting.chooser
+        if self.render_mode == "human" and chooser.public_draft() is chooser.draft:
+            self._render()
+
     def _render(self) -> str | NDArray[np.uint8] | None:
         if self.render_mode is None:
             return None
@@ -140,7 +157,7 @@ class OneGame(Described):
 
             return to_pixels(picture_of(self.game))
         names = self.settings.encoding.action_names
-        taken = [names[action] for action in self._sitting.chooser.draft.actions.to_list()]
+        taken = [names[a] for a in self._sitting.chooser.public_draft().actions.to_list()]
         text = str(self.game) + (f"\n\nMove so far: {', '.join(taken)}." if taken else "")
         if self.render_mode == "ansi":
             return text

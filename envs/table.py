@@ -96,3 +96,9 @@ class Table:
         """Write the seat's observation. The mask is always that of whoever is to act."""
         self._pen.begin()
         self.encoding.observe(self.chooser.match.state, seat, self.chooser.draft, self._pen)
+
+    def observe_public(self) -> None:
+        """Write the first seat's observation, less all that another seat may not know."""
+        state = self.chooser.match.state.without_secrets()
+        self._pen.begin()
+        self.encoding.observe(state, 0, self.chooser.public_draft(), self._pen)

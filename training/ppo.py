@@ -90,7 +90,7 @@ def run_ppo(session: Session, config: PPOConfig) -> None:
     seed, settings = session.seed("ppo", done), session.config.settings
     model = MaskablePPO(
         NetworkPolicy,
-        SeatVecEnv(BotBatch(settings, config.games, config.opponents, seed)),
+        SeatVecEnv(BotBatch(settings, config.games, config.opponents, seed, reuse=True)),
         learning_rate=config.learning_rate,
         n_steps=config.rollout,
         batch_size=config.batch_size,

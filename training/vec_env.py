@@ -1,7 +1,7 @@
-"""A Stable-Baselines3 `VecEnv`: one seat of each game learns, against bots or networks."""
+"""A Stable-Baselines3 `VecEnv`: one seat of each game learns, against bots, networks or agents."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -15,12 +15,15 @@ from gym18xx.agents.loading import load_policy
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.batch import BatchEnv, BatchStep
 from gym18xx.envs.engine.bot import Dice, mix
-from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.game import checked_code, match_of
 from gym18xx.envs.hall import BotHall, Hall
 from gym18xx.envs.records.files import StrPath
 from gym18xx.envs.rewards import win_shares
-from gym18xx.envs.settings import Settings, check_settings, raw_arrays, view_of
+from gym18xx.envs.settings import Settings, check_settings, raw_arrays, scales_of, view_of
+from gym18xx.envs.single_seat import Agent, is_agent
+from gym18xx.envs.sitting import opening_game
 from gym18xx.envs.titles.catalog import seed_or_fresh, whole_number
 from gym18xx.training.meter import METER
 from gym18xx.training.room import is_bot
@@ -29,57 +32,109 @@ from gym18xx.training.room import is_bot
 class BotBatch(BatchEnv):
     """Each game's other seats go to one of `opponents`. Those and the learner's seat rotate."""
 
-    def __init__(self, settings: Settings, games: int, opponents: Sequence[str], seed: int) -> None:
+    _hall: BotHall
+    _seed: int
+
+    def __init__(
+        self,
+        settings: Settings,
+        games: int,
+        opponents: Sequence[str | Agent],
+        seed: int,
+        reuse: bool = False,
+    ) -> None:
         self._opponents = opponents
-        self._seed: int = seed
+        names = [opponent if isinstance(opponent, str) else "" for opponent in opponents]
+        self._names = np.array(names)
         self._policies = {
-            name: load_policy(name, settings.title) for name in opponents if not is_bot(name)
+            name: load_policy(name, settings.title)
+            for name in opponents
+            if isinstance(name, str) and not is_bot(name)
         }
+        self._agents = {place: agent for place, agent in enumerate(opponents) if is_agent(agent)}
         self._random = np.random.default_rng(seed)
-        super().__init__(games=games, seed=seed, **vars(settings))
+        super().__init__(games=games, seed=seed, reuse=reuse, **vars(settings))
 
     def _make_hall(self, settings: Settings) -> Hall:
         pool = [
-            named_bot(name, settings.title, mix(self._seed, place)) if is_bot(name) else None
+            named_bot(name, settings.title, mix(self._seed, place))
+            if isinstance(name, str) and is_bot(name)
+            else None
             for place, name in enumerate(self._opponents)
         ]
         rules, encoding = settings.rules, settings.encoding
-        return BotHall(rules, encoding, settings.rewards, self.games, settings.max_moves, pool)
+        return BotHall(
+            rules, encoding, settings.rewards, self.games, settings.max_moves, self._reuse, pool
+        )
 
     def reseed(self, seed: int | None) -> None:
         """Set the games of the next reset and the opponents' dice. None moves on to others."""
         self._seed = mix(self._seed) if seed is None else whole_number("seed", seed, 0)
-        assert isinstance(self._hall, BotHall)
         for place, bot in enumerate(self._hall.pool):
             if bot is not None:
                 bot.dice.state = Dice(mix(self._seed, place)).state
         self._random = np.random.default_rng(self._seed)
 
+    def reset_with(self, options: Sequence[Mapping[str, Any] | None]) -> BatchStep:
+        """Reset, and start each game that has a `record` among its options from there."""
+        starts = {
+            row: match_of(opening_game(self.settings, mix(self._seed, row), given))
+            for row, given in enumerate(options)
+            if given
+        }
+        self._hall.reset(self._seed)
+        self._started = True
+        lasted = [self._hall.start_from(row, match) for row, match in starts.items()]
+        step = self._arrays()
+        if starts and (not all(lasted) or step.terminated[list(starts)].any()):
+            self._started = False
+            raise InputError(
+                "The opponents end the record's game before the learner's first choice. "
+                "Choose an earlier position with 'upto'."
+            )
+        return step
+
+    def final_observation(self, row: int) -> NDArray[np.float32]:
+        """Return the last position of a game that has just ended, from the learner's seat."""
+        raw = view_of(self._hall.final_values, np.int16, self.games)[row]
+        observation: NDArray[np.float32] = raw * scales_of(self.settings.encoding)
+        return observation
+
     def __getstate__(self) -> dict[str, Any]:
         raise TypeError("Games with opponents cannot be copied or pickled. Make new ones.")
 
     def _arrays(self) -> BatchStep:
-        if self._policies:
-            self._play_networks()
+        if self._policies or self._agents:
+            self._play_opponents()
         return super()._arrays()
 
-    def _play_networks(self) -> None:
+    def _play_opponents(self) -> None:
         """Each network answers all the games that wait for it in one call, until none does."""
         hall = self._hall
-        assert isinstance(hall, BotHall)
         raw, masks = raw_arrays(hall.buffers, self.games)
         seats, own, places = (
             view_of(table, np.int64, 1)[0] for table in (hall.seats, hall.own_seats, hall.opponents)
         )
-        names = np.array(self._opponents)
         while (seats != own).any():
             for name, policy in self._policies.items():
-                rows = np.flatnonzero((seats != own) & (names[places] == name))
+                rows = np.flatnonzero((seats != own) & (self._names[places] == name))
                 if len(rows):
                     seen = (raw[rows], masks[rows] != 0)
                     actions = draw(policy.network, *seen, policy.temperature, self._random).actions
                     for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
                         hall.advance(row, action)
+            for place, agent in self._agents.items():
+                for row in np.flatnonzero((seats != own) & (places == place)).tolist():
+                    self._play_agent(row, agent)
+
+    def _play_agent(self, row: int, agent: Agent) -> None:
+        game = self.game(row)
+        move = agent.choose(game.view(game.to_act))
+        actions = self._hall.tables[row].chooser.actions_for(checked_code(game, move))
+        if actions is None:
+            raise IllegalMoveError(f"{quote(agent)} chose another player's move, '{move}'.")
+        for action in actions:
+            self._hall.advance(row, action)
 
 
 class SeatVecEnv(VecEnv):
@@ -97,18 +152,29 @@ class SeatVecEnv(VecEnv):
 
     def reset(self) -> NDArray[np.float32]:
         """Start the games of the batch's own seed, which a training run has chosen."""
-        self._step = self.batch.reset()
+        options = self._options
+        self._reset_options()
+        self._step = self.batch.reset_with(options)
         self._returns[:] = self._lengths[:] = 0
         return self._step.observation
 
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        if isinstance(options, list) and len(options) != self.num_envs:
+            raise InputError(
+                f"options must be one dict or a list of {self.num_envs}, not of {len(options)}."
+            )
+        if not isinstance(options, list | dict | None):
+            raise InputError(f"options must be a dict or a list of them, not {quote(options)}.")
+        super().set_options(options)
+
     def action_masks(self) -> NDArray[np.int8]:
-        return self._step.action_mask
+        return self._step.action_mask.copy()
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        seats, before = self._step.seat, self._step.observation
+        seats = self._step.seat
         with METER.games():
             self._step = step = self.batch.step(self._actions)
         rewards = step.rewards[np.arange(self.num_envs), seats]
@@ -121,8 +187,7 @@ class SeatVecEnv(VecEnv):
                 "is_success": win_shares(step.scores[row].tolist())[seats[row]],
                 "seat": int(seats[row]),
                 "scores": step.scores[row].tolist(),
-                # Wrappers want one. A game is never truncated, so no value is read from it.
-                "terminal_observation": before[row].copy(),
+                "terminal_observation": self.batch.final_observation(int(row)),
             }
             self._returns[row] = self._lengths[row] = 0
         return step.observation, rewards, step.terminated, infos
@@ -167,20 +232,23 @@ def seat_vec_env(
     variants: Iterable[str] | None = (),
     seed: int | None = None,
     *,
-    opponents: StrPath | Sequence[StrPath] = "heuristic-v1",
+    opponents: StrPath | Agent | Sequence[StrPath | Agent] = "heuristic-v1",
     version: int = 0,
     reward: str = "win",
     shaping: float = 0.0,
     max_moves: int = DEFAULT_MAX_MOVES,
+    reuse: bool = False,
 ) -> SeatVecEnv:
-    """Take `BatchEnv`'s arguments, and scripted bots, `trained` or checkpoints as opponents."""
+    """Take `BatchEnv`'s arguments, and opponents: bots, `trained`, checkpoints or objects."""
     given: list[Any] = [*opponents] if isinstance(opponents, list | tuple) else [opponents]
-    if not given or not all(isinstance(name, str | os.PathLike) for name in given):
+    if not given or not all(isinstance(one, str | os.PathLike) or is_agent(one) for one in given):
         raise InputError(
-            f"opponents must be an agent's name or path, or a list of them, not {quote(opponents)}."
+            "opponents must be an agent, its name or its path, or a list of them, "
+            f"not {quote(opponents)}."
         )
     seed = seed_or_fresh(seed)
     settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
-    env = SeedableVecEnv(BotBatch(settings, games, [os.fspath(name) for name in given], seed))
+    pool = [one if is_agent(one) else os.fspath(one) for one in given]
+    env = SeedableVecEnv(BotBatch(settings, games, pool, seed, reuse))
     env.seed(seed)
     return env

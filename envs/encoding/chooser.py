@@ -112,6 +112,12 @@ class Chooser:
             if twin.advance(action) != NO_MOVE:
                 return actions
 
+    def public_draft(self) -> Draft:
+        """Return the half-made move, or an empty one if the other seats may not learn of it."""
+        if self.draft.actions.count and self.match.rules.is_secret(self._candidates.items[0]):
+            return Draft()
+        return self.draft
+
     def price_on(self, rung: i64) -> i64:
         return self._rung_prices[rung]
 

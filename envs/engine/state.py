@@ -115,6 +115,10 @@ class State:
         """Return a copy with all that the seat cannot know drawn afresh."""
         return self.copy()
 
+    def without_secrets(self) -> State:
+        """Return a state to show to all, in which no seat has a secret. It is only to be read."""
+        return self
+
     def snapshot(self) -> dict[str, Any]:
         raise NotImplementedError
 

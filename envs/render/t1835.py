@@ -21,7 +21,7 @@ from gym18xx.envs.titles.t1835.certificates import (
 )
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, name_item, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
-from gym18xx.envs.titles.t1835.snapshot import percents_held, turn_order
+from gym18xx.envs.titles.t1835.snapshot import percents_held, sealed_sales, turn_order
 
 
 def render(match: Match, names: Sequence[str]) -> str:
@@ -43,6 +43,13 @@ def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
     if auction:
         leading = f": {names[pos.leader]} bids {money(pos.high_bid)}" if "bid" in auction else ""
         notes.append(f"Up for auction is {auction['lot']}{leading}.")
+    # The packet's table goes with its last item, and would take that winning bid with it.
+    if not pos.items_left and (pos.turn, pos.operating_round) == (1, 0):
+        notes += [
+            f"{sale['item']} was sold for {money(sale['price'])} to {names[sale['buyer']]}, "
+            f"who bid {money(sale['bid'])}."
+            for sale in sealed_sales(pos)[-1:]
+        ]
     if pos.kitty:
         notes.append(f"The kitty holds {money(pos.kitty)}.")
     if pos.wanted != NO_MOVE:

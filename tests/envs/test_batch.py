@@ -22,7 +22,7 @@ def actions_in(step, dice):
 @pytest.mark.parametrize("shaping", [0.0, 1.0])
 def test_each_game_equals_the_aec_environments_through_its_end_and_restart(title, shaping):
     arguments = richest_setting(title) | {"shaping": shaping, "reward": "rank", "max_moves": 400}
-    batch, dice = gym18xx.BatchEnv(games=3, **arguments), random.Random(0)
+    batch, dice = gym18xx.BatchEnv(games=3, seed=0, **arguments), random.Random(0)
     step, envs, ends = batch.reset(), [gym18xx.env(**arguments) for _ in range(3)], 0
     for row, env in enumerate(envs):
         env.reset(options={"record": batch.game(row).to_record()})
@@ -45,9 +45,9 @@ def test_each_game_equals_the_aec_environments_through_its_end_and_restart(title
             assert np.array_equal(step.action_mask[row], seen["action_mask"])
 
 
-def test_the_arrays_stay_valid_through_the_next_step(title):
+def test_reused_arrays_stay_valid_through_the_next_step(title):
     batch, dice = (
-        gym18xx.BatchEnv(**richest_setting(title), games=4, max_moves=20),
+        gym18xx.BatchEnv(**richest_setting(title), games=4, max_moves=20, reuse=True),
         random.Random(0),
     )
     step = batch.reset()
@@ -76,7 +76,7 @@ def test_a_refused_step_changes_nothing(title):
 
 @pytest.mark.parametrize("dtype", [np.int16, np.int32, np.uint64])
 def test_actions_may_be_any_integers_in_any_layout(title, dtype):
-    batch, twin = (gym18xx.BatchEnv(**richest_setting(title), games=4) for _ in range(2))
+    batch, twin = (gym18xx.BatchEnv(**richest_setting(title), games=4, seed=0) for _ in range(2))
     twin.reset()
     actions = actions_in(batch.reset(), random.Random(0))
     strided = np.repeat(actions, 2).astype(dtype)[::2]
@@ -84,7 +84,7 @@ def test_actions_may_be_any_integers_in_any_layout(title, dtype):
 
 
 def test_steps_leave_nothing_behind(title):
-    batch = gym18xx.BatchEnv(**richest_setting(title), games=32)
+    batch = gym18xx.BatchEnv(**richest_setting(title), games=32, seed=0)
 
     def held_after_a_replay():
         step = batch.reset()

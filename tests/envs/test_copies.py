@@ -81,6 +81,7 @@ def single_seat_future(env):
         observation, reward, ended, _, info = env.step(
             random_action(env.unwrapped.action_masks(), dice)
         )
+        info["action_mask"] = info["action_mask"].tobytes()
         seen.append((hash(observation.tobytes()), reward, ended, info))
         if ended:
             env.reset()

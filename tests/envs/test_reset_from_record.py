@@ -48,7 +48,8 @@ def test_the_environments_move_cap_replaces_the_records():
     ("options", "cause"),
     [
         (lambda: "game.json", "must be a dict"),
-        (lambda: {"records": "game.json", "upto": 3}, "Give 'record' too"),
+        (lambda: {"upto": 3}, "Give 'record' too"),
+        (lambda: {"records": "game.json", "upto": 3}, "Unknown option 'records'"),
         (lambda: {"record": played(moves=10).to_record()}, "at move 10, and max_moves is 10"),
     ],
 )

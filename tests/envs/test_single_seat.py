@@ -80,3 +80,52 @@ def test_an_illegal_action_raises_or_in_the_lenient_mode_plays_the_first_legal_o
     with pytest.raises(gym18xx.IllegalMoveError, match="masked out"):
         strict.step(np.argmin(mask))
     np.testing.assert_equal(lenient.step(np.argmin(mask)), strict.step(np.argmax(mask)))
+
+
+def test_the_action_space_samples_with_either_mask(title):
+    env = make(title)
+    info = env.reset(seed=0)[1]
+    for _ in range(20):
+        mask = env.action_masks()
+        assert (mask.dtype, info["action_mask"].dtype) == (np.bool_, np.int8)
+        assert np.array_equal(mask, info["action_mask"])
+        assert mask[env.action_space.sample(info["action_mask"])]
+        info = env.step(env.action_space.sample(mask))[-1]
+    assert env.action_space == gymnasium.spaces.Discrete(len(mask))
+
+
+def test_a_vector_environments_masks_are_never_empty_and_its_space_takes_them(title):
+    envs = gymnasium.make_vec(f"gym18xx/{title}-v0", 2, "sync", opponents="random", max_moves=20)
+    infos, endings = envs.reset(seed=0)[1], 0
+    while endings < 6:
+        masks = envs.call("action_masks")
+        assert np.any(masks, axis=1).all()
+        assert np.array_equal(masks, infos["action_mask"])
+        _, _, ended, _, infos = envs.step(envs.action_space.sample(masks))
+        endings += ended.sum()
+
+
+class Counting:
+    def __init__(self):
+        self.seats = set()
+
+    def choose(self, game):
+        self.seats.add(game.to_act)
+        return game.legal_moves()[0]
+
+
+def test_an_object_plays_the_other_seats_alone_or_in_a_list(title):
+    name, alone, listed = f"gym18xx/{title}-v0", Counting(), Counting()
+    for opponents in (alone, ["random", listed, gym18xx.load_agent("heuristic")]):
+        episode(gymnasium.make(name, opponents=opponents, seat=0, max_moves=60), 0)
+    assert (alone.seats, listed.seats) == ({1, 2, 3}, {2})
+    for opponents in (Counting, 3, ["random", None, "random"]):
+        with pytest.raises(gym18xx.InputError, match="an object with a method choose"):
+            gymnasium.make(name, opponents=opponents)
+
+
+@pytest.mark.parametrize("key", ["recrod", "up_to", 1])
+def test_an_unknown_reset_option_is_refused_by_name(title, key):
+    for env in (make(title), gym18xx.env(title)):
+        with pytest.raises(gym18xx.InputError, match=f"Unknown option {key!r}.*record.*upto"):
+            env.reset(options={key: None})

@@ -24,7 +24,7 @@ def training_steps(rules: Ruleset, seed: int) -> Workload:
     network = new_network(shape.kind, settings.encoding, shape.width, shape.depth)
     model = MaskablePPO(
         NetworkPolicy,
-        SeatVecEnv(BotBatch(settings, ppo.games, ["heuristic-v1"], seed)),
+        SeatVecEnv(BotBatch(settings, ppo.games, ["heuristic-v1"], seed, reuse=True)),
         n_steps=ROLLOUT,
         batch_size=ppo.batch_size,
         n_epochs=ppo.epochs,

@@ -12,7 +12,7 @@ from gym18xx.envs.engine.chance import Chance
 from gym18xx.envs.engine.moves import NO_MOVE
 from gym18xx.envs.engine.position import BANK, CLOSED, SEATS, UNSOLD, Position
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.tables import filled, has_bit
+from gym18xx.envs.engine.tables import clear, filled, has_bit
 from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.titles.t1835.parts import CHAIR, COMPANIES, ITEMS, ODD, percent_of
 
@@ -133,6 +133,14 @@ class Position1835(Position):
     def view(self, seat: i64) -> Position1835:
         twin = self.copy()
         self.rulebook.conceal(twin, seat)
+        return twin
+
+    def without_secrets(self) -> Position1835:
+        if not self.rules.has_secrets:
+            return self
+        twin = self.copy()
+        clear(twin.sealed)
+        twin.chance = Chance(0)
         return twin
 
     def pay(self, payer: i64, payee: i64, amount: i64) -> None:

@@ -1,4 +1,4 @@
-"""What 1835 adds to a position as plain data. Sealed bids and future chance are left out."""
+"""What 1835 adds to a position as plain data. Secret bids and future chance are left out."""
 
 from typing import Any
 
@@ -37,6 +37,21 @@ def turn_order(pos: Position1835) -> list[int]:
     return order
 
 
+def sealed_sales(pos: Position1835) -> list[dict[str, Any]]:
+    """List what is public of each finished sealed auction, in the order of sale."""
+    return [
+        {
+            "item": ITEM_NAMES[item],
+            "buyer": pos.buyer[item],
+            "bid": pos.winning_bid[item],
+            "price": pos.paid[item],
+        }
+        for row in pos.parts.rows
+        for item in row
+        if pos.winning_bid[item]
+    ]
+
+
 def add_to_snapshot(pos: Position1835, snapshot: dict[str, Any]) -> None:
     names = pos.title.company_names
     for seat, player in enumerate(snapshot["players"]):
@@ -56,6 +71,8 @@ def add_to_snapshot(pos: Position1835, snapshot: dict[str, Any]) -> None:
             entry["debt"] = pos.debt[company]
     snapshot["order"] = turn_order(pos)
     snapshot["packet"] = [ITEM_NAMES[i] for i in range(ITEMS) for _ in range(pos.unsold[i])]
+    if sales := sealed_sales(pos):
+        snapshot["sealed_sales"] = sales
     if pos.kitty:
         snapshot["kitty"] = pos.kitty
     if pos.lot != NOBODY:
