@@ -64,7 +64,7 @@ class ForGame(Question):
         max_length=MOST_SEATS, examples=[["Ann", "Bob", "Cy"]]
     )
     variants: list[str] = Field([], max_length=100)
-    seed: Count = 0
+    seed: Count | None = Field(None, description="Without one, a fresh one is drawn.")
 
 
 class ForTurn(AboutPosition):

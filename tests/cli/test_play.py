@@ -39,7 +39,7 @@ def actions_in(path):
 
 def test_numbered_moves_prices_undo_and_save(command):
     typed = ["2", "UNDO", "3 44", "99", "nonsense", "3 $50", "save my game.json", "quit"]
-    out = command("play --players 3 --agent heuristic", *typed)
+    out = command("play --players 3 --agent heuristic --seed 0", *typed)
     assert "   3. bid $45 on CS (or up to $800)" in out
     for told in ("Taken back: Person buys SV", "here $45 to $800", "from 1 to 7", "Try 'help'"):
         assert told in out
@@ -55,7 +55,7 @@ def test_a_game_that_is_left_is_saved_beside_the_last(command, title):
 
 
 def test_a_whole_game(command):
-    out = command("play --title mergers --players 3 --agent heuristic", *"1" * 400)
+    out = command("play --title mergers --players 3 --agent heuristic --seed 0", *"1" * 400)
     assert "The game is over" in out
     assert gym18xx.load_record("mergers-game-1.json").finished
 
@@ -198,4 +198,6 @@ def test_on_a_full_disk_quit_leaves_the_game_open_and_its_end_is_one_line(tmp_pa
 
 
 def test_a_minor_is_called_one(command):
-    assert "\nMinor 1 lays tile" in command("play --title 1835 --agent heuristic-v1", *"2" * 12)
+    assert "\nMinor 1 lays tile" in command(
+        "play --title 1835 --agent heuristic-v1 --seed 0", *"2" * 12
+    )

@@ -158,8 +158,13 @@ def test_the_log_keeps_sealed_bids_secret():
     assert shown(0) == shown(200) == shown(300)
 
 
+def test_a_game_that_is_started_without_a_seed_gets_a_fresh_one():
+    one, other = (ask("/board/start", title="1830", names=["a", "b"])["record"] for _ in range(2))
+    assert one["gym18xx"]["seed"] != other["gym18xx"]["seed"]
+
+
 def test_bots_play_until_a_person_is_asked_and_an_undo_takes_them_back():
-    start = ask("/board/start", title="1830", names=["a", "b", "c"])["record"]
+    start = ask("/board/start", title="1830", names=["a", "b", "c"], seed=0)["record"]
     table = {"seats": [None, "house", "house"], "hurry": True}
     turn = ask("/board/turn", record=start, choice=2, price=50, **table)
     assert turn["log"][0]["text"] == "bids $50 on CS"
