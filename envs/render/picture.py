@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gym18xx.envs.engine.errors import printable
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.runs import best_run
@@ -10,7 +11,6 @@ from gym18xx.envs.render.artist import Artist, Sheet
 from gym18xx.envs.render.colours import FAINT, INK, PAPER, company_colours
 from gym18xx.envs.render.railway_artist import RailwayArtist
 from gym18xx.envs.render.shapes import Drawing, Group, Line, Shape, Text, box, text_width
-from gym18xx.envs.render.tables import printable
 from gym18xx.envs.render.words import acting_company, ending
 from gym18xx.envs.titles.catalog import title_module
 

@@ -2,10 +2,6 @@
 
 from collections.abc import Sequence
 
-from gym18xx.envs.engine.errors import printable
-
-__all__ = ["printable", "table"]
-
 
 def table(rows: Sequence[Sequence[object]]) -> str:
     cells = [[str(cell) for cell in row] for row in rows]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from gym18xx.envs.engine.errors import printable
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.render.tables import printable
 from gym18xx.envs.titles.catalog import title_module
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gym18xx.envs.render.tables import printable, table
+from gym18xx.envs.engine.errors import printable
+from gym18xx.envs.render.tables import table
 
 NAME_WIDTH = 60
 

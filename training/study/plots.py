@@ -9,7 +9,7 @@ from html import escape
 from math import ceil, floor, log10
 from typing import Any
 
-from gym18xx.envs.render.tables import printable
+from gym18xx.envs.engine.errors import printable
 from gym18xx.training.study.observers.base import Unit
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from gym18xx.envs.render.tables import printable
+from gym18xx.envs.engine.errors import printable
 from gym18xx.training.study.config import StudyConfig
 from gym18xx.training.study.observers.base import Unit
 

@@ -9,8 +9,7 @@ from typer import Argument, Option
 
 from gym18xx.agents.loading import load_policy
 from gym18xx.cli.options import Json, show
-from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.render.tables import printable
+from gym18xx.envs.engine.errors import InputError, printable, quote
 
 
 def _check_replaceable(out: Path) -> None:

@@ -14,8 +14,8 @@ from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.service import suggestion
 from gym18xx.agents.service.offer import usual_agent
 from gym18xx.cli.options import Json, Seed, show
+from gym18xx.envs.engine.errors import printable
 from gym18xx.envs.records.scribe import Playback
-from gym18xx.envs.render.tables import printable
 from gym18xx.envs.render.words import company_in_words
 from gym18xx.envs.titles.catalog import whole_number
 

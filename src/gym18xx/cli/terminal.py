@@ -14,7 +14,7 @@ from pathlib import Path
 from gym18xx.agents.service.hiding import with_secrets, without_secrets
 from gym18xx.agents.service.narrator import Line, Narrator
 from gym18xx.agents.service.turns import Seats, play_for_bot, play_listed
-from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
+from gym18xx.envs.engine.errors import IllegalMoveError, InputError, printable, quote
 from gym18xx.envs.engine.moves import price_of, subject_of, top_price_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.game import game_at
@@ -22,7 +22,6 @@ from gym18xx.envs.records.files import write_json
 from gym18xx.envs.records.scribe import Playback, Source
 from gym18xx.envs.render.picture import artist_for
 from gym18xx.envs.render.railway import track_in_words
-from gym18xx.envs.render.tables import printable
 from gym18xx.envs.render.words import company_in_words, in_words, tried
 
 HELP = """\
