@@ -5,7 +5,9 @@ GYM18XX_OPT_LEVEL ?= 2
 BIN := .venv/bin
 COMPILED := .venv/compiled-O$(GYM18XX_OPT_LEVEL)
 SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name '*.py') \
-	envs/hall.py envs/rewards.py envs/table.py $(shell find envs agents -name '*.[ch]')
+	agents/runner.py \
+	envs/hall.py envs/rewards.py envs/table.py agents/runner.py training/buffer.py \
+	$(shell find envs agents -name '*.[ch]')
 LINKS := agents configs envs training
 
 .PHONY: all train test lint bench clean links
@@ -28,7 +30,7 @@ bench: all
 	$(BIN)/gym18xx bench
 
 clean:
-	find src envs agents -name '*.so' -delete
+	find src envs agents training -name '*.so' -delete
 	rm -rf build .venv/compiled-O*
 
 # A copy in a link's place would hide every edit, and Git writes a text file where links are off.
@@ -54,7 +56,7 @@ links:
 $(COMPILED): .venv/installed setup.py $(SOURCES)
 	@echo "Compiling the engine. This takes a few minutes."
 	rm -f .venv/compiled-O*
-	find src envs agents -name '*.so' -delete
+	find src envs agents training -name '*.so' -delete
 	GYM18XX_OPT_LEVEL=$(GYM18XX_OPT_LEVEL) $(BIN)/python setup.py --quiet build_ext --inplace \
 		--build-lib build/O$(GYM18XX_OPT_LEVEL)
 	if ls src/gym18xx/_compiled*.so >/dev/null 2>&1; then touch $@; fi

@@ -24,9 +24,13 @@ COMPILED = [
     "envs/rewards.py",
     "envs/table.py",
     "agents/bots/**/*.py",
+    "agents/runner.py",
+    "training/buffer.py",
 ]
+KERNEL = PACKAGE / "agents/network/kernel"
 # These are off the hot path, and lean on Python features that do not compile well.
 INTERPRETED = {"__init__", "entry", "errors", "loader", "refusal", "registry", "runs"}
+INTERPRETED |= {"structure"}
 # The compiled modules import no installed library, so no library's types can break a build.
 MYPY_FLAGS = [
     "--config-file=",
@@ -187,6 +191,15 @@ def scaling_extension() -> Extension:
     )
 
 
+def kernel_extension() -> Extension:
+    return Extension(
+        "gym18xx.agents.network._kernel",
+        [str(KERNEL / "kernel.c")],
+        depends=[str(header) for header in KERNEL.glob("*.h")],
+        extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-wrapv"],
+    )
+
+
 def extensions() -> list[Extension]:
     metadata_only = not {"dist_info", "egg_info", "sdist"}.isdisjoint(sys.argv)
     if metadata_only or os.environ.get("GYM18XX_COMPILE") == "0":
@@ -194,7 +207,7 @@ def extensions() -> list[Extension]:
     if missing := missing_tool():
         print(f"warning: gym18xx will run interpreted: {missing}.", file=sys.stderr)
         return []
-    return [*engine_extensions(), scaling_extension()]
+    return [*engine_extensions(), scaling_extension(), kernel_extension()]
 
 
 if __name__ == "__main__":

@@ -14,15 +14,17 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from gym18xx.agents.checkpoint import Policy
-from gym18xx.agents.loading import load_agent
-from gym18xx.agents.network import Network
+from gym18xx.agents.network.architecture import Architecture
+from gym18xx.agents.network.module import Network
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.aec import RailwayEnv
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.records.files import write_atomically
 from gym18xx.envs.titles.catalog import find_title
 
 FORMAT = 1
+OPSET = 18
 INPUTS = ("observation", "action_mask")
 OUTPUTS = ("logits", "win_chance")
 PACKAGES = ("onnx", "onnxscript", "onnxruntime")
@@ -52,7 +54,7 @@ def export_onnx(policy: Policy, path: Path) -> Agreement:
     network = policy.network
     observations, masks = map(np.stack, zip(*islice(_positions(network), POSITIONS), strict=True))
     model = _convert(policy, observations[:2], masks[:2])
-    agreement = compare(network, model, observations, masks)
+    agreement = compare(policy, model, observations, masks)
     if not agreement.largest_difference <= TOLERANCE:
         raise InputError(
             f"The exported model's logits differ from torch's by {agreement.largest_difference:g}, "
@@ -62,13 +64,13 @@ def export_onnx(policy: Policy, path: Path) -> Agreement:
     return agreement
 
 
-def _positions(network: Network) -> Iterator[tuple[NDArray[np.float32], NDArray[np.bool_]]]:
+def _positions(network: Architecture) -> Iterator[tuple[NDArray[np.float32], NDArray[np.bool_]]]:
     """Yield decisions from all through the heuristic's games, at each player count in turn."""
     counts, dice = find_title(network.title).players, np.random.default_rng(0)
     for seed in count():
         env = RailwayEnv(network.title, counts[seed % len(counts)], version=network.version)
         env.reset(seed=seed)
-        agent, seen = load_agent("heuristic", seed), []
+        agent, seen = ScriptedAgent("heuristic", seed), []
         while not env.game.finished:
             for action in env.actions_for(agent.choose(env.game)):
                 seen.append(env.observe(env.agent_selection))
@@ -83,11 +85,12 @@ def _convert(policy: Policy, observations: NDArray[np.float32], masks: NDArray[n
         logging.getLogger(name).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            network,
+            Network(network, policy.weights).eval().requires_grad_(False),
             (torch.from_numpy(observations), torch.from_numpy(masks)),
             input_names=INPUTS,
             output_names=OUTPUTS,
             dynamic_shapes=(games, games),
+            opset_version=OPSET,
             dynamo=True,
             optimize=False,  # a runtime does that as it loads the model
             verbose=False,
@@ -107,12 +110,13 @@ def _convert(policy: Policy, observations: NDArray[np.float32], masks: NDArray[n
 
 
 def compare(
-    network: Network, model: bytes, observations: NDArray[np.float32], masks: NDArray[np.bool_]
+    policy: Policy, model: bytes, observations: NDArray[np.float32], masks: NDArray[np.bool_]
 ) -> Agreement:
     import onnxruntime  # type: ignore[import-untyped]
 
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
     theirs = session.run(OUTPUTS[:1], dict(zip(INPUTS, (observations, masks), strict=True)))[0]
+    network = Network(policy.network, policy.weights)
     with torch.inference_mode():
         ours = network(torch.from_numpy(observations), torch.from_numpy(masks))[0].numpy()
     same = int((theirs.argmax(1) == ours.argmax(1)).sum())

@@ -7,15 +7,19 @@ from pathlib import Path
 
 from pydantic import Field
 
-from gym18xx.agents.checkpoint import Policy, load_checkpoint
-from gym18xx.agents.names import TRAINED, base_of, split_name
+from gym18xx.agents.names import SEARCH, base_of, split_name
+from gym18xx.agents.network.checkpoint import load_checkpoint
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.options import Options, read_options
-from gym18xx.agents.policy import PolicyAgent
+from gym18xx.agents.runner import Sampler
 from gym18xx.agents.search import SearchAgent, SearchOptions
-from gym18xx.agents.weights import CARD, SHIPPED
+from gym18xx.agents.weights import shipped_folder
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move
+
+_load_shipped = cache(load_checkpoint)
 
 
 class TrainedOptions(Options):
@@ -23,14 +27,10 @@ class TrainedOptions(Options):
 
 
 @cache
-def _shipped(title: str) -> Policy:
-    if not (SHIPPED / title / CARD).is_file():
-        raise InputError(f"No agent is shipped for {title}. Make one with `gym18xx train`.")
-    return load_checkpoint(SHIPPED / title)
-
-
-def trained_policy(name: str, title: str) -> Policy:
-    temperature, policy = read_options(name, TrainedOptions).temperature, _shipped(title)
+def shipped_policy(name: str, title: str) -> Policy:
+    """Return the network of a name such as `trained-v1[temperature=0]`."""
+    policy = _load_shipped(shipped_folder(base_of(name), title))
+    temperature = read_options(name, TrainedOptions).temperature
     return policy if temperature is None else replace(policy, temperature=temperature)
 
 
@@ -39,31 +39,37 @@ class LearnedAgent:
         self.name = name
         self.policy = policy  # in place of the shipped ones
         self.seed = seed
-        self._agents: dict[str, PolicyAgent | SearchAgent] = {}
+        self._agents: dict[str, NetworkAgent | SearchAgent] = {}
 
-    def _agent_for(self, game: Game) -> PolicyAgent | SearchAgent:
-        title = match_to_decide(game).rules.title_id
+    def agent_for(self, title: str) -> NetworkAgent | SearchAgent:
         if title in self._agents:
             return self._agents[title]
-        if base_of(self.name) == TRAINED:
-            self._agents[title] = PolicyAgent(trained_policy(self.name, title), self.seed)
-        else:
+        if base_of(self.name) == SEARCH:
+            policy = self.policy or shipped_policy(SEARCH, title)
             options = read_options(self.name, SearchOptions)
-            self._agents[title] = SearchAgent(self.policy or _shipped(title), options, self.seed)
+            self._agents[title] = SearchAgent(policy, options, self.seed)
+        else:
+            self._agents[title] = NetworkAgent(shipped_policy(self.name, title), self.seed)
         return self._agents[title]
 
     def choose(self, game: Game) -> Move:
-        return self._agent_for(game).choose(game)
+        return self.agent_for(match_to_decide(game).rules.title_id).choose(game)
 
     def alternatives(self, game: Game, most: int) -> list[tuple[Move, float]]:
-        return self._agent_for(game).alternatives(game, most)
+        return self.agent_for(match_to_decide(game).rules.title_id).alternatives(game, most)
 
     def __repr__(self) -> str:
         return f"<Agent: {self.name}, seed {self.seed}>"
 
 
+def sampler_of(agent: object, title: str) -> Sampler | None:
+    """Return how a runner can play an agent's seat, if a network alone decides for it."""
+    own = agent.agent_for(title) if isinstance(agent, LearnedAgent) else agent
+    return own.sampler if isinstance(own, NetworkAgent) else None
+
+
 def learned_maker(name: str) -> Callable[[int], LearnedAgent]:
-    if base_of(name) == TRAINED:
+    if base_of(name) != SEARCH:
         read_options(name, TrainedOptions)
         return partial(LearnedAgent, name, None)
     path = read_options(name, SearchOptions).network

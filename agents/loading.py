@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gym18xx.agents.bots.registry import bot_names
-from gym18xx.agents.names import LEARNED, TRAINED, Setting, base_of, split_name
+from gym18xx.agents.names import LEARNED, NETWORKS, TRAINED, Setting, base_of, split_name
 from gym18xx.agents.scripted import ScriptedAgent
-from gym18xx.agents.weights import CARD, MOST_BYTES, SHIPPED, WEIGHTS, find_folder
+from gym18xx.agents.weights import CARD, MOST_BYTES, WEIGHTS, find_folder, shipped_folder
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.records.files import StrPath, read_bytes, read_json
 from gym18xx.envs.single_seat import Agent
 from gym18xx.envs.titles.catalog import find_title, whole_number
 
 if TYPE_CHECKING:
-    from gym18xx.agents.checkpoint import Policy
+    from gym18xx.agents.network.policy import Policy
 
 AgentMaker = Callable[[int], Agent]
 _CLASS = re.compile(r"[\w.]+:\w+(\[.*)?", re.S)
@@ -43,7 +43,7 @@ def agent_maker(agent: StrPath) -> AgentMaker:
             split_name(agent)
             return partial(ScriptedAgent, agent.strip().lower())
         if base_of(agent) in LEARNED:
-            # Only these need torch.
+            # Only these need the networks, which take a while to import.
             from gym18xx.agents.learned import learned_maker
 
             return learned_maker(agent)
@@ -51,10 +51,10 @@ def agent_maker(agent: StrPath) -> AgentMaker:
         if is_class_name(agent):
             return _user_class(agent)
     _check_path(agent)
-    from gym18xx.agents.checkpoint import load_checkpoint
-    from gym18xx.agents.policy import PolicyAgent
+    from gym18xx.agents.network.checkpoint import load_checkpoint
+    from gym18xx.agents.network_agent import NetworkAgent
 
-    return partial(PolicyAgent, load_checkpoint(Path(agent)))
+    return partial(NetworkAgent, load_checkpoint(Path(agent)))
 
 
 def agent_names() -> tuple[str, ...]:
@@ -82,7 +82,10 @@ def card_stamp(name: str, title: str) -> str:
 
 def _checkpoint_folder(name: str, title: str) -> Path:
     if base_of(name) in LEARNED:
-        return find_folder(Path(str(split_name(name)[1].get("network", SHIPPED / title))))
+        path = split_name(name)[1].get("network")
+        return (
+            shipped_folder(base_of(name), title) if path is None else find_folder(Path(str(path)))
+        )
     return find_folder(Path(name))
 
 
@@ -109,12 +112,11 @@ def _check_path(agent: StrPath) -> None:
 
 def load_policy(agent: StrPath, title: str | None = None) -> "Policy":
     """Return the network of `trained` or of a checkpoint. It must be for the title, if given."""
-    from gym18xx.agents.checkpoint import load_checkpoint
-    from gym18xx.agents.learned import trained_policy
-    from gym18xx.agents.policy import check_title
+    from gym18xx.agents.learned import shipped_policy
+    from gym18xx.agents.network.checkpoint import load_checkpoint
 
-    if isinstance(agent, str) and base_of(agent) == TRAINED:
-        return trained_policy(agent, "1830" if title is None else find_title(title).id)
+    if isinstance(agent, str) and base_of(agent) in NETWORKS:
+        return shipped_policy(agent, "1830" if title is None else find_title(title).id)
     if isinstance(agent, str) and (base_of(agent) in agent_names() or is_class_name(agent)):
         raise InputError(
             f"{quote(agent)} is not a network. Give {TRAINED}, or a checkpoint's path."
@@ -122,7 +124,7 @@ def load_policy(agent: StrPath, title: str | None = None) -> "Policy":
     _check_path(agent)
     policy = load_checkpoint(Path(agent))
     if title is not None:
-        check_title(policy, find_title(title).id, f"The agent {quote(os.fspath(agent), 300)}")
+        policy.check_title(find_title(title).id, f"The agent {quote(os.fspath(agent), 300)}")
     return policy
 
 

@@ -6,7 +6,9 @@ import re
 from gym18xx.envs.engine.errors import InputError, quote
 
 Setting = bool | int | float | str
-LEARNED = TRAINED, SEARCH = "trained", "search"  # the agents that use a network
+SEARCH = "search"
+NETWORKS = TRAINED, TRAINED_V1 = "trained", "trained-v1"
+LEARNED = (*NETWORKS, SEARCH)  # the agents that use a network
 MOST_LENGTH = 2_000
 _SETTING = re.compile(r"\s*([\w.-]+)\s*=\s*([^\s=\[\]](?:[^=\[\]]*[^\s=\[\]])?)\s*")
 

@@ -55,11 +55,12 @@ def actions(encoding):
 
 def observation(encoding):
     yield "| Block | Values | Rows by columns | Columns |\n|---|---|---|---|"
-    for block in encoding.blocks:
+    for block in find_encoding(encoding.title_id, 1).blocks:
+        version = "" if block.start < encoding.observation_size else ", in version 1"
         kinds = (re.sub(r"^[A-E] | (\+?\d[\d-]*|[A-Z][\w&]*)$", "", name) for name in block.columns)
         columns = ", ".join(dict.fromkeys(kinds))
         shape = f"{len(block.rows)} by {block.width}"
-        yield f"| `{block.name}` | {block.start}-{block.end - 1} | {shape} | {columns} |"
+        yield f"| `{block.name}`{version} | {block.start}-{block.end - 1} | {shape} | {columns} |"
 
 
 @pytest.mark.parametrize("title", TITLES)

@@ -1,24 +1,23 @@
 """What a training run can be told. docs/training.md explains each key."""
 
-import os
-from typing import Annotated, Literal, Self
+import sys
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from gym18xx.agents.checkpoint import MOST_DEPTH, MOST_WIDTH, Kind
-from gym18xx.agents.loading import agent_maker, agent_names, load_policy
+from gym18xx.agents.loading import agent_names
 from gym18xx.agents.names import SEARCH, base_of
-from gym18xx.agents.scripted import named_bot
+from gym18xx.agents.network.architecture import Architecture, Kind
+from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
+from gym18xx.envs.encoding.registry import versions_of
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import Settings, check_settings
 from gym18xx.training.config_files import FORMAT, Section, as_list
-from gym18xx.training.demonstrations import record_files
-from gym18xx.training.room import LEARNER, is_bot
 
 MOST_BUFFER_BYTES = 16_000_000_000
-STAGES = ("imitation", "ppo", "league", "distillation")  # in the order of a run
-PAST, EXPLOITER = "past", "exploiter"
+STAGES = ("imitation", "ppo", "league")  # in the order of a run
+LEARNER, PAST, EXPLOITER = "self", "past", "exploiter"
 
 
 def _tidy(value: object) -> object:
@@ -44,7 +43,7 @@ class Setup(Section):
 
 
 class NetworkConfig(Section):
-    kind: Annotated[Kind, BeforeValidator(_tidy)] = "shared"
+    kind: Annotated[Kind, BeforeValidator(_tidy)] = "entity"
     width: int = Field(default=128, ge=1, le=MOST_WIDTH)
     depth: int = Field(default=2, ge=0, le=MOST_DEPTH)
     temperature: float = Field(default=0.3, ge=0, le=100)
@@ -56,23 +55,14 @@ class Stage(Section):
     batch_size: int = Field(default=512, ge=2, le=1_000_000)
 
 
-class LessonsConfig(Stage):
-    memory: int = Field(default=60_000, ge=1)
-    reuse: float = Field(default=4.0, gt=0, le=1_000)
-    learning_rate: float = Field(default=3e-3, gt=0, le=1)
-
-
-class ImitationConfig(LessonsConfig):
+class ImitationConfig(Stage):
     teacher: AgentName = "heuristic"
     records: str | None = None
     opponents: AgentNames = Field(default=["heuristic"])
     slips: Fraction = 0.01
-
-
-class DistillationConfig(LessonsConfig):
-    simulations: int = Field(default=32, ge=1, le=1_000_000)
-    learning_rate: float = Field(default=1e-4, gt=0, le=1)
-    gate_games: int = Field(default=400, ge=1, le=1_000_000)
+    memory: int = Field(default=60_000, ge=1)
+    reuse: float = Field(default=4.0, gt=0, le=1_000)
+    learning_rate: float = Field(default=3e-3, gt=0, le=1)
 
 
 class PPOConfig(Stage):
@@ -100,9 +90,12 @@ class LeagueConfig(Stage):
     value_weight: float = Field(default=10.0, ge=0, le=10_000)
     clip_range: float = Field(default=0.2, gt=0, le=1)
     entropy: float = Field(default=0.002, ge=0, le=10)
+    anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
+    exploration: float = Field(default=0.0, ge=0, le=10)
+    style: float = Field(default=0.0, ge=0, le=100)
     stall_weight: float = Field(default=0.0, ge=0, le=1_000)
     gate_steps: int = Field(default=2_000_000, ge=1)
-    gate_games: int = Field(default=400, ge=1, le=1_000_000)
+    gate_games: int = Field(default=400, ge=0, le=1_000_000)
     curve_games: int = Field(default=200, ge=0, le=1_000_000)
     exploiter_steps: int = Field(default=0, ge=0)
 
@@ -130,7 +123,6 @@ class TrainingConfig(Section):
     imitation: ImitationConfig | None = None
     ppo: PPOConfig | None = None
     league: LeagueConfig | None = None
-    distillation: DistillationConfig | None = None
     evaluation: EvaluationConfig = EvaluationConfig()
 
     @property
@@ -143,20 +135,51 @@ class TrainingConfig(Section):
     def settings(self) -> Settings:
         return self.setups[0]
 
+    @property
+    def architecture(self) -> Architecture:
+        shape, title = self.network, self.settings.title
+        return find_architecture(shape.kind, title, self.version, shape.width, shape.depth)
+
+    def with_network(self, given: Architecture | None) -> Self:
+        """Take on the shape of a network that is there already, or else settle what was left open.
+
+        `shared` reads version 0 and `entity` reads version 1, so each choice implies the other.
+        """
+        shape, version = self.network.model_dump(), self.version
+        if given is not None:
+            if "version" in self.model_fields_set and version != given.version:
+                raise InputError(
+                    f"start has encoding version {given.version}. Set version to that."
+                )
+            shape |= {"kind": given.kind, "width": given.width, "depth": given.depth}
+            version = given.version
+        elif "version" not in self.model_fields_set:
+            version = int(shape["kind"] == "entity" and 1 in versions_of(self.settings.title))
+        if "kind" not in self.network.model_fields_set and given is None and version == 0:
+            shape["kind"] = "shared"
+        return self.model_copy(update={"version": version, "network": NetworkConfig(**shape)})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "distillation" in data:
+            print("[distillation] is no longer a stage, and is left out.", file=sys.stderr)
+            return {key: value for key, value in data.items() if key != "distillation"}
+        return data
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         settings, ppo, league = self.settings, self.ppo, self.league
         if all(getattr(self, stage) is None for stage in STAGES):
             raise InputError(
-                "It trains nothing. Add [imitation], [ppo], [league] or [distillation], "
-                "with its steps."
+                "It trains nothing. Add [imitation], [ppo] or [league], with its steps."
             )
         if ppo is not None and ppo.games * ppo.rollout % ppo.batch_size == 1:
             raise InputError(
                 "ppo.games times ppo.rollout leaves a last batch of one step, whose advantage "
                 "cannot be normalised. Change ppo.batch_size."
             )
-        kept = [stage.memory for stage in (self.imitation, self.distillation) if stage]
+        kept = [self.imitation.memory] if self.imitation else []
         kept += [stage.games * stage.rollout for stage in (ppo, league) if stage]
         if 4 * max(kept) * settings.encoding.observation_size > MOST_BUFFER_BYTES:
             raise InputError(
@@ -164,29 +187,3 @@ class TrainingConfig(Section):
                 "Lower a stage's memory, games or rollout."
             )
         return self
-
-    def check_agents(self) -> None:
-        """Refuse a name now rather than hours into the run. It may be a file, so it may change."""
-        title, imitation = self.settings.title, self.imitation
-        players = [*self.evaluation.opponents, *(self.ppo.opponents if self.ppo else ())]
-        if (
-            self.ppo
-            and "deals" in self.settings.variants
-            and not all(map(is_bot, self.ppo.opponents))
-        ):
-            raise InputError(
-                "With the variant deals, [ppo] seats only bots, since a network there could not be "
-                "kept from dealing. Use [league], or leave out the variant."
-            )
-        if self.league is not None:
-            players += [n for n in self.league.opponents if n not in (LEARNER, PAST, EXPLOITER)]
-        if imitation is not None and imitation.records is not None:
-            record_files(imitation.records, title)
-        teachers = [imitation.teacher, *imitation.opponents] if imitation else []
-        for name in dict.fromkeys(players + teachers):
-            if is_bot(name):
-                named_bot(name, title, 0)
-            elif name in players or os.path.exists(name):
-                load_policy(name, title)
-            else:
-                agent_maker(name)

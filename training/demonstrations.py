@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gym18xx.agents.bots.registry import make_bot
-from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.loading import agent_maker
+from gym18xx.agents.network.architecture import Architecture
+from gym18xx.agents.network.decisions import Decisions
+from gym18xx.agents.runner import Row
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, quote
@@ -21,49 +25,54 @@ from gym18xx.envs.game import checked_code, game_of, load_record, match_of
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings, raw_arrays
 from gym18xx.envs.single_seat import Agent
-from gym18xx.envs.table import Buffers, Table
-from gym18xx.training.losses import outcomes_of
-from gym18xx.training.meter import METER
-from gym18xx.training.monitor import say
+from gym18xx.envs.table import Buffers
+from gym18xx.training.outcomes import outcomes_of
+from gym18xx.training.runtime.meter import METER
+from gym18xx.training.runtime.monitor import say
 
 _maker_of = cache(agent_maker)
 
 
-class Lessons(NamedTuple):
-    """Rows of decisions. Observations are kept unscaled, at half the size."""
-
-    raw: NDArray[np.int16]
-    masks: NDArray[np.bool_]
-    actions: NDArray[np.int64]
+class Demonstrations(NamedTuple):
+    decisions: Decisions
+    picks: NDArray[np.int64]  # the place of each action among its decision's options
     outcomes: NDArray[np.float32]  # as the deciding seat sees the table
+    weights: NDArray[np.float32]  # how many decisions each stands for
+
+    def take(self, rows: NDArray[np.int64]) -> "Demonstrations":
+        return Demonstrations(self.decisions.take(rows), *(own[rows] for own in self[1:]))
 
 
-class Notebook:
-    def __init__(self, settings: Settings, match: Match) -> None:
-        buffers = Buffers(settings.encoding, 1)
-        self._table = Table(settings.encoding, settings.rewards, match, buffers, 0, deals=False)
-        self._raw, self._masks = raw_arrays(buffers, 1)
-        self._rows: list[tuple[NDArray[np.int16], NDArray[np.bool_], int, int]] = []
+class Recorder:
+    """Turns one match's moves into the decisions that a network would have been asked."""
+
+    def __init__(self, network: Architecture, match: Match) -> None:
+        self._network, self._match = network, match
+        buffers = Buffers(network.encoding, 1)
+        self._row, self._raw = Row(network.encoding, match, buffers, 0), raw_arrays(buffers, 1)[0]
+        self._seen: list[tuple[NDArray[np.int16], list[int], int, int]] = []
 
     def note(self, move: int) -> None:
         """Note the next move's actions. A move that has none, such as a deal, is left out."""
-        chooser, whole = self._table.chooser, NO_MOVE
-        seat, before = chooser.match.state.to_act, len(self._rows)
+        chooser, whole, before = self._row.chooser, NO_MOVE, len(self._seen)
         chooser.begin_move()
         while whole == NO_MOVE and chooser.allows(action := chooser.action_towards(move)):
-            if chooser.options.count > 1:
-                self._table.observe(seat)
-                self._rows.append((self._raw[0].copy(), self._masks[0] != 0, action, seat))
+            if len(options := chooser.options.to_list()) > 1:
+                self._row.observe(self._network.encoding)
+                seat = self._match.state.to_act
+                self._seen.append((self._raw.copy(), options, options.index(action), seat))
             whole = chooser.advance(action)
         if whole == NO_MOVE:
-            del self._rows[before:]
+            del self._seen[before:]
 
-    def lessons(self) -> Lessons | None:
-        if not self._rows:
+    def finish(self) -> Demonstrations | None:
+        if not self._seen:
             return None
-        raw, masks, actions, seats = map(np.array, zip(*self._rows, strict=True))
-        outcomes = outcomes_of(scores_of(self._table.chooser.match.state))
-        return Lessons(raw, masks, actions, outcomes[seats])
+        raw, options, picks, seats = zip(*self._seen, strict=True)
+        counts, actions = [*map(len, options)], [*chain.from_iterable(options)]
+        decisions = Decisions.read(self._network, np.vstack(raw), range(len(raw)), counts, actions)
+        outcomes = outcomes_of(scores_of(self._match.state))[list(seats)]
+        return Demonstrations(decisions, np.array(picks), outcomes, np.ones(len(raw), np.float32))
 
 
 def _decider(agent: Agent, match: Match) -> Callable[[], int]:
@@ -78,33 +87,36 @@ def _decider(agent: Agent, match: Match) -> Callable[[], int]:
 class Demonstrator:
     """Plays game n. The teacher has a rotating seat, and any whose opponent is None."""
 
+    network: Architecture
     setups: tuple[Settings, ...]
-    teacher: str | AgentMaker
+    teacher: str
     opponents: tuple[str | None, ...]
     slips: float
     seed: int
 
-    def __call__(self, number: int) -> Lessons | None:
+    def __call__(self, number: int) -> Demonstrations | None:
         lap, place = divmod(number, len(self.setups))
         setup, seed = self.setups[place], mix(self.seed, number)
         names = [self.opponents[lap // setup.players % len(self.opponents)]] * setup.players
         names[lap % setup.players] = None
-        teacher = _maker_of(self.teacher) if isinstance(self.teacher, str) else self.teacher
-        makers = [teacher if name is None else _maker_of(name) for name in names]
+        makers = [_maker_of(name or self.teacher) for name in names]
         with METER.games():
             match = start_match(setup.rules, seed, setup.max_moves)
             seats = [_decider(make(mix(seed, n) % 2**32), match) for n, make in enumerate(makers)]
-            notebook, blunderer = Notebook(setup, match), make_bot("random", setup.title, seed)
+            recorder, blunderer = (
+                Recorder(self.network, match),
+                make_bot("random", setup.title, seed),
+            )
             random, state = np.random.default_rng(seed), match.state
             while not state.finished:
                 move = seats[state.to_act]()
                 if names[state.to_act] is None:
-                    notebook.note(move)
+                    recorder.note(move)
                     # A pupil will slip, so it must see how the teacher plays on from a slip.
                     if random.random() < self.slips:
                         move = blunderer.decide(state)
                 match.apply(move)
-            return notebook.lessons()
+            return recorder.finish()
 
 
 def _no_records(folder: str, title: str) -> InputError:
@@ -125,26 +137,26 @@ def record_files(folder: str, title: str) -> list[Path]:
 class Archive:
     """Gives the title's records in a folder, round and round. They are read once, at the start."""
 
-    def __init__(self, settings: Settings, folder: str) -> None:
-        self.settings = settings
+    def __init__(self, network: Architecture, folder: str) -> None:
+        self.network = network
         self.matches: list[Match] = []
-        for path in record_files(folder, settings.title):
+        for path in record_files(folder, network.title):
             try:
                 game = load_record(path)
-                if game.title != settings.title:
+                if game.title != network.title:
                     raise InputError(f"it is a game of {game.title}.")
                 self.matches.append(match_of(game))
             except InputError as error:
                 say(f"Left out {quote(str(path), 300)}: {error}")
         if not self.matches:
-            raise _no_records(folder, settings.title)
+            raise _no_records(folder, network.title)
 
-    def __call__(self, number: int) -> Lessons | None:
+    def __call__(self, number: int) -> Demonstrations | None:
         played = self.matches[number % len(self.matches)]
         with METER.games():
             match = played.restarted()
-            notebook = Notebook(self.settings, match)
+            recorder = Recorder(self.network, match)
             for move in played.history.to_list():
-                notebook.note(move)
+                recorder.note(move)
                 match.apply(move)
-            return notebook.lessons()
+            return recorder.finish()

@@ -1,83 +1,107 @@
 """The network learns a teacher's choices from a stream of its games."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from itertools import count, islice
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from gym18xx.agents.network import Network
+from gym18xx.agents.network.decisions import Decisions
+from gym18xx.agents.network.module import Network
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.training.config import ImitationConfig, LessonsConfig
-from gym18xx.training.demonstrations import Archive, Demonstrator, Lessons
-from gym18xx.training.losses import MOST_SEATS, check_finite, judge_raw, likelihoods, value_loss
-from gym18xx.training.meter import METER
-from gym18xx.training.monitor import progress
+from gym18xx.training.buffer import DOUBT, LEAST_KEPT
+from gym18xx.training.config import ImitationConfig
+from gym18xx.training.demonstrations import Archive, Demonstrations, Demonstrator
+from gym18xx.training.losses import check_finite, log_chances, picked, value_loss
 from gym18xx.training.optimiser import Soap
-from gym18xx.training.room import MOST_EMPTY_GAMES
-from gym18xx.training.session import Session
+from gym18xx.training.outcomes import MOST_EMPTY_GAMES
+from gym18xx.training.run import Run
+from gym18xx.training.runtime.meter import METER
+from gym18xx.training.runtime.monitor import progress
 
-WARM_UP = 20  # batches, while the learning rate rises
+STAGE = "imitation"
 LOG_EVERY = 20
 VALUE_WEIGHT = 0.5  # one result serves a whole game, so more would learn the games by heart
+GAMES_IN_A_BATCH = 32
+
+
+def _judge(network: Network, batch: Demonstrations) -> tuple[Tensor, Tensor]:
+    """Return the log-chances of the teacher's actions, and the values."""
+    (logits, values, _), inputs = network.judge(batch.decisions)
+    counts, picks = (
+        torch.as_tensor(own, device=network.device) for own in (batch.decisions.counts, batch.picks)
+    )
+    return log_chances(logits, inputs.rows, len(picks))[0][picked(counts, picks)], values
 
 
 class Memory:
-    """The latest lessons, so that a batch mixes many games."""
+    """The latest games, so that a batch mixes many."""
 
-    def __init__(self, network: Network, size: int) -> None:
-        encoding = network.encoding
-        self.size = size
-        self.count = 0
-        self.games = 0
-        self.rows = Lessons(
-            np.empty((size, encoding.observation_size), np.int16),
-            np.empty((size, encoding.action_count), np.bool_),
-            np.empty(size, np.int64),
-            np.empty((size, MOST_SEATS, 2), np.float32),
-        )
+    def __init__(self, size: int, pupil: Network, random: np.random.Generator) -> None:
+        self.count = self.games = self._held = 0
+        self.agreement = 0.0  # on the last game, before it was learned from
+        self._size, self._pupil, self._random = size, pupil, random
+        self._games: deque[Demonstrations] = deque()
 
-    def add_a_game(self, games: Iterator[Lessons | None]) -> None:
-        lessons = next(filter(None, islice(games, MOST_EMPTY_GAMES)), None)
-        if lessons is None:
+    def add_a_game(self, games: Iterator[Demonstrations | None]) -> None:
+        game = next(filter(None, islice(games, MOST_EMPTY_GAMES)), None)
+        if game is None:
             raise InputError("No game lasts until the teacher's first choice. Raise max_moves.")
-        places = (self.count + np.arange(len(lessons.actions))) % self.size
-        for field in Lessons._fields:
-            getattr(self.rows, field)[places] = getattr(lessons, field)
-        self.count += len(places)
+        self._games.append(game := self._thin(game))
+        self.count, self._held = self.count + len(game.picks), self._held + len(game.picks)
         self.games += 1
+        while self._held - len(self._games[0].picks) >= self._size:
+            self._held -= len(self._games.popleft().picks)
 
-    def draw(self, random: np.random.Generator, size: int) -> list[torch.Tensor]:
-        places = random.integers(min(self.count, self.size), size=size)
-        return [torch.from_numpy(stored[places]) for stored in self.rows]
+    def _thin(self, game: Demonstrations) -> Demonstrations:
+        """Keep only a sample of the choices that the pupil is sure of already."""
+        with torch.no_grad():
+            chances = _judge(self._pupil, game)[0].exp().nan_to_num().cpu().numpy()
+        self.agreement = float(chances.mean())
+        odds = ((1 - chances) / DOUBT).clip(LEAST_KEPT, 1)
+        rows = np.flatnonzero(self._random.random(len(odds)) < odds)
+        return game._replace(weights=1 / odds).take(rows) if len(rows) else game
+
+    def draw(self, size: int) -> Demonstrations:
+        lengths, random = np.array([len(game.picks) for game in self._games]), self._random
+        shares = np.array_split(np.arange(size), min(GAMES_IN_A_BATCH, size))
+        drawn = random.choice(len(lengths), len(shares), p=lengths / self._held)
+        parts = [
+            self._games[at].take(random.integers(lengths[at], size=len(share)))
+            for share, at in zip(shares, drawn, strict=True)
+        ]
+        decisions, *arrays = zip(*parts, strict=True)
+        return Demonstrations(Decisions.join(decisions), *map(np.concatenate, arrays))
 
 
-def imitate(session: Session, config: ImitationConfig) -> None:
-    def games(seed: int) -> Iterator[Lessons | None]:
-        setups = session.config.setups
-        if config.records is not None:
-            archive = Archive(setups[0], config.records)
-            return map(archive, count(seed % len(archive.matches)))
-        others = tuple(None if name == config.teacher else name for name in config.opponents)
-        teacher = Demonstrator(setups, config.teacher, others, config.slips, seed)
-        return METER.map(session.workers, teacher, count())
-
-    learn_lessons(session, "imitation", config, games)
+def _games(run: Run, config: ImitationConfig, seed: int) -> Iterator[Demonstrations | None]:
+    setups, network = run.config.setups, run.network.architecture
+    if config.records is not None:
+        archive = Archive(network, config.records)
+        return map(archive, count(seed % len(archive.matches)))
+    others = tuple(None if name == config.teacher else name for name in config.opponents)
+    teacher = Demonstrator(network, setups, config.teacher, others, config.slips, seed)
+    return METER.map(run.workers, teacher, count())
 
 
-def learn_lessons(
-    session: Session,
-    stage: str,
-    config: LessonsConfig,
-    games_from: Callable[[int], Iterator[Lessons | None]],
-) -> None:
-    network, optimiser = session.network, Soap(session.network.parameters())
-    notes = session.begin(stage, network, optimiser)
-    seed, first = session.seed(stage, notes["steps"]), notes["steps"]
-    games, memory = games_from(seed), Memory(network, config.memory)
-    random, agreement = np.random.default_rng(seed), 0.0
-    head_start = min(config.memory, config.steps / config.reuse) / 4
-    with progress(stage.capitalize(), config.steps, config.minutes, notes) as task:
+def _losses(network: Network, batch: Demonstrations) -> tuple[Tensor, Tensor]:
+    logs, values = _judge(network, batch)
+    outcomes, weights = (torch.as_tensor(own, device=network.device) for own in batch[2:])
+    return -(weights * logs).sum() / weights.sum(), value_loss(
+        values, outcomes, torch.ones_like(weights)
+    )
+
+
+def imitate(run: Run, config: ImitationConfig) -> None:
+    network, optimiser = run.network, Soap(run.network.parameters())
+    state = run.begin(STAGE, network, optimiser)
+    seed, first = run.seed(STAGE, state.steps), state.steps
+    games = _games(run, config, seed)
+    memory = Memory(config.memory, network, np.random.default_rng(seed))
+    head_start = min(config.memory, config.steps / config.reuse) / 8
+    with progress(STAGE.capitalize(), config.steps, config.minutes, state) as task:
         # A slow teacher gets half of the time that is left for its head start.
         cut_off = (1 + task.time_used()) / 2
         while task.fraction < 1 and memory.count <= head_start * (1 - task.fraction):
@@ -89,19 +113,14 @@ def learn_lessons(
             # The head start is used up by the end, so no game is played for nothing.
             while memory.count <= head_start * (1 - fraction) + (task.done - first) / config.reuse:
                 memory.add_a_game(games)
-            batch = memory.draw(random, config.batch_size)
-            raw, masks, actions, outcomes = (tensor.to(network.device) for tensor in batch)
-            logits, values, _ = judge_raw(network, raw, masks)
-            surprise = -likelihoods(logits, masks, actions)[0].mean()
-            error, batches = value_loss(values, outcomes), task.done // config.batch_size
-            check_finite(surprise + error, stage)
-            rate = config.learning_rate * min((batches + 1) / WARM_UP, 1, 2 * (1 - fraction))
+            surprise, error = _losses(network, memory.draw(config.batch_size))
+            check_finite(surprise + error, STAGE)
+            rate = config.learning_rate * min(1, 2 * (1 - fraction))
             optimiser.descend(surprise + VALUE_WEIGHT * error, rate)
-            if batches % LOG_EVERY == 0:
-                agreement = (logits.argmax(1) == actions).float().mean().item()
-                session.log.add_scalar(f"{stage}/agreement", agreement, task.done)
-                session.log.add_scalar(f"{stage}/policy_loss", surprise.item(), task.done)
-                session.log.add_scalar(f"{stage}/value_loss", error.item(), task.done)
-            note = f"{memory.games:,} games, agrees on {agreement:.0%}"
+            if task.done // config.batch_size % LOG_EVERY == 0:
+                run.log.add_scalar(f"{STAGE}/agreement", memory.agreement, task.done)
+                run.log.add_scalar(f"{STAGE}/policy_loss", surprise.item(), task.done)
+                run.log.add_scalar(f"{STAGE}/value_loss", error.item(), task.done)
+            note = f"{memory.games:,} games, agrees on {memory.agreement:.0%}"
             task.update(task.done + config.batch_size, note)
-            session.save_if_due()
+            run.save_if_due()

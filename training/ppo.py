@@ -1,118 +1,147 @@
-"""Stable-Baselines3's MaskablePPO on our network: one seat of each game learns."""
+"""Masked PPO over every seat that the learner holds."""
 
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import islice
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import configure
-from stable_baselines3.common.type_aliases import Schedule
-from torch import Tensor, nn
+from torch import Tensor
 
-from gym18xx.agents.network import Network
-from gym18xx.training.config import PPOConfig
-from gym18xx.training.losses import check_finite, likelihoods
-from gym18xx.training.monitor import Task, progress
-from gym18xx.training.session import LOGS, Session
-from gym18xx.training.vec_env import BotBatch, SeatVecEnv
+from gym18xx.agents.network.module import Network
+from gym18xx.agents.network.policy import Policy
+from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.rewards import win_shares
+from gym18xx.training.config import LEARNER, LeagueConfig
+from gym18xx.training.losses import check_finite, log_chances, picked, value_loss
+from gym18xx.training.optimiser import Soap
+from gym18xx.training.outcomes import MOST_EMPTY_GAMES
+from gym18xx.training.rollout import Experience, join_experience, play_rollout
+from gym18xx.training.runtime.meter import METER
+from gym18xx.training.runtime.workers import Workers
+from gym18xx.training.schedule import Result, Schedule
 
-RECENT_GAMES = 200
-
-
-class NetworkPolicy(MaskableActorCriticPolicy):
-    """PPO trains the network in place. Its critic, for the run's own reward, is a layer on top."""
-
-    def __init__(self, observations: Any, actions: Any, rate: Schedule, network: Network) -> None:
-        self._given = [network]  # a module cannot be set before its owner is made
-        super().__init__(observations, actions, rate, net_arch=[])
-
-    def _build(self, lr_schedule: Schedule) -> None:
-        self.network = self._given[0]
-        self.value_net = nn.Linear(self.network.width, 1, device=self.network.device)
-        nn.init.zeros_(self.value_net.weight)
-        nn.init.zeros_(self.value_net.bias)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
-
-    def _judge(self, observation: Any, action_masks: Any) -> tuple[Tensor, Tensor, Tensor]:
-        masks = torch.as_tensor(action_masks, device=observation.device) != 0
-        logits, _, features = self.network.judge(observation, masks)
-        check_finite(features.sum(), "ppo")
-        return logits, masks, self.value_net(features)
-
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        logits, masks, values = self._judge(obs, action_masks)
-        noise = -torch.rand_like(logits).clamp(min=1e-20).log().neg().log()
-        actions = (logits if deterministic else logits + noise).argmax(1)
-        return actions, values, likelihoods(logits, masks, actions)[0]
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        logits, masks, values = self._judge(obs, action_masks)
-        return values, *likelihoods(logits, masks, actions)
-
-    def predict_values(self, obs: Any) -> Tensor:
-        return self._judge(obs, np.zeros((len(obs), self.network.encoding.action_count)))[2]
+FIRST_GUESS = 600  # of the learner's decisions in a game
+RECENT_SEATS = 1_000
+MOST_ADVANTAGE = 5.0
+MOST_RATIO = 3.0  # keeps one rare action from swamping its batch
+FIGURES = ("entropy", "value_loss", "kl", "anchor_kl")
 
 
-class Overseer(BaseCallback):
-    """Moves the bar, saves checkpoints, and stops at the time limit."""
+class PPO:
+    """Workers play the next rollouts while it learns, so they lag by an update or two."""
 
-    def __init__(self, session: Session, task: Task, every: int) -> None:
-        super().__init__()
-        self.session = session
-        self.task = task
-        self.every = every
-        self._is_late = False
+    def __init__(
+        self,
+        network: Network,
+        config: LeagueConfig,
+        schedule: Schedule,
+        workers: Workers,
+        rivals: Callable[[], Mapping[str, Policy]],
+    ) -> None:
+        self.network = network
+        self.config = config
+        self.workers = workers
+        self.optimiser = Soap(network.parameters())
+        self.games = self.steps = 0
+        self._random = np.random.default_rng(schedule.seed)
+        self._edges: dict[str, deque[float]] = {}
+        play, jobs = partial(play_rollout, config, schedule), self._jobs(schedule, rivals)
+        self._rollouts = METER.map(workers, play, jobs, ahead=2)
 
-    def _on_rollout_start(self) -> None:
-        steps, recent, before = (
-            self.model.num_timesteps,
-            self.model.ep_success_buffer,
-            self.task.done,
+    def _jobs(
+        self, schedule: Schedule, rivals: Callable[[], Mapping[str, Policy]]
+    ) -> Iterator[tuple[Mapping[str, Policy], range]]:
+        first, wanted = 0, self.config.games * self.config.rollout
+        guess = min(FIRST_GUESS, schedule.setups[0].max_moves)
+        while True:
+            length = max(self.steps / self.games, 1) if self.games else guess
+            numbers = range(first, first := first + max(round(wanted / length), 1))
+            learner = Policy(self.network.architecture, self.network.weights(), 1.0)
+            yield {**rivals(), LEARNER: learner}, numbers
+
+    def improve(self, rate: float) -> tuple[int, dict[str, float]]:
+        """Learn from a rollout of each worker's. Return their steps, and figures for the log."""
+        rollouts = list(islice(self._rollouts, self.workers.count))
+        steps = sum(rollout.steps for rollout in rollouts)
+        self.steps += steps
+        for rollout in rollouts:
+            self._count(rollout.results)
+        if not self.steps and self.games >= MOST_EMPTY_GAMES:
+            raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
+        parts = [rollout.experience for rollout in rollouts if rollout.experience is not None]
+        figures = self._learn(join_experience(parts), rate) if parts else {}
+        figures |= {f"edge/{name}": float(np.mean(edges)) for name, edges in self._edges.items()}
+        return steps, figures
+
+    def _count(self, results: list[Result]) -> None:
+        """Note how much more often than each kind of opponent the learner wins at its tables."""
+        self.games += len(results)
+        for _, names, scores, _ in results:
+            wins, seats = np.array(win_shares(scores)), np.array(names)
+            for name in sorted(set(names) - {LEARNER}):
+                edge = wins[seats == LEARNER].mean() - wins[seats == name].mean()
+                self._edges.setdefault(name, deque(maxlen=RECENT_SEATS)).append(edge)
+
+    def _learn(self, experience: Experience, rate: float) -> dict[str, float]:
+        size, gains, weights = len(experience.picks), experience.advantages, experience.weights
+        if size < 2:
+            return {}
+        gains = gains - np.average(gains, weights=weights)
+        spread = float(np.average(gains**2, weights=weights)) ** 0.5 + 1e-6
+        scaled = (gains / spread).clip(-MOST_ADVANTAGE, MOST_ADVANTAGE)
+        experience = experience._replace(advantages=scaled, weights=weights / weights.mean())
+        figures = []
+        for _ in range(self.config.epochs):
+            order = self._random.permutation(size)
+            for rows in np.array_split(order, max(size // self.config.batch_size, 1)):
+                loss, parts = self._loss(experience.take(rows))
+                check_finite(loss, "league")
+                self.optimiser.descend(loss, rate)
+                figures.append(parts)
+        return dict(zip(FIGURES, np.mean(figures, 0).tolist(), strict=True)) | {
+            "advantage_spread": spread,
+            "kept": 1 / float(weights.mean()),
+            "stalling": float(experience.is_late.mean()),
+        }
+
+    def _loss(self, batch: Experience) -> tuple[Tensor, list[float]]:
+        config, device = self.config, self.network.device
+        (
+            counts,
+            biases,
+            anchor_logits,
+            picks,
+            chances,
+            advantages,
+            targets,
+            weights,
+            value_weights,
+            is_late,
+        ) = (
+            torch.as_tensor(array, device=device) for array in (batch.decisions.counts, *batch[1:])
         )
-        self.task.update(steps, f"wins {np.mean(recent):.0%} of recent games" if recent else "")
-        self._is_late = self.task.fraction >= 1
-        if steps // self.every > before // self.every:
-            self.session.keep(f"ppo-{steps:09}")
-        self.session.save_if_due()
-
-    def _on_step(self) -> bool:
-        return not self._is_late
-
-
-def run_ppo(session: Session, config: PPOConfig) -> None:
-    done = session.notes["stages"].get("ppo", {}).get("steps", 0)
-    seed, settings = session.seed("ppo", done), session.config.settings
-    model = MaskablePPO(
-        NetworkPolicy,
-        SeatVecEnv(BotBatch(settings, config.games, config.opponents, seed, reuse=True)),
-        learning_rate=config.learning_rate,
-        n_steps=config.rollout,
-        batch_size=config.batch_size,
-        n_epochs=config.epochs,
-        gamma=config.gamma,
-        gae_lambda=config.gae_lambda,
-        clip_range=config.clip_range,
-        ent_coef=config.entropy,
-        stats_window_size=RECENT_GAMES,
-        policy_kwargs={"network": session.network},
-        seed=seed % 2**32,
-        device=session.network.device,
-    )
-    notes = session.begin("ppo", model.policy, model.policy.optimizer)
-    model.num_timesteps = done
-    model.set_logger(configure(str(session.out / LOGS), ["tensorboard"]))
-    with progress("PPO", config.steps, config.minutes, notes) as task:
-        model.lr_schedule = lambda _: config.learning_rate * max(1 - task.fraction, 0.05)
-        overseer = Overseer(session, task, config.checkpoint_steps)
-        try:
-            model.learn(config.steps - done, overseer, reset_num_timesteps=False)
-            model.logger.dump(model.num_timesteps)
-        finally:
-            model.logger.close()
-        task.update(model.num_timesteps)
+        (logits, values, _), inputs = self.network.judge(batch.decisions)
+        logs, entropies = log_chances(logits + biases, inputs.rows, len(picks))
+        ratios = logs.index_select(0, picked(counts, picks)).exp() / chances
+        clipped = ratios.clamp(1 - config.clip_range, 1 + config.clip_range)
+        gain = torch.minimum(ratios.clamp(max=MOST_RATIO) * advantages, clipped * advantages)
+        entropy = (weights * entropies).mean()
+        error = value_loss(values, targets, value_weights)
+        loss = config.value_weight * error - (weights * gain).mean() - config.entropy * entropy
+        anchored = log_chances(anchor_logits + biases, inputs.rows, len(picks))[0]
+        apart = (weights[inputs.rows] * logs.exp() * (logs - anchored)).sum() / len(picks)
+        # Unlike entropy, this pushes an action up no less for being very unlikely.
+        neglect = -((weights / counts)[inputs.rows] * logs).sum() / len(picks)
+        loss = loss + config.anchor_weight * apart + config.exploration * neglect
+        if batch.is_late.any():
+            # Reward any action but a pass, and leave the choice among them to the network.
+            passing = self.network.architecture.encoding.action_names.index("pass")
+            others = is_late[inputs.rows] & (inputs.actions != passing)
+            going_on = torch.zeros_like(chances).index_add(
+                0, inputs.rows[others], logs[others].exp()
+            )
+            loss = loss - config.stall_weight * (going_on[is_late] + 1e-30).log().sum() / len(picks)
+        drift = (weights * (ratios - 1 - ratios.log())).mean()
+        return loss, [entropy.item(), error.item(), drift.item(), apart.item()]

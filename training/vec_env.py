@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from gym18xx.agents.drawing import draw
 from gym18xx.agents.loading import load_policy
+from gym18xx.agents.network_agent import new_sampler
+from gym18xx.agents.runner import Runner
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.batch import BatchEnv, BatchStep
 from gym18xx.envs.engine.bot import Dice, mix
@@ -21,12 +22,12 @@ from gym18xx.envs.game import checked_code, match_of
 from gym18xx.envs.hall import BotHall, Hall
 from gym18xx.envs.records.files import StrPath
 from gym18xx.envs.rewards import win_shares
-from gym18xx.envs.settings import Settings, check_settings, raw_arrays, scales_of, view_of
+from gym18xx.envs.settings import Settings, check_settings, scales_of, view_of
 from gym18xx.envs.single_seat import Agent, is_agent
 from gym18xx.envs.sitting import opening_game
 from gym18xx.envs.titles.catalog import seed_or_fresh, whole_number
-from gym18xx.training.meter import METER
-from gym18xx.training.room import is_bot
+from gym18xx.training.runtime.meter import METER
+from gym18xx.training.schedule import is_bot
 
 
 class BotBatch(BatchEnv):
@@ -52,8 +53,17 @@ class BotBatch(BatchEnv):
             if isinstance(name, str) and not is_bot(name)
         }
         self._agents = {place: agent for place, agent in enumerate(opponents) if is_agent(agent)}
-        self._random = np.random.default_rng(seed)
         super().__init__(games=games, seed=seed, reuse=reuse, **vars(settings))
+        first = self._hall.tables[0].chooser.match
+        self._runners = {
+            name: Runner(policy.network.encoding, self.games, first)
+            for name, policy in self._policies.items()
+        }
+        self._seed_networks()
+
+    def _seed_networks(self) -> None:
+        random = np.random.default_rng(self._seed)
+        self._samplers = {name: new_sampler(own, random) for name, own in self._policies.items()}
 
     def _make_hall(self, settings: Settings) -> Hall:
         pool = [
@@ -73,7 +83,7 @@ class BotBatch(BatchEnv):
         for place, bot in enumerate(self._hall.pool):
             if bot is not None:
                 bot.dice.state = Dice(mix(self._seed, place)).state
-        self._random = np.random.default_rng(self._seed)
+        self._seed_networks()
 
     def reset_with(self, options: Sequence[Mapping[str, Any] | None]) -> BatchStep:
         """Reset, and start each game that has a `record` among its options from there."""
@@ -111,17 +121,18 @@ class BotBatch(BatchEnv):
     def _play_opponents(self) -> None:
         """Each network answers all the games that wait for it in one call, until none does."""
         hall = self._hall
-        raw, masks = raw_arrays(hall.buffers, self.games)
         seats, own, places = (
             view_of(table, np.int64, 1)[0] for table in (hall.seats, hall.own_seats, hall.opponents)
         )
         while (seats != own).any():
-            for name, policy in self._policies.items():
-                rows = np.flatnonzero((seats != own) & (self._names[places] == name))
-                if len(rows):
-                    seen = (raw[rows], masks[rows] != 0)
-                    actions = draw(policy.network, *seen, policy.temperature, self._random).actions
-                    for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
+            for name, runner in self._runners.items():
+                rows = np.flatnonzero((seats != own) & (self._names[places] == name)).tolist()
+                runner.abandon()
+                for row in rows:
+                    runner.ask(row, hall.tables[row].chooser.match, self._samplers[name])
+                runner.finish()
+                for row in rows:
+                    for action in hall.tables[row].chooser.actions_for(runner.answer(row)) or ():
                         hall.advance(row, action)
             for place, agent in self._agents.items():
                 for row in np.flatnonzero((seats != own) & (places == place)).tolist():

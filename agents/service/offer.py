@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gym18xx.agents.bots.registry import bot_names, bots_of
 from gym18xx.agents.loading import agent_names, is_class_name, load_policy
 from gym18xx.agents.names import LEARNED, base_of
-from gym18xx.agents.weights import CARD, SHIPPED
+from gym18xx.agents.weights import is_shipped
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.titles.catalog import TITLES
 
@@ -43,7 +43,7 @@ def titles_of(agent: str) -> list[str]:
     if base_of(agent) in bot_names():
         return [title for title in TITLES if base_of(agent) in bots_of(title)]
     if base_of(agent) in LEARNED:
-        return [title for title in TITLES if (SHIPPED / title / CARD).is_file()]
+        return [title for title in TITLES if is_shipped(base_of(agent), title)]
     return list(TITLES) if is_class_name(agent) else [load_policy(agent).network.title]
 
 

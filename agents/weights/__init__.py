@@ -1,4 +1,4 @@
-"""Where a checkpoint's files lie. The folders here are `trained`, one for each title."""
+"""Where a checkpoint's files lie. The folders here are the shipped networks, by title."""
 
 from pathlib import Path
 
@@ -10,6 +10,22 @@ WEIGHTS = "weights.safetensors"
 FINAL = "agent"  # the folder of a run's final agent
 MOST_BYTES = 1_000_000_000
 NO_PICKLES = "Pickles and Stable-Baselines3 zips are never opened, since loading them can run code."
+
+
+def _folders(name: str, title: str) -> list[Path]:
+    """A numbered name is frozen. Any other stands for the newest network that the title has."""
+    names = [name] if name.startswith("trained-") else ["trained", "trained-v1"]
+    return [SHIPPED / own / title for own in names if (SHIPPED / own / title / CARD).is_file()]
+
+
+def is_shipped(name: str, title: str) -> bool:
+    return bool(_folders(name, title))
+
+
+def shipped_folder(name: str, title: str) -> Path:
+    if not is_shipped(name, title):
+        raise InputError(f"No {name} is shipped for {title}. Make an agent with `gym18xx train`.")
+    return _folders(name, title)[0]
 
 
 def find_folder(path: Path) -> Path:

@@ -50,6 +50,10 @@ class Block:
         self.width: Final[i64] = len(columns)
         self.end: Final[i64] = start + len(rows) * len(columns)
 
+    def places(self, column: str) -> list[int]:
+        """Return a column's place in the observation, for each row."""
+        return list(range(self.start + self.columns.index(column), self.end, self.width))
+
 
 class Draft:
     """A half-made move: the actions so far, and what is left of its price range."""
@@ -94,6 +98,9 @@ class Encoding:
             self.scales, [_single(1 / scale) for scale in block.scales] * len(rows)
         )
         return block
+
+    def block(self, name: str) -> Block:
+        return {block.name: block for block in self.blocks}[name]
 
     def add_notes(self, count: i64 = 1) -> i64:
         """Set aside notes for `Pen.has_changed`, and return the first."""

@@ -28,7 +28,7 @@ class Chooser:
         """It keeps the mask of `options` in its row of `masks`."""
         self.encoding: Final = encoding
         self.deals: Final = deals  # whether moves that need consent are offered
-        self.corrections: Final = corrections  # likewise, moves that a corrected ruling added
+        self.corrections = corrections  # likewise, moves that a corrected ruling added
         self.match = match
         self.draft: Final = Draft()
         self.options: Final = Stack()

@@ -5,7 +5,9 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import NO_ACTION, Draft, Encoding, each, flags
+from gym18xx.envs.encoding.mergers_outlook import MergersOutlook
 from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.structure import Parts
 from gym18xx.envs.engine.moves import BID, NO_MOVE, PASS, detail_of, kind_of, price_of, subject_of
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.tables import bit, count_bits, filled, has_bit
@@ -217,4 +219,19 @@ class MergerEncoding(Encoding):
                     pen.flag(has_bit(track, link))
 
 
-VERSIONS: Final = {0: MergerEncoding}
+def version_1() -> Encoding:
+    base, companies = MergerEncoding(), range(TITLE.company_count)
+    block = base.block("companies")
+    parts = Parts(
+        game=["game", "auction", "price"],
+        seats=["seats"],
+        companies={"companies": ["shares {}"]},
+        shares="shares {}",
+        control="shares {}",
+        focus=(block.places("building"), block.places("on auction")),
+        by_company=dict.fromkeys(["expand", "capitalise", "offer share", "acquirer"], companies),
+    )
+    return MergersOutlook(base, parts)
+
+
+VERSIONS: Final = {0: MergerEncoding, 1: version_1}

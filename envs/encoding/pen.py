@@ -46,15 +46,20 @@ class Pen:
         self._groups: Final = filled(2 * _MOST_GROUPS)
         self._groups_before: i64 = 0
         self._groups_now: i64 = 0
+        self.memory: object = None  # the encoding's own, which outlasts a game
         self.erase()
 
     def erase(self) -> None:
         """Start afresh, for a new game."""
-        for place in range(self._start, self._start + self._size):
-            if self._values[place] != 0:
-                self._change(place, 0)
+        self.blank(0, self._size)
         fill(self._notes, _UNKNOWN)
         self._groups_now = 0
+
+    def blank(self, start: i64, end: i64) -> None:
+        values = self._values
+        for place in range(self._start + start, self._start + end):
+            if values[place] != 0:
+                self._change(place, 0)
 
     def begin(self) -> None:
         self._at = self._start

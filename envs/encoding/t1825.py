@@ -7,6 +7,8 @@ from mypy_extensions import i64
 from gym18xx.envs.encoding.base import Draft, Encoding, Mark, each, flags
 from gym18xx.envs.encoding.map_blocks import MapBlocks
 from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.railway_outlook import RailwayOutlook
+from gym18xx.envs.encoding.structure import NO_COMPANY, Parts
 from gym18xx.envs.encoding.t1825_actions import Actions1825, stations
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import EDGES, NOWHERE
@@ -281,4 +283,20 @@ def _round_up(price: i64) -> i64:
     return (price + CREDIT - 1) // CREDIT * CREDIT
 
 
-VERSIONS: Final = {0: Encoding1825}
+def version_1() -> Encoding:
+    base, companies = Encoding1825(), range(COMPANIES)
+    block = base.block("companies")
+    parts = Parts(
+        game=["game", "turn", "price"],
+        seats=["seats"],
+        companies={"companies": ["shares {}", "director {}", "sold by {}"]},
+        shares="shares {}",
+        control="director {}",
+        focus=(block.places("operating"), block.places("selling a train")),
+        by_company=dict.fromkeys(["start", "buy share", "sell"], companies),
+        round_companies={"buy train": [NO_COMPANY, NO_COMPANY, *companies]},
+    )
+    return RailwayOutlook(base, TITLE, [], parts)
+
+
+VERSIONS: Final = {0: Encoding1825, 1: version_1}

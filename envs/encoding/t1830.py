@@ -7,6 +7,8 @@ from mypy_extensions import i64
 from gym18xx.envs.encoding.base import Draft, Encoding, each, flags
 from gym18xx.envs.encoding.map_blocks import MapBlocks, printed_cities
 from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.railway_outlook import RailwayOutlook
+from gym18xx.envs.encoding.structure import NO_COMPANY, Parts
 from gym18xx.envs.encoding.t1830_actions import Actions1830
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import NOWHERE
@@ -341,4 +343,25 @@ class Encoding1830(Encoding):
         pen.one_hot(second - self.actions.first_tile, pos.board.supply_count)
 
 
-VERSIONS: Final = {0: Encoding1830}
+def version_1() -> Encoding:
+    base, companies = Encoding1830(), range(TITLE.company_count)
+    sellers = [base.price_block.places(f"seller {name}")[0] for name in TITLE.company_names]
+    parts = Parts(
+        game=["game", "turn", "price"],
+        seats=["seats"],
+        companies={
+            "companies": ["shares {}", "president {}", "sold by {}"],
+            "bonds": ["sold by {}"] + [f"{name} held by {{}}" for name in CLASS_NAMES],
+        },
+        shares="shares {}",
+        control="president {}",
+        focus=(base.block("companies").places("operating"), sellers),
+        by_company=dict.fromkeys(
+            ["start", "buy share", "sell", "buy bond", "sell bond"], companies
+        ),
+        round_companies={"buy train": [NO_COMPANY, NO_COMPANY, *companies]},
+    )
+    return RailwayOutlook(base, TITLE, ["lay with CS", "lay with DH"], parts)
+
+
+VERSIONS: Final = {0: Encoding1830, 1: version_1}

@@ -7,6 +7,8 @@ from mypy_extensions import i64
 from gym18xx.envs.encoding.base import Draft, Encoding, Mark, each, flags
 from gym18xx.envs.encoding.map_blocks import MapBlocks, printed_cities
 from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.railway_outlook import RailwayOutlook
+from gym18xx.envs.encoding.structure import NO_COMPANY, Parts
 from gym18xx.envs.encoding.t1835_actions import Actions1835
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import NOWHERE
@@ -391,4 +393,22 @@ class Encoding1835(Encoding):
 
 
 _NO_DRAFT: Final = Draft()
-VERSIONS: Final = {0: Encoding1835}
+
+
+def version_1() -> Encoding:
+    base, companies = Encoding1835(), range(TITLE.company_count)
+    sellers = [base.block("price").places(f"seller {name}")[0] for name in TITLE.company_names]
+    parts = Parts(
+        game=["variants", "game", "turn", "opening", "packet", "price", "draft"],
+        seats=["seats", "bidders"],
+        companies={"companies": ["shares {}", "president {}", "odd {}", "sold by {}"]},
+        shares="shares {}",
+        control="president {}",
+        focus=(base.block("companies").places("operating"), sellers),
+        by_company=dict.fromkeys(["buy share", "sell", "nationalise"], companies[FIRST_MAJOR:]),
+        round_companies={"buy train": [NO_COMPANY, NO_COMPANY, *companies]},
+    )
+    return RailwayOutlook(base, TITLE, ["lay with a private", "token with a private"], parts)
+
+
+VERSIONS: Final = {0: Encoding1835, 1: version_1}

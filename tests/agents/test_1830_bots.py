@@ -4,7 +4,7 @@ import pytest
 
 import gym18xx
 from gym18xx.envs.game import checked_code, match_of
-from gym18xx.training.arena import run_arena
+from gym18xx.training.evaluation.arena import run_arena
 
 VARIANTS = [[], ["bonds"], ["bonds", "deals", "multiple_brown_from_ipo"]]
 

@@ -2,27 +2,28 @@ import hashlib
 import json
 import pickle
 
+import numpy as np
 import pytest
-import safetensors.torch
+import safetensors.numpy
 import torch
 
 import gym18xx
-from gym18xx.agents.checkpoint import Policy, load_checkpoint, new_network, save_checkpoint
 from gym18xx.agents.loading import load_policy, weights_stamp
+from gym18xx.agents.network.checkpoint import load_checkpoint, save_checkpoint
+from gym18xx.agents.network.module import Network
 from gym18xx.agents.weights import CARD, WEIGHTS
-from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import checked_code, match_of
+from networks import new_policy
 
 
 @pytest.fixture
-def network():
-    torch.manual_seed(0)
-    return new_network("residual", find_encoding("1830"), 8, 1)
+def policy():
+    return new_policy("1830", version=1, depth=1)
 
 
 @pytest.fixture
-def folder(tmp_path, network):
-    save_checkpoint(tmp_path / "agent", Policy(network, 1.0))
+def folder(tmp_path, policy):
+    save_checkpoint(tmp_path / "agent", policy)
     return tmp_path / "agent"
 
 
@@ -37,14 +38,13 @@ def replace_weights(folder, data):
 
 
 @pytest.mark.parametrize("part", [".", "..", CARD, WEIGHTS])
-def test_a_checkpoint_loads_from_its_folder_its_run_or_either_file(folder, network, part):
-    loaded = load_checkpoint(folder / part).network.state_dict()
-    assert all(torch.equal(tensor, loaded[name]) for name, tensor in network.state_dict().items())
+def test_a_checkpoint_loads_from_its_folder_its_run_or_either_file(folder, policy, part):
+    np.testing.assert_equal(load_checkpoint(folder / part).weights, policy.weights)
 
 
 def test_the_card_is_stamped(folder):
     card = json.loads((folder / CARD).read_text())
-    assert (card["format"], card["title"], card["encoding_version"]) == (1, "1830", 0)
+    assert (card["format"], card["title"], card["encoding_version"]) == (2, "1830", 1)
 
 
 @pytest.mark.parametrize("players", [2, 6])
@@ -64,13 +64,14 @@ def test_a_trained_agent_plays_any_player_count_and_proposes_no_deal(folder, pla
 
 def test_a_trained_agent_sees_what_the_environment_shows(folder):
     edit_card(folder, temperature=0)
-    agent, env = gym18xx.load_agent(folder), gym18xx.env("1830", 4, ["bonds"])
+    agent, env = gym18xx.load_agent(folder), gym18xx.env("1830", 4, ["bonds"], version=1)
+    network = Network(agent.policy.network, agent.policy.weights)
     teacher = gym18xx.load_agent("heuristic")
     env.reset()
     for _ in range(150):
         seen = env.last()[0]
         mask = torch.from_numpy(seen["action_mask"] != 0)[None]
-        logits, _ = agent.policy.network(torch.tensor(seen["observation"])[None], mask)
+        logits, _ = network(torch.tensor(seen["observation"])[None], mask)
         assert env.actions_for(agent.choose(env.game))[0] == logits.argmax()
         for action in env.actions_for(teacher.choose(env.game)):
             env.step(action)
@@ -79,7 +80,7 @@ def test_a_trained_agent_sees_what_the_environment_shows(folder):
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ({"format": 2}, "format 2, newer than 1"),
+        ({"format": 3}, "format 3, newer than 2"),
         ({"title": "1829"}, "Unknown title '1829'"),
         ({"encoding_version": 9}, "Unknown version 9"),
         ({"width": 9}, "weights do not fit"),
@@ -93,10 +94,9 @@ def test_a_wrong_card_is_refused_with_the_reason(folder, values, message):
         gym18xx.load_agent(folder)
 
 
-def test_weights_that_are_not_finite_are_refused(folder, network):
-    tensors = network.state_dict()
-    tensors["policy.bias"][3] = float("nan")
-    replace_weights(folder, safetensors.torch.save(tensors))
+def test_weights_that_are_not_finite_are_refused(folder, policy):
+    policy.weights["policy.bias"][3] = float("nan")
+    replace_weights(folder, safetensors.numpy.save(policy.weights))
     with pytest.raises(gym18xx.InputError, match="not finite"):
         gym18xx.load_agent(folder)
 
@@ -133,12 +133,6 @@ def test_an_agent_refuses_another_title(folder):
             ask()
 
 
-def test_loading_leaves_the_users_seed_alone(folder):
-    before = torch.get_rng_state()
-    load_checkpoint(folder)
-    assert torch.equal(before, torch.get_rng_state())
-
-
 def test_a_stamp_follows_the_weights(folder):
     stamp = weights_stamp(str(folder), "1830")
     assert stamp == weights_stamp(f"search[network={folder}]", "1830")
@@ -146,9 +140,9 @@ def test_a_stamp_follows_the_weights(folder):
     assert weights_stamp("heuristic", "1830") == weights_stamp("mybot:Bot", "1830") == ""
 
 
-def test_a_checkpoint_is_never_overwritten(folder, network):
+def test_a_checkpoint_is_never_overwritten(folder):
     before = (folder / CARD).read_bytes()
     with pytest.raises(gym18xx.InputError, match="Cannot write"):
-        save_checkpoint(folder, Policy(network, 0.5))
+        save_checkpoint(folder, new_policy("1830", 0.5))
     assert (folder / CARD).read_bytes() == before
     assert [path.name for path in folder.parent.iterdir()] == ["agent"]

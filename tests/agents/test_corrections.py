@@ -5,12 +5,14 @@ from itertools import compress
 import pytest
 
 import gym18xx
+from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
 from gym18xx.envs.records.header import new_header
 from gym18xx.envs.records.scribe import Scribe
 from gym18xx.envs.records.standing import make_entry
+from networks import new_policy
 from t1830.builder import A, B, C, Company, stock_round
 from t1830.moves import sell_bond
 from t1835.tabletop import Table
@@ -59,12 +61,19 @@ def test_a_chooser_can_leave_out_just_the_added_moves(position, added):
 
 
 @pytest.mark.parametrize(("position", "added"), POSITIONS)
-@pytest.mark.parametrize("name", ["random", "heuristic-v1"])
+@pytest.mark.parametrize("name", ["random", "heuristic-v1", "trained-v1[temperature=100]"])
 def test_a_frozen_bot_makes_none(position, added, name):
     game = position()
     chosen = {str(gym18xx.load_agent(name, seed).choose(game)) for seed in range(30)}
     assert chosen.isdisjoint(added)
     assert list(map(str, added_moves(game))) == added
+
+
+@pytest.mark.parametrize(("position", "added"), POSITIONS)
+def test_a_new_network_may_make_them(position, added):
+    game = position()
+    policy = new_policy(game.title, 100)
+    assert {str(NetworkAgent(policy, seed).choose(game)) for seed in range(200)} >= set(added)
 
 
 def test_the_1835_heuristic_buys_after_an_idle_round_even_what_it_dislikes():

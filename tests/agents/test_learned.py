@@ -3,28 +3,23 @@
 import pickle
 from itertools import count
 
+import numpy as np
 import pytest
-import torch
 
 import gym18xx
 from gym18xx.agents import search
 from gym18xx.agents.advice import alternatives
-from gym18xx.agents.checkpoint import Policy, new_network
 from gym18xx.agents.loading import load_policy
-from gym18xx.agents.policy import PolicyAgent
-from gym18xx.agents.weights import SHIPPED, WEIGHTS
-from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.agents.network_agent import NetworkAgent
+from gym18xx.agents.weights import WEIGHTS, shipped_folder
 from gym18xx.envs.game import match_of
 from gym18xx.envs.settings import check_settings
 from gym18xx.envs.titles.catalog import TITLES, find_title
-from gym18xx.training.matches import measure
-from gym18xx.training.room import LEARNER, Room, Schedule
-from gym18xx.training.workers import Workers
-
-
-@pytest.fixture(autouse=True)
-def _one_thread():
-    torch.set_num_threads(1)
+from gym18xx.training.config import LEARNER
+from gym18xx.training.evaluation.matches import measure
+from gym18xx.training.runtime.workers import Workers
+from gym18xx.training.schedule import Games, Schedule
+from networks import new_policy
 
 
 def position(title, moves, players=4, variants=(), seed=0):
@@ -35,14 +30,12 @@ def position(title, moves, players=4, variants=(), seed=0):
 
 
 def blank_searcher(title, **options):
-    torch.manual_seed(0)
-    network = new_network("residual", find_encoding(title), 8, 0).requires_grad_(False)
-    return search.SearchAgent(Policy(network, 0), search.SearchOptions(**options), 0)
+    return search.SearchAgent(new_policy(title, 0), search.SearchOptions(**options), 0)
 
 
 @pytest.mark.parametrize("title", TITLES)
 def test_shipped_weights_are_small_and_their_card_tells_their_making(title):
-    assert (SHIPPED / title / WEIGHTS).stat().st_size <= 5_000_000
+    assert (shipped_folder("trained", title) / WEIGHTS).stat().st_size <= 5_000_000
     card = load_policy("trained", title).training
     assert (card["config"]["title"], "seed" in card["config"]) == (title, True)
     assert card["cpu_seconds"] > 0
@@ -73,29 +66,20 @@ def test_it_plays_every_player_count_and_variant(title, name):
 
 
 def test_a_price_between_two_steps_is_rounded_to_a_legal_one():
-    game, policy = gym18xx.Game("1835", 4, ["maslen"]), blank_searcher("1835").policy
-    moves = [PolicyAgent(Policy(policy.network, 1), seed).choose(game) for seed in range(30)]
+    game, policy = gym18xx.Game("1835", 4, ["maslen"]), new_policy("1835")
+    moves = [NetworkAgent(policy, seed).choose(game) for seed in range(30)]
     assert len({move.price for move in moves}) > 10
     for move in moves:
         game.clone().play(move)
 
 
-@pytest.mark.parametrize("title", TITLES)
-def test_a_batch_gives_each_position_what_it_gets_alone(title):
-    env, network = gym18xx.env(title, 4), load_policy("trained", title).network
-    bot, seen = gym18xx.load_agent("heuristic"), []
-    env.reset()
-    while len(seen) < 200:
-        for action in env.actions_for(bot.choose(env.game)):
-            seen.append({key: torch.tensor(value) for key, value in env.last()[0].items()})
-            env.step(action)
-    observations, masks = (torch.stack([one[key] for one in seen]) for key in seen[0])
-    logits, values, _ = network.judge(observations, masks != 0)
-    assert torch.allclose(values.sum(1), torch.tensor([0.0, 1.0]), atol=1e-4)
-    assert (values[:, 4:] == 0).all()
-    for row in range(0, 200, 9):
-        alone = network.judge(observations[row, None], masks[row, None] != 0)
-        assert torch.allclose(alone.logits[0], logits[row], atol=1e-3)
+@pytest.mark.parametrize("name", ["trained", "trained-v1"])
+def test_a_game_among_many_is_played_as_it_is_alone(name):
+    policy, setup = load_policy(name, "1830"), check_settings("1830", 4, [], 0, "win", 0, 300)
+    schedule = Schedule((setup,), {LEARNER: 2, "heuristic": 1}, 0)
+    together, alone = (Games(schedule, {LEARNER: policy}, range(6), n).play() for n in (6, 1))
+    assert together == alone
+    assert len({result.fingerprint for result in together}) > 1
 
 
 @pytest.mark.parametrize("name", ["trained[temperature=0]", "search[simulations=6]"])
@@ -148,7 +132,7 @@ def test_search_stops_when_its_time_is_up(monkeypatch):
     ticks = count()
     monkeypatch.setattr(search.time, "perf_counter", lambda: next(ticks) / 1000)
     blank_searcher("mergers", ms=200).choose(position("mergers", 0))
-    assert 200 <= next(ticks) <= 200 + 2 * search.LANES
+    assert 200 <= next(ticks) <= 200 + 2 * search.BATCH
 
 
 def test_search_does_not_see_a_sealed_bid():
@@ -181,9 +165,10 @@ def test_a_bad_setting_is_refused_at_loading(name, message):
 @pytest.mark.parametrize("title", ["1830", "1835"])
 def test_a_table_of_trained_agents_gets_through_the_opening(title):
     setup = check_settings(title, 4, [], 0, "win", 0, 200)
-    room = Room(Schedule((setup,), {LEARNER: 1}, 0), 12, range(12))
-    shares = [name.startswith("buy share") for name in setup.encoding.action_names]
-    trading = set()
-    for turn in room.turns({LEARNER: load_policy("trained", title)}):
-        trading.update(turn.rows[turn.masks[:, shares].any(1)].tolist())
+    policies = {LEARNER: load_policy("trained", title)}
+    games = Games(Schedule((setup,), {LEARNER: 1}, 0), policies, range(12))
+    names, trading = setup.encoding.action_names, set()
+    for turn in games.turns():
+        rows = np.repeat(turn.rows, turn.counts)
+        trading.update(rows[[names[action].startswith("buy share") for action in turn.options]])
     assert len(trading) == 12

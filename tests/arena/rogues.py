@@ -56,7 +56,9 @@ class EndsTheGame(Fails):
     """It makes up a move that only a record may have, and skips its own process's check."""
 
     def fail(self, game):
-        sys.modules["gym18xx.training.guest_process"].checked_code = lambda _, m: m._code
+        sys.modules["gym18xx.training.evaluation.arena.guest_process"].checked_code = lambda _, m: (
+            m._code
+        )
         return gym18xx.Move(game._match.rules, make(END_GAME))
 
 

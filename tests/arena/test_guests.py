@@ -12,11 +12,11 @@ import pytest
 
 import gym18xx
 from gym18xx.agents.loading import agent_maker
-from gym18xx.training.arena import Tournament, run_arena
-from gym18xx.training.arena.guests import Forfeit, Guest, Terms
-from gym18xx.training.arena.playing import start_bout
-from gym18xx.training.arena.text import describe
-from gym18xx.training.guest_process import Host
+from gym18xx.training.evaluation.arena import Tournament, run_arena
+from gym18xx.training.evaluation.arena.guest_process import Host
+from gym18xx.training.evaluation.arena.guests import Forfeit, Guest, Terms
+from gym18xx.training.evaluation.arena.playing import start_bout
+from gym18xx.training.evaluation.arena.text import describe
 
 
 @pytest.fixture(autouse=True)

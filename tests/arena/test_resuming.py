@@ -11,10 +11,10 @@ import pytest
 
 import gym18xx
 from gym18xx.agents.weights import SHIPPED
-from gym18xx.training.arena import run_arena, stamps
-from gym18xx.training.arena.journal import Journal
-from gym18xx.training.study.config import StudyConfig
-from gym18xx.training.study.running import run_study
+from gym18xx.training.evaluation.arena import run_arena, stamps
+from gym18xx.training.evaluation.arena.journal import Journal
+from gym18xx.training.evaluation.study.config import StudyConfig
+from gym18xx.training.evaluation.study.running import run_study
 
 BOT = """
 import os

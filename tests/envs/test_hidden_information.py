@@ -19,6 +19,7 @@ from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.catalog import TITLES, find_rules
 from playing import go_together, position_of, random_moves, usual_players
 
+ADVISERS = ["heuristic", "trained"]
 SEALED = [(3, []), (4, ["stroup", "deals"]), (5, ["early_bayern", "dagger"]), (7, ["ld_pays_30"])]
 
 
@@ -64,7 +65,7 @@ def shown_to(env, seat):
     }
     if env.game.to_act == seat and not env.game.finished:
         shown["illegal action"] = error_of(env.step, -1)
-        shown["advice"] = gym18xx.load_agent("heuristic", 0).choose(env.game)
+        shown["advice"] = [gym18xx.load_agent(name, 0).choose(env.game) for name in ADVISERS]
     return shown
 
 
@@ -77,7 +78,8 @@ def assert_alike(twins, seats, pixels=False):
 
 
 def started(players, variants, seed=0, render_mode="ansi", shaping=0.0):
-    env = gym18xx.env("1835", players, variants, render_mode, shaping=shaping)
+    """Version 1 shows all that version 0 does, and more."""
+    env = gym18xx.env("1835", players, variants, render_mode, shaping=shaping, version=1)
     env.reset(seed=seed)
     return env
 

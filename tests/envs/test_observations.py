@@ -17,9 +17,10 @@ def value(env, agent, name, row, column):
     return table[block.rows.index(row), block.columns.index(column)]
 
 
+@pytest.mark.parametrize("version", [0, 1])
 @pytest.mark.parametrize("title", TITLES)
-def test_an_observation_kept_up_to_date_equals_a_fresh_one(title):
-    env, dice = gym18xx.env(**richest_setting(title)), random.Random(0)
+def test_an_observation_kept_up_to_date_equals_a_fresh_one(title, version):
+    env, dice = gym18xx.env(**richest_setting(title), version=version), random.Random(0)
     for _ in range(3):
         env.reset()
         while not env.game.finished:
@@ -41,9 +42,10 @@ def test_spaces_depend_on_the_title_alone(title):
         assert env.action_space("player_1") == first.action_space("player_0")
 
 
+@pytest.mark.parametrize("version", [0, 1])
 @pytest.mark.parametrize("title", TITLES)
-def test_every_value_and_action_has_a_name_of_its_own(title):
-    env = gym18xx.env(**richest_setting(title))
+def test_every_value_and_action_has_a_name_of_its_own(title, version):
+    env = gym18xx.env(**richest_setting(title), version=version)
     env.reset()
     blocks = env.observation_blocks
     names = {

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import gym18xx
-from gym18xx.training.arena import run_arena
-from gym18xx.training.arena.config import TournamentConfig, read_from
-from gym18xx.training.arena.stamps import unnumbered
-from gym18xx.training.study.config import read_study
-from gym18xx.training.study.running import run_study
+from gym18xx.training.evaluation.arena import run_arena
+from gym18xx.training.evaluation.arena.config import TournamentConfig, read_from
+from gym18xx.training.evaluation.arena.stamps import unnumbered
+from gym18xx.training.evaluation.study.config import read_study
+from gym18xx.training.evaluation.study.running import run_study
 
 STORED = Path(__file__).parent / "1a4f318" / "evaluation"
 
@@ -69,7 +69,7 @@ def test_an_arena_folder_opens_whole():
 
 
 def test_an_arena_folder_goes_on_in_a_later_version_with_the_agents_that_it_began_with(monkeypatch):
-    monkeypatch.setattr("gym18xx.training.arena.journal.version", lambda _: "9.0")
+    monkeypatch.setattr("gym18xx.training.evaluation.arena.journal.version", lambda _: "9.0")
     result = arena(24)
     stored = json.loads((STORED / "arena/settings.json").read_text())
     assert (result["games"], alike(result["stamps"])) == (24, stored["stamps"])
@@ -94,7 +94,7 @@ def test_a_study_folder_opens_whole():
 
 
 def test_a_study_folder_goes_on_in_a_later_version(monkeypatch):
-    monkeypatch.setattr("gym18xx.training.arena.journal.version", lambda _: "9.0")
+    monkeypatch.setattr("gym18xx.training.evaluation.arena.journal.version", lambda _: "9.0")
     assert study(5)["games"] == 15
     now, stored = journals(Path("study")), journals(STORED / "study")
     assert now.keys() == stored.keys()

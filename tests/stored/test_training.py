@@ -11,17 +11,19 @@ import tarfile
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
 import gym18xx
 from gym18xx.agents.loading import load_policy
+from gym18xx.agents.network.module import Network
 from gym18xx.cli import main
 
 STORED = Path(__file__).parent / "1a4f318/training"
-SHIPPED = "trained"  # today's name for the release's `trained`
+SHIPPED = "trained-v1"  # today's name for the release's `trained`
 CHECKPOINTS = ["shared-1830", "shared-mergers", "residual-mergers"]
-STAGES = ["imitation", "ppo", "league", "distillation"]
+STAGES = ["imitation", "ppo", "league"]
 PLAYED, JUDGED, SAVED = (
     json.loads((STORED / f"{name}.json").read_text()) for name in ("played", "judged", "saved")
 )
@@ -82,9 +84,9 @@ def judge(agent, case):
     env.reset(options={"record": position(case).to_record()})
     seen = env.last()[0]
     observation, mask = torch.tensor(seen["observation"]), torch.tensor(seen["action_mask"]) != 0
-    with torch.no_grad():
-        judged = load_policy(agent, case["title"]).network.judge(observation[None], mask[None])
-    return judged.logits[0, mask].tolist() + judged.values.flatten().tolist()
+    policy = load_policy(agent, case["title"])
+    judged, _ = Network(policy.network, policy.weights).observe(observation[None], mask[None])
+    return judged.logits.tolist() + judged.values.flatten().tolist()
 
 
 def judges_as(agent, case):
@@ -156,8 +158,16 @@ def test_a_config_with_every_key_trains_by_its_values(train):
             assert used[key] == value
 
 
-def test_a_config_with_distillation_trains(train):
-    assert train("distillation.toml", "new")["steps"] == {"imitation": 32, "distillation": 32}
+def test_a_config_with_distillation_trains_its_other_stages(train):
+    assert train("distillation.toml", "new")["steps"] == {"imitation": 32}
+
+
+def test_a_run_killed_in_distillation_ends_with_the_network_from_before_it(train):
+    run = unpack("killed-distillation")
+    before = load_policy(f"{run}/checkpoints/distillation-start").weights
+    result = train(f"{run}.toml", run, "--resume")
+    np.testing.assert_equal(load_policy(result["agent"]).weights, before)
+    assert result["before"] == SAVED[run]["before"]
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -191,6 +201,17 @@ def test_a_finished_run_has_its_champion_and_its_unpromoted_learner():
     assert judges_as(f"{run}/checkpoints/league-{SAVED[run]['steps']['league']:010}", SAVED[run])
     game = position(SAVED[run])
     assert gym18xx.load_agent(run).choose(game) in game.legal_moves()
+
+
+def test_a_finished_league_is_extended_from_its_learner(train):
+    run = unpack("finished")
+    config, done = Path(f"{run}.toml"), SAVED[run]["steps"]["league"]
+    steps = tomllib.loads(config.read_text())["league"]["steps"]
+    longer = f"= {done + 1}\nlearning_rate = 1e-12\n"
+    config.write_text(config.read_text().replace(f"= {steps}\n", longer))
+    now = train(config.name, run, "--resume")["steps"]["league"]
+    assert now > done
+    assert judges_as(f"{run}/checkpoints/league-{now:010}", SAVED[run])
 
 
 def test_a_finished_run_is_a_start(train):

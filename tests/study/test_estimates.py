@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gym18xx.training.statistics.estimates import (
+from gym18xx.training.evaluation.statistics.estimates import (
     average,
     difference,
     distance,
@@ -13,9 +13,9 @@ from gym18xx.training.statistics.estimates import (
     p_value,
     spread,
 )
-from gym18xx.training.study.analysis import Analysis
-from gym18xx.training.study.cells import Cell, Observed, Recipe
-from gym18xx.training.study.config import StudyConfig
+from gym18xx.training.evaluation.study.analysis import Analysis
+from gym18xx.training.evaluation.study.cells import Cell, Observed, Recipe
+from gym18xx.training.evaluation.study.config import StudyConfig
 
 
 def mean(values, is_rate=False, stream=0, share=1.0):

@@ -7,7 +7,7 @@ import pytest
 
 import gym18xx
 from gym18xx.envs.game import match_of
-from gym18xx.training.study.observers import observer_of
+from gym18xx.training.evaluation.study.observers import observer_of
 
 
 def watch(title, players, variants=(), agent="heuristic", seed=1, max_moves=20_000):

@@ -13,17 +13,17 @@ from gym18xx.agents.loading import agent_maker
 from gym18xx.cli import main
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.catalog import TITLES
-from gym18xx.training.arena.config import TournamentConfig, read_from
-from gym18xx.training.arena.playing import Bout
-from gym18xx.training.arena.roster import open_roster
-from gym18xx.training.arena.stamps import Stamp
-from gym18xx.training.study import cells
-from gym18xx.training.study.config import StudyConfig, read_study
-from gym18xx.training.study.running import run_study
-from gym18xx.training.study.scripts import play_alone
-from gym18xx.training.study.trials import Fork, run_trial
-from gym18xx.training.study.wording import warnings
-from gym18xx.training.workers import Workers
+from gym18xx.training.evaluation.arena.config import TournamentConfig, read_from
+from gym18xx.training.evaluation.arena.playing import Bout
+from gym18xx.training.evaluation.arena.roster import open_roster
+from gym18xx.training.evaluation.arena.scripts import play_together
+from gym18xx.training.evaluation.arena.stamps import Stamp
+from gym18xx.training.evaluation.study import cells
+from gym18xx.training.evaluation.study.config import StudyConfig, read_study
+from gym18xx.training.evaluation.study.running import run_study
+from gym18xx.training.evaluation.study.trials import Fork, run_trial
+from gym18xx.training.evaluation.study.wording import warnings
+from gym18xx.training.runtime.workers import Workers
 
 DOCS = Path(__file__).parents[2] / "docs"
 STUDY = """
@@ -50,7 +50,7 @@ def _folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_report(monkeypatch):
     """The plots take longer than a few short games."""
-    monkeypatch.setattr("gym18xx.training.study.running.write_report", lambda *_: None)
+    monkeypatch.setattr("gym18xx.training.evaluation.study.running.write_report", lambda *_: None)
 
 
 def read(text):
@@ -93,7 +93,7 @@ def test_a_study_plays_only_what_is_new_and_gives_the_same_results(monkeypatch):
     played, observe = [], cells.observe
     whole = run_study(read(STUDY), Path("whole"), workers=2)
     monkeypatch.setattr(
-        "gym18xx.training.study.running.observe",
+        "gym18xx.training.evaluation.study.running.observe",
         lambda recipe, *rest: played.append(recipe.agent) or observe(recipe, *rest),
     )
     run_study(read(STUDY.replace("games = 12", "games = 4")), Path("parts"))
@@ -102,7 +102,7 @@ def test_a_study_plays_only_what_is_new_and_gives_the_same_results(monkeypatch):
     run_study(read(STUDY.replace('agent = "random"', 'agent = "greedy"')), Path("parts"))
     assert played[24:] == ["greedy"] * 12
     monkeypatch.setattr(
-        "gym18xx.training.arena.roster.stamp_of", lambda *_: Stamp("new weights", {})
+        "gym18xx.training.evaluation.arena.roster.stamp_of", lambda *_: Stamp("new weights", {})
     )
     assert run_study(read(STUDY), Path("parts"))["agents"][0]["stamp"] == "new weights"
     assert played[36:] == ["random"] * 24
@@ -144,7 +144,7 @@ def test_a_trial_holds_its_move_back_and_forks_one_position():
         return Bout(match, 0, [0, 1, 2], "abc", [agent_maker("heuristic")] * 3, 1)
 
     fork = Fork("Start TV at £*", ("55", "126"), (1,))
-    _, facts = play_alone(run_trial(fork, 0, match_of(game), seat_agents))
+    [(_, facts)] = play_together([run_trial(fork, 0, match_of(game), seat_agents)])
     _, (control, moves, seat, turn), *branches = matches
     shared = control.history.to_list()[:moves]
     assert not any(control.rules.describe(move).startswith("start TV") for move in shared)

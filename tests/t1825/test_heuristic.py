@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gym18xx
-from gym18xx.training.arena import run_arena
+from gym18xx.training.evaluation.arena import run_arena
 from t1825.table import PASS, RUN, A, B, C, Co, buy_train, operating_round, stock_round
 
 GOLDEN = Path(__file__).with_name("heuristic-v1.txt")

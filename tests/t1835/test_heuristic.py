@@ -5,7 +5,7 @@ from pathlib import Path
 
 import gym18xx
 from gym18xx.envs.game import checked_code, match_of
-from gym18xx.training.arena import run_arena
+from gym18xx.training.evaluation.arena import run_arena
 from t1835.games import GAMES, SAMPLE, finished, in_each, play
 
 GOLDEN = Path(__file__).with_name("heuristic-v1.txt")

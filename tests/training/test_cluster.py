@@ -15,10 +15,10 @@ from unittest.mock import Mock
 import pytest
 
 import gym18xx
-from gym18xx.training import run
 from gym18xx.training.config import TrainingConfig
-from gym18xx.training.session import STATE, read_state
-from gym18xx.training.workers import open_workers
+from gym18xx.training.runtime.state import STATE, read_state
+from gym18xx.training.runtime.workers import open_workers
+from gym18xx.training.train import train as run_training
 
 PATIENCE = 600  # seconds, for a loaded machine
 PAGE = (Path(__file__).parents[2] / "docs/training.md").read_text()
@@ -52,9 +52,9 @@ def wait_for_steps(process, folder, least):
     deadline = time.monotonic() + PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
         if (folder / "run" / STATE).exists():
-            steps = read_state(folder / "run")[0]["stages"].get("league", {}).get("steps", 0)
-            if steps >= least:
-                return steps
+            league = read_state(folder / "run")[0].stages.get("league")
+            if league and league.steps >= least:
+                return league.steps
         time.sleep(1)
     raise AssertionError(f"The run did not reach {least} steps. Its status is {process.poll()}.")
 
@@ -168,11 +168,20 @@ def test_a_run_on_ray_survives_a_lost_node_and_resumes_after_a_kill(cluster, tmp
     finally:
         process.kill()
         process.wait()
-    saved = read_state(tmp_path / "run")[0]["stages"]["league"]["steps"]
+    saved = read_state(tmp_path / "run")[0].stages["league"].steps
     assert saved >= after
     shorter = TrainingConfig.model_validate(tomllib.loads(CONFIG.format(steps=saved + 100)))
-    result = run.train(shorter, tmp_path / "run", resume=True)
+    result = run_training(shorter, tmp_path / "run", resume=True)
     assert saved + 100 <= result["steps"]["league"] < saved + 200
+
+
+def test_many_workers_train_under_a_low_limit_on_open_files(tmp_path):
+    config = CONFIG.format(steps=1_000).replace('kind = "residual"', "depth = 8")
+    (tmp_path / "run.toml").write_text(config)
+    command = f"ulimit -n 256; exec '{sys.executable}' -m gym18xx train run.toml --workers 8 --json"
+    done = subprocess.run(["sh", "-c", command], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["steps"]["league"] >= 1_000
 
 
 def test_a_local_workers_job_is_done_again_when_it_dies(tmp_path):

@@ -3,6 +3,7 @@ import pytest
 from gym18xx import InputError
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.config_files import read_config, shipped_configs
+from gym18xx.training.preparing import check_agents
 
 CLEAN = 'title = "1830"\nvariants = ["bonds"]\n[ppo]\nsteps = 10\nopponents = ["greedy"]\n'
 
@@ -15,8 +16,8 @@ def read(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize("name", shipped_configs())
 def test_a_shipped_config_reads_by_name(name):
     config = read_config(name, TrainingConfig)
-    config.check_agents()
-    assert (config.ppo or config.imitation or config.league or config.distillation).steps > 0
+    check_agents(config)
+    assert (config.ppo or config.imitation or config.league).steps > 0
 
 
 def test_quick_is_four_player_1830_with_bonds_and_scratch_has_no_teacher():
@@ -75,7 +76,7 @@ def test_a_config_that_is_not_utf8_is_refused_with_the_cure(tmp_path, encoding):
 )
 def test_a_bad_config_is_refused_with_the_cause_and_the_cure(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, text).check_agents()
+        check_agents(read(tmp_path, text))
 
 
 def test_a_path_in_a_teachers_settings_keeps_its_case_and_one_table_is_a_list(tmp_path):
@@ -88,3 +89,17 @@ def test_a_path_in_a_teachers_settings_keeps_its_case_and_one_table_is_a_list(tm
 def test_an_unknown_config_lists_the_shipped_ones():
     with pytest.raises(InputError, match=r"no config 'quik'.*quick"):
         read_config("quik", TrainingConfig)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "version"),
+    [
+        ("", "entity", 1),
+        ("version = 0\n", "shared", 0),
+        ('network.kind = "shared"\n', "shared", 0),
+        ('version = 1\nnetwork.kind = "residual"\n', "residual", 1),
+    ],
+)
+def test_the_network_and_the_encoding_each_imply_the_other(tmp_path, text, kind, version):
+    network = read(tmp_path, text + CLEAN).with_network(None).architecture
+    assert (network.kind, network.version) == (kind, version)

@@ -1,21 +1,23 @@
-"""The league, distillation, and carrying on after a kill."""
+"""The league, and carrying on after a kill."""
 
 import json
 
+import numpy as np
 import pytest
 import torch
 
 import gym18xx
-from gym18xx.agents.checkpoint import Policy, load_checkpoint, new_network, save_checkpoint
+from gym18xx.agents.network.checkpoint import load_checkpoint, save_checkpoint
 from gym18xx.agents.weights import WEIGHTS
-from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.training import league
 from gym18xx.training.config import TrainingConfig
-from gym18xx.training.folders import locked
+from gym18xx.training.evaluation.statistics.intervals import wilson_interval
 from gym18xx.training.optimiser import Soap
-from gym18xx.training.run import LOCK, train
-from gym18xx.training.session import STATE, Session, read_state
-from gym18xx.training.statistics import wilson_interval
+from gym18xx.training.run import Run
+from gym18xx.training.runtime.folders import locked
+from gym18xx.training.runtime.state import STATE, read_state
+from gym18xx.training.train import LOCK, train
+from networks import new_policy
 
 SMALL = {
     "title": "mergers",
@@ -39,7 +41,6 @@ STAGES = {
     "imitation": {"steps": 320, "batch_size": 32},
     "ppo": {"steps": 320, "games": 4, "rollout": 8, "batch_size": 32},
     "league": LEAGUE,
-    "distillation": {"steps": 20, "batch_size": 2, "simulations": 2, "reuse": 9, "gate_games": 4},
 }
 
 
@@ -74,18 +75,19 @@ def rig_the_gate(monkeypatch, *lows):
 
 
 def killed_run(out, monkeypatch, is_time, **values):
-    save = Session.save
+    save = Run.save
 
-    def save_and_die(session):
-        save(session)
-        if is_time(session.notes["stages"]):
+    def save_and_die(run):
+        save(run)
+        if is_time(run.state.model_dump()["stages"]):
             raise KilledError
 
     with monkeypatch.context() as patch:
-        patch.setattr(Session, "save", save_and_die)
+        patch.setattr(Run, "save", save_and_die)
         with pytest.raises(KilledError):
             run(out, **values)
-    return read_state(out)
+    state, arrays = read_state(out)
+    return state.model_dump(), arrays
 
 
 def test_self_play_learns_not_to_throw_money_away(tmp_path):
@@ -110,15 +112,20 @@ def test_only_an_interval_above_par_promotes_and_the_last_champion_is_the_agent(
     assert weights(champion) not in (weights(last), weights(exploiter))
 
 
-@pytest.mark.parametrize(("low", "kept"), [(0.3, "pupil"), (0.2, "start")])
-def test_distillation_keeps_its_pupil_only_if_it_is_stronger(tmp_path, monkeypatch, low, kept):
-    rig_the_gate(monkeypatch, low)
-    run(tmp_path, max_moves=8, distillation=STAGES["distillation"])
-    made = {
-        name: weights(tmp_path / f"checkpoints/distillation-{name}") for name in ("start", "pupil")
-    }
-    assert made["start"] != made["pupil"]
-    assert weights(tmp_path / "agent") == made[kept]
+def test_a_finished_league_is_extended_and_a_card_counts_the_steps_behind_its_weights(
+    tmp_path, monkeypatch
+):
+    rig_the_gate(monkeypatch, 0.26, 0.25)
+    first = run(tmp_path, league=LEAGUE)
+    promoted, last = first["curve"][1]["steps"], first["steps"]["league"]
+    assert load_checkpoint(tmp_path).training["steps"] == {"league": promoted} != first["steps"]
+    rig_the_gate(monkeypatch, 0.26)
+    second = run(tmp_path, resume=True, league=LEAGUE | {"steps": last + 1, "learning_rate": 1e-12})
+    assert second["curve"][:-1] == first["curve"]
+    agent, learner = map(load_checkpoint, (tmp_path, tmp_path / f"checkpoints/league-{last:010}"))
+    assert agent.training["steps"] == second["steps"]
+    for name, weight in learner.weights.items():
+        np.testing.assert_allclose(agent.weights[name], weight, atol=1e-7)
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -213,14 +220,14 @@ def test_the_optimiser_learns_from_correlated_inputs_sooner_than_adam(monkeypatc
         return loss.item()
 
     turned = final_loss()
-    monkeypatch.setattr("gym18xx.training.optimiser.MOST_SIDE", 0)  # which leaves plain Adam
+    monkeypatch.setattr("gym18xx.training.optimiser.MOST_INPUTS", 0)  # which leaves plain Adam
     assert turned < final_loss() / 2
 
 
 def test_the_stall_weight_cures_a_network_that_passes_all_through_the_opening(tmp_path):
-    network = new_network("residual", find_encoding("1830"), 8, 0)
-    network.policy.bias.data[network.encoding.action_names.index("pass")] = 7
-    save_checkpoint(tmp_path / "start", Policy(network, 0))
+    policy = new_policy("1830", 0)
+    policy.weights["policy.bias"][policy.network.encoding.action_names.index("pass")] = 7
+    save_checkpoint(tmp_path / "start", policy)
     values = {"steps": 800, "games": 4, "rollout": 25, "batch_size": 16, "learning_rate": 0.1}
     values |= {"opponents": "self", "gate_games": 1, "curve_games": 0, "stall_weight": 10}
     run(tmp_path, title="1830", start=str(tmp_path / "start"), league=values)

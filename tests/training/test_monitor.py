@@ -2,7 +2,7 @@
 
 import pytest
 
-from gym18xx.training import monitor
+from gym18xx.training.runtime import monitor
 
 
 @pytest.mark.parametrize(

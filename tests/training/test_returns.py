@@ -1,21 +1,24 @@
 """Each seat's return is its own."""
 
-import pickle
-from itertools import islice
-
 import numpy as np
 import pytest
+import torch
 
-from gym18xx.agents.checkpoint import Policy, new_network, save_checkpoint
-from gym18xx.agents.network import WIN, WORTH
+from gym18xx.agents.network.architecture import WIN, WORTH
+from gym18xx.agents.network.checkpoint import save_checkpoint
+from gym18xx.agents.network.decisions import Decisions
+from gym18xx.agents.network.module import Network
 from gym18xx.envs.rewards import worth_shares
-from gym18xx.envs.settings import check_settings
-from gym18xx.training.config import LeagueConfig
+from gym18xx.envs.settings import check_settings, view_of
+from gym18xx.training.buffer import Buffer
+from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
-from gym18xx.training.experience import OPEN, OVER, lambda_returns, play_rollout
-from gym18xx.training.losses import outcomes_of
-from gym18xx.training.room import LEARNER, Room, Schedule
+from gym18xx.training.losses import log_chances
+from gym18xx.training.outcomes import outcomes_of
+from gym18xx.training.rollout import ANCHOR, OVER, decisions_of, lambda_returns, play_rollout
+from gym18xx.training.schedule import Games, Schedule
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
+from networks import new_policy
 
 
 def settings(reward, shaping=0.0):
@@ -23,11 +26,11 @@ def settings(reward, shaping=0.0):
 
 
 @pytest.mark.parametrize(
-    ("mix", "expected"), [(0, [3, 4, 10, 4]), (0.5, [6.5, 4, 10, 4]), (1, [10, 4, 10, 4])]
+    ("mix", "expected"), [(0, [3, 4, 10, 10]), (0.5, [6.5, 7, 10, 10]), (1, [10] * 4)]
 )
 def test_a_return_follows_the_seats_own_decisions(mix, expected):
     values = np.arange(1, 5, dtype=np.float32).reshape(4, 1, 1)
-    returns = lambda_returns(values, np.full_like(values, 10), np.array([2, 3, OVER, OPEN]), mix)
+    returns = lambda_returns(values, np.full_like(values, 10), np.array([2, 3, OVER, OVER]), mix)
     assert returns.ravel().tolist() == expected
 
 
@@ -38,36 +41,54 @@ def test_an_outcome_is_seen_from_each_seat():
 
 
 def test_demonstrations_give_winners_and_losers_their_own_outcomes():
-    lessons = Demonstrator((settings("win"),), "heuristic", (None,), 0, 0)(0)
+    network = new_policy("1830").network
+    lessons = Demonstrator(network, (settings("win"),), "heuristic", (None,), 0, 0)(0)
     assert set(lessons.outcomes[:, 0, WIN].tolist()) == {0, 1}
-    assert lessons.masks[np.arange(len(lessons.actions)), lessons.actions].all()
-    assert (lessons.masks.sum(axis=1) > 1).all()
+    assert (lessons.picks < lessons.decisions.counts).all()
+    assert (lessons.decisions.counts > 1).all()
 
 
 def test_self_play_credits_each_decision_with_its_own_seats_result():
     setup = check_settings("mergers", 3, [], 0, "win", 0, 20_000)
-    room = Room(Schedule((setup,), {LEARNER: 1}, 0), 1, range(1))
-    config = LeagueConfig(steps=1, games=1, rollout=5_000, value_lambda=1)
-    policy = Policy(new_network("residual", setup.encoding, 8, 0), 1)
-    _, experience, _, [ending] = play_rollout(config, {LEARNER: policy}, 1, room)
-    seats = next(block for block in setup.encoding.blocks if block.name == "seats")
-    places = experience.raw[:, seats.start + seats.columns.index("seat")]
+    config, schedule = LeagueConfig(steps=1, value_lambda=1), Schedule((setup,), {LEARNER: 1}, 0)
+    job = {LEARNER: new_policy("mergers")}, range(5, 6)
+    experience, _, [ending] = play_rollout(config, schedule, job)
+    places = experience.decisions.values[:, setup.encoding.block("seats").places("seat")[0]]
     results = {(place, t[0, WORTH]) for place, t in zip(places, experience.targets, strict=True)}
     assert sorted(worth for _, worth in results) == pytest.approx(
         sorted(3 * share for share in worth_shares(ending.scores))
     )
 
 
-def test_a_room_plays_on_alike_after_its_journey_to_a_worker():
-    setup = settings("win")
-    policies = {LEARNER: Policy(new_network("residual", setup.encoding, 8, 0), 1)}
-    room = Room(Schedule((setup,), {LEARNER: 1}, 0), 4, range(6))
-    list(islice(room.turns(policies), 70))
-    room.endings = []
-    twin = pickle.loads(pickle.dumps(room))
-    for one, other in zip(room.turns(policies), twin.turns(policies), strict=True):
-        assert (one.raw == other.raw).all()
-    assert room.endings == twin.endings != []
+def test_the_buffer_keeps_what_the_network_was_shown():
+    policy = new_policy("1830", kind="entity", version=1, width=16)
+    games = Games(Schedule((settings("win"),), {LEARNER: 1}, 0), {LEARNER: policy}, range(3))
+    buffer, shown = Buffer(policy.network, None, games.runner, games.numbers, 0), []
+    raw = view_of(games.runner.buffers.values, np.int16, 3)
+    for turn in games.turns():
+        buffer.add(turn, [*range(len(turn.rows))])
+        shown.append(Decisions.read(policy.network, raw, turn.rows, turn.counts, turn.options))
+    kept = decisions_of(buffer, policy.network)
+    assert kept.facts.any()
+    np.testing.assert_equal(vars(kept), vars(Decisions.join(shown)))
+
+
+def test_learning_finds_the_chances_of_play_and_the_sample_stands_for_all_steps():
+    policy = new_policy("1830", kind="entity", version=1, width=16)
+    policy.weights["game_policy.weight"] *= 60  # so that it is often sure
+    schedule = Schedule((settings("win"),), {LEARNER: 1}, 0, style=1)
+    job = {LEARNER: policy, ANCHOR: policy}, range(30)
+    experience, steps, _ = play_rollout(LeagueConfig(steps=1), schedule, job)
+    assert len(experience.picks) < 0.9 * steps
+    assert experience.weights.sum() == pytest.approx(steps, rel=0.05)
+    with torch.no_grad():
+        judged, inputs = Network(policy.network, policy.weights).judge(experience.decisions)
+    np.testing.assert_allclose(experience.anchor_logits, judged.logits, atol=1e-3)
+    assert experience.biases.std() > 0.5
+    logits, counts = judged.logits + torch.tensor(experience.biases), experience.decisions.counts
+    logs = log_chances(logits, inputs.rows, len(counts))[0]
+    chances = logs[np.cumsum(counts) - counts + experience.picks].exp()
+    np.testing.assert_allclose(experience.chances, chances, atol=1e-3)
 
 
 @pytest.mark.parametrize(("shaping", "rival"), [(0.0, "random"), (1.0, "random"), (1.0, "network")])
@@ -75,8 +96,7 @@ def test_a_stream_holds_one_seat_for_a_whole_game_and_pays_that_seats_result(
     shaping, rival, tmp_path
 ):
     if rival == "network":
-        network = new_network("residual", settings("win").encoding, 8, 0)
-        save_checkpoint(tmp_path / rival, Policy(network, 1))
+        save_checkpoint(tmp_path / rival, new_policy("1830", kind="entity", version=1))
         rival = str(tmp_path / rival)
     batch = BotBatch(settings("worth", shaping), 6, ["greedy", rival], seed=1)
     env, random = SeatVecEnv(batch), np.random.default_rng(0)

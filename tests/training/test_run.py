@@ -7,15 +7,15 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import gym18xx
-from gym18xx.agents.checkpoint import load_checkpoint
 from gym18xx.agents.loading import load_policy
+from gym18xx.agents.network.checkpoint import load_checkpoint
 from gym18xx.agents.weights import WEIGHTS
 from gym18xx.cli.train import train as train_command
 from gym18xx.envs.titles.catalog import TITLES
-from gym18xx.training import monitor
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.demonstrations import Demonstrator
-from gym18xx.training.run import train
+from gym18xx.training.runtime import monitor
+from gym18xx.training.train import train
 
 SMALL = {"max_moves": 60, "network": {"width": 16, "depth": 1}, "evaluation": {"games": 4}}
 IMITATION = {"steps": 512, "batch_size": 64}
@@ -40,8 +40,8 @@ def test_a_run_leaves_an_agent_checkpoints_logs_and_its_result(tmp_path, title):
     game.play(gym18xx.load_agent(result["agent"]).choose(game))
     folders = [*sorted((tmp_path / "checkpoints").iterdir()), tmp_path / "agent"]
     assert [folder.name for folder in folders] == ["imitation", "ppo", "ppo-000000128", "agent"]
-    first, *_, last = (load_checkpoint(folder).network.state_dict() for folder in folders)
-    assert not any(torch.equal(first[name], last[name]) for name in first if "trunk" in name)
+    first, *_, last = (load_checkpoint(folder).weights for folder in folders)
+    assert not any((first[name] == last[name]).all() for name in first if "trunk" in name)
     assert 0 < result["environment_share"] < 1
     tags = set()
     for events in (tmp_path / "tensorboard").iterdir():

@@ -7,7 +7,7 @@ from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_suppo
 from stable_baselines3.common.vec_env import VecFrameStack
 
 import gym18xx
-from gym18xx.agents.checkpoint import Policy, new_network, save_checkpoint
+from gym18xx.agents.network.checkpoint import Policy, new_network, save_checkpoint
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.rewards import win_shares
 from gym18xx.envs.titles.catalog import TITLES

@@ -15,7 +15,7 @@ from gym18xx.envs.batch import BatchEnv
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.bench.workloads import BATCH_GAMES, Workload, batch_steps, random_actions
-from gym18xx.training.workers import open_workers
+from gym18xx.training.runtime.workers import open_workers
 
 LARGE = 10  # times the usual batch
 LONG_STEPS = 10_000_000

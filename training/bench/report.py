@@ -13,6 +13,10 @@ RATES = {
     "batch_action": (f"BatchEnv of {BATCH_GAMES}", "actions"),
     "batch_move": (f"BatchEnv of {BATCH_GAMES}", "moves"),
     "training_step": ("PPO against the heuristic", "steps"),
+    "league_step": ("The league, all told", "steps"),
+    "choice": ("trained.choose", "moves"),
+    "choice_v1": ("trained-v1.choose", "moves"),
+    "search_position": ("search", "positions"),
 }
 COSTS = {
     "clone": "Clone of a late position",

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from gym18xx.agents.names import TRAINED, TRAINED_V1
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.engine.tables import is_compiled
 from gym18xx.envs.titles.catalog import LARGEST, whole_number
 from gym18xx.training.bench import learning, limits, routes, workloads
 from gym18xx.training.bench.workloads import Workload
-from gym18xx.training.monitor import progress, say
+from gym18xx.training.runtime.monitor import progress, say
 
 FORMAT = 1
 TURNS = 20  # the workloads take turns, so that a change in the machine's speed hits them alike
@@ -27,7 +28,11 @@ def _workloads(rules: Ruleset, seed: int) -> dict[str, Workload]:
         "routes": routes.route_searches(rules, seed) if routes.has_routes(rules) else None,
         "heuristic": workloads.heuristic_games(rules, seed),
         "record": workloads.record_loads(rules, seed),
-        "training": learning.training_steps(rules, seed),
+        "training": learning.ppo_steps(rules, seed),
+        "league": learning.league_steps(rules, seed),
+        "choice": learning.choices(rules, seed, TRAINED),
+        "choice_v1": learning.choices(rules, seed, TRAINED_V1),
+        "search": learning.searched_positions(rules, seed),
     }
     return {name: workload for name, workload in found.items() if workload is not None}
 
@@ -36,7 +41,8 @@ def _take_turns(rules: Ruleset, seconds: float, route_games: int, seed: int) -> 
     found = _workloads(rules, seed)
     goals = {name: {"seconds": seconds} for name in found}
     goals["batch"]["laps"] = min(seconds, 1.0)  # as many games end as the batch holds
-    goals["clone"]["seconds"] = goals["record"]["seconds"] = seconds / 4
+    for name in ("clone", "record", "choice", "choice_v1"):
+        goals[name]["seconds"] = seconds / 4
     goals.get("routes", {})["games"] = route_games
     totals: Totals = {name: Counter() for name in found}
     with progress(f"Timing {rules.title_id}", TURNS) as task:
@@ -58,6 +64,10 @@ def _seconds_each(totals: Totals) -> dict[str, float]:
         "batch_move": ("batch", "seconds", "moves"),
         "batch_drawing": ("batch", "drawing", "steps"),
         "training_step": ("training", "seconds", "steps"),
+        "league_step": ("league", "seconds", "steps"),
+        "choice": ("choice", "seconds", "moves"),
+        "choice_v1": ("choice_v1", "seconds", "moves"),
+        "search_position": ("search", "seconds", "positions"),
         "clone": ("clone", "seconds", "clones"),
         "route_search": ("routes", "searching", "searches"),
         "heuristic_game": ("heuristic", "seconds", "games"),

@@ -5,7 +5,6 @@ from typing import Any, Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.agents.bots.t1830.atlas import FAR, atlas_of
 from gym18xx.agents.bots.t1830.earnings import (
     FIRST_PERMANENT,
     fleet_of,
@@ -15,6 +14,7 @@ from gym18xx.agents.bots.t1830.earnings import (
 )
 from gym18xx.agents.bots.t1830.outlook import Outlook
 from gym18xx.agents.bots.t1830.picker import Picker, Shortlist
+from gym18xx.envs.engine.atlas import FAR, atlas_of
 from gym18xx.envs.engine.board import BROWN, EDGES, NOWHERE, WHITE, YELLOW, Layout
 from gym18xx.envs.engine.bot import Dice
 from gym18xx.envs.engine.moves import LAY_TILE, NO_MOVE, PLACE_TOKEN, kind_of, subject_of

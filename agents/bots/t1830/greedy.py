@@ -3,11 +3,11 @@
 from mypy_extensions import i64
 
 from gym18xx.agents.bots.frozen import without_corrections
-from gym18xx.agents.bots.t1830.atlas import atlas_of
 from gym18xx.agents.bots.t1830.duties import last_resort, plain_move
 from gym18xx.agents.bots.t1830.earnings import fleet_of, one, revenue_with
 from gym18xx.agents.bots.t1830.holdings import shares_to_float
 from gym18xx.agents.bots.t1830.picker import Picker, after
+from gym18xx.envs.engine.atlas import atlas_of
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.moves import (
     BID,

@@ -47,10 +47,10 @@ def arena(
     as_json: Json = False,
 ) -> None:
     """Play agents against each other, with the seats rotated: 100 games, unless told."""
-    from gym18xx.training.arena import run_arena
-    from gym18xx.training.arena.config import TournamentConfig, read_from, shipped
-    from gym18xx.training.arena.text import describe
-    from gym18xx.training.workers import cores
+    from gym18xx.training.evaluation.arena import run_arena
+    from gym18xx.training.evaluation.arena.config import TournamentConfig, read_from, shipped
+    from gym18xx.training.evaluation.arena.text import describe
+    from gym18xx.training.runtime.workers import cores
 
     options = {
         "title": title,

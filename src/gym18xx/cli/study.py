@@ -25,10 +25,10 @@ def study(
     as_json: Json = False,
 ) -> None:
     """Play rule sets against a baseline, test claims, and write an HTML report."""
-    from gym18xx.training.study.config import read_study
-    from gym18xx.training.study.running import run_study
-    from gym18xx.training.study.wording import describe
-    from gym18xx.training.workers import cores
+    from gym18xx.training.evaluation.study.config import read_study
+    from gym18xx.training.evaluation.study.running import run_study
+    from gym18xx.training.evaluation.study.wording import describe
+    from gym18xx.training.runtime.workers import cores
 
     settings = read_study(config, agents, games, seed)
     result = run_study(settings, out, cores() if workers is None else workers, address)

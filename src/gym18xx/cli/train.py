@@ -1,5 +1,6 @@
 """The command that trains. It imports what it needs, since torch is slow to load."""
 
+import gc
 import sys
 from contextlib import redirect_stdout
 from itertools import count
@@ -32,7 +33,7 @@ def train(
         list[str] | None, Option("--variant", help="Replace the config's variants; repeatable.")
     ] = None,
     seed: Annotated[int | None, Option(help="Replace the config's seed.")] = None,
-    workers: Annotated[int, Option(help="Processes that play games, and threads that learn.")] = 1,
+    workers: Annotated[int, Option(help="Processes that play games.")] = 1,
     address: Ray = None,
     resume: Annotated[bool, Option("--resume", help="Carry on the run in --out.")] = False,
     as_json: Json = False,
@@ -40,18 +41,20 @@ def train(
     """Train an opponent, and measure it before and after."""
     import torch
 
-    from gym18xx.training import run
     from gym18xx.training.config import TrainingConfig
     from gym18xx.training.config_files import read_config
-    from gym18xx.training.matches import describe_result
+    from gym18xx.training.evaluation.matches import describe_result
+    from gym18xx.training.train import train as run_training
 
     given = {"players": players, "variants": variants, "seed": seed}
     checked = read_config(config, TrainingConfig, {k: v for k, v in given.items() if v is not None})
     if resume and out is None:
         raise InputError("--resume needs the run's folder. Give it with --out.")
-    torch.set_num_threads(whole_number("workers", workers, 1, MOST_THREADS))
+    # Learning goes on while the workers play, and takes less time than play.
+    torch.set_num_threads(max(whole_number("workers", workers, 1, MOST_THREADS) // 2, 1))
+    gc.freeze()  # or each full collection would go through all of torch's objects
     with redirect_stdout(sys.stderr):  # a user's teacher may print
-        result = run.train(checked, out or _fresh_folder(config), workers, address, resume)
+        result = run_training(checked, out or _fresh_folder(config), workers, address, resume)
     lines = [f"Before: {describe_result(result['before'])}."]
     lines += [f"After:  {describe_result(row)}." for row in result["after"]]
     share = result["environment_share"]

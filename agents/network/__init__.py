@@ -1,0 +1,1 @@
+"""The networks: their arithmetic, the evaluator that plays, the module that learns, their files."""

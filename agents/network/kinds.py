@@ -1,0 +1,33 @@
+"""The kinds of network, by the name that a config and a card give them."""
+
+from functools import lru_cache
+
+from gym18xx.agents.network.architecture import Architecture, Kind
+from gym18xx.agents.network.entity import Entity
+from gym18xx.agents.network.residual import Residual
+from gym18xx.agents.network.shared.model import Shared
+from gym18xx.envs.encoding.extension import Extension
+from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.envs.engine.errors import InputError
+
+MOST_WIDTH = 2_048
+MOST_DEPTH = 16
+
+
+@lru_cache(maxsize=32)
+def find_architecture(kind: Kind, title: str, version: int, width: int, depth: int) -> Architecture:
+    encoding = find_encoding(title, version)
+    if kind == "residual":
+        return Residual(encoding, width, depth)
+    if kind == "entity" and isinstance(encoding, Extension):
+        return Entity(encoding, width, depth)
+    if (
+        kind == "shared"
+        and version == 0
+        and {"seats", "companies"} <= {b.name for b in encoding.blocks}
+    ):
+        return Shared(encoding, width, depth)
+    raise InputError(
+        f"The {kind} network cannot read version {version} of {title}. `entity` reads version 1, "
+        "`shared` reads version 0 of the shipped titles, and `residual` reads any."
+    )

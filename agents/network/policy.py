@@ -1,0 +1,32 @@
+"""A network with its weights, ready to play."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from gym18xx.agents.network.architecture import Architecture, Weights
+from gym18xx.agents.network.evaluator import Evaluator
+from gym18xx.envs.engine.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    network: Architecture
+    weights: Weights
+    temperature: float  # how freely its agent draws
+    training: dict[str, Any] = field(default_factory=dict)  # what its card says of its making
+    # It was trained before some rulings were corrected, and makes no move that they added.
+    is_frozen: bool = False
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.network, self.weights)
+
+    def check_title(self, title: str, name: str = "This agent") -> None:
+        if self.network.title != title:
+            raise InputError(
+                f"{name} was trained on {self.network.title}, so it cannot play {title}."
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "evaluator"}

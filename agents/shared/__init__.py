@@ -1,1 +1,0 @@
-"""The network that shares its weights across companies, seats and places on the map."""

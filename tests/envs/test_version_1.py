@@ -1,0 +1,111 @@
+"""Version 1 is version 0, and then facts that must agree with what the engine goes on to do."""
+
+import random
+from collections import Counter
+
+import gymnasium
+import numpy as np
+import pettingzoo
+import pytest
+from pettingzoo.test import api_test
+
+import gym18xx
+from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.envs.game import match_of
+from gym18xx.envs.titles.catalog import TITLES
+from playing import richest_setting
+from t1830.builder import A, B, C, Company, stock_round
+
+
+def read(env, name):
+    """Return a block's whole numbers, by row and column."""
+    block = find_encoding(env.game.title, 1).block(name)
+    values = env.last()[0]["observation"][block.start : block.end].reshape(-1, block.width)
+    numbers = np.rint(values * block.scales).astype(int).tolist()
+    return {
+        row: dict(zip(block.columns, own, strict=True))
+        for row, own in zip(block.rows, numbers, strict=True)
+    }
+
+
+def operating(game):
+    pos = match_of(game).state
+    return pos.title.company_names[pos.operator] if pos.operator >= 0 else None
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_it_starts_with_version_0_and_a_batch_shows_the_same(title):
+    old, new = (gym18xx.env(**richest_setting(title), version=version) for version in (0, 1))
+    batch, dice = gym18xx.BatchEnv(**richest_setting(title), games=1, version=1), random.Random(0)
+    assert old.action_names == new.action_names
+    step = batch.reset(seed=0)
+    for env in (old, new):
+        env.reset(options={"record": batch.game(0).to_record()})
+    while not old.game.finished:
+        first, second = old.last()[0], new.last()[0]
+        assert new.observation_space("player_0").contains(second)
+        assert (second["observation"][: len(first["observation"])] == first["observation"]).all()
+        assert (second["observation"] == step.observation[0]).all()
+        action = dice.choice(np.flatnonzero(first["action_mask"]))
+        step = batch.step([action])
+        old.step(action)
+        new.step(action)
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_its_ids_are_registered_and_version_0_stays_the_default(title):
+    size = find_encoding(title, 1).observation_size
+    assert gymnasium.make(f"gym18xx/{title}-v1").reset(seed=0)[0].shape == (size,)
+    api_test(pettingzoo.make("aec", f"gym18xx/{title}-v1", max_moves=200), num_cycles=1_000)
+    assert gym18xx.BatchEnv(title, 1).reset().observation.shape[1] < size
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_its_structure_gives_each_action_one_subject(title):
+    encoding = find_encoding(title, 1)
+    parts, companies = encoding.structure, encoding.block("companies").rows
+    for name, company in zip(encoding.action_names, parts.company_of, strict=True):
+        assert company < 0 or companies[company] in name.split(), name
+    about = [pair for pair in zip(parts.company_of, parts.verb_of, strict=True) if pair[0] >= 0]
+    assert len(set(about)) == len(about) > len(companies) / 2
+    assert all(parts.company_of[action] < 0 for action in parts.site_actions)
+
+
+def test_a_lay_or_a_token_changes_the_best_revenue_by_what_it_showed():
+    env, checked = gym18xx.env("1830", 4, version=1), Counter()
+    for seed in range(2):
+        env.reset(seed=seed)
+        bot = gym18xx.load_agent("heuristic", seed)
+        while not env.game.finished:
+            move, company = bot.choose(env.game), operating(env.game)
+            before = read(env, "company outlook").get(company, {}).get("best revenue")
+            trains = env.game.snapshot()["companies"].get(company, {}).get("trains")
+            for action in env.actions_for(move):
+                site = read(env, "sites").get(env.action_names[action])
+                game = env.game.clone()
+                env.step(action)
+            if move.kind in ("lay_tile", "place_token") and trains and "D" not in trains:
+                assert before == game.best_routes().revenue
+                game.play(move)
+                if operating(game) == company:
+                    assert site["more revenue"] == game.best_routes().revenue - before, str(move)
+                    checked[move.kind, site["more revenue"] > 0] += 1
+    assert checked["lay_tile", True] > 20
+    assert checked["lay_tile", False] > 5
+    assert checked["place_token", True] + checked["place_token", False] > 5
+
+
+def test_it_shows_who_would_owe_for_a_train_and_who_could_be_handed_the_debt():
+    prr = Company("PRR", {C: 40, A: 20, B: 10}, cash=150)
+    nyc = Company("NYC", {A: 30}, par=67)
+    table = stock_round(prr, nyc, phase="5", cash={A: 100})
+    env = gym18xx.env("1830", 3, version=1)
+    env.reset()
+    env._sitting.begin(table.game)
+    seats, companies = read(env, "seat outlook"), read(env, "company outlook")
+    assert [seats[row]["owed"] for row in ("+0", "+1", "+2")] == [0, 0, 450 - 150]
+    assert seats["+0"]["owed if handed"] > 0 == seats["+1"]["owed if handed"]
+    assert (companies["PRR"]["can be handed on"], companies["PRR"]["own to inherit"]) == (1, 1)
+    own = companies["NYC"]
+    assert (own["to float"], own["can float"], own["can float by selling"]) == (3, 0, 1)
+    assert read(env, "outlook")[""]["lacking to float"] == 3 * 67 - 100

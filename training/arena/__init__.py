@@ -1,8 +1,0 @@
-"""Plays agents against each other, one to a seat, with the seats rotated."""
-
-from gym18xx.training.arena.playing import play_game
-from gym18xx.training.arena.running import run_arena
-from gym18xx.training.arena.schedule import Tournament
-from gym18xx.training.arena.standings import summarise
-
-__all__ = ["Tournament", "play_game", "run_arena", "summarise"]

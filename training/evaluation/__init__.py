@@ -1,0 +1,1 @@
+"""Measuring agents: matches, the arena, studies, and their statistics."""

@@ -1,0 +1,68 @@
+"""A network against copies of one opponent, with the seats rotated and the calls batched."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from gym18xx.agents.loading import load_policy
+from gym18xx.agents.network.policy import Policy
+from gym18xx.envs.rewards import win_shares
+from gym18xx.envs.settings import Settings
+from gym18xx.training.config import LEARNER
+from gym18xx.training.evaluation.statistics.intervals import Repeats, wilson_interval
+from gym18xx.training.runtime.meter import METER
+from gym18xx.training.runtime.monitor import progress
+from gym18xx.training.runtime.workers import Workers
+from gym18xx.training.schedule import Games, Result, Schedule, is_bot
+
+JOB_GAMES = 25
+
+
+def _play(schedule: Schedule, policies: Mapping[str, Policy], numbers: range) -> list[Result]:
+    return Games(schedule, policies, numbers).play()
+
+
+def measure(
+    policy: Policy,
+    opponent: str,
+    setups: Sequence[Settings],
+    games: int,
+    seed: int,
+    workers: Workers,
+    rival: Policy | None = None,
+) -> dict[str, Any]:
+    """Return the policy's results, whatever the workers. A `rival` stands in for the name."""
+    policies = {LEARNER: policy}
+    if not is_bot(opponent):
+        policies[opponent] = rival or load_policy(opponent, setups[0].title)
+    play = partial(_play, Schedule(tuple(setups), {opponent: 1}, seed), policies)
+    jobs = (range(first, min(first + JOB_GAMES, games)) for first in range(0, games, JOB_GAMES))
+    wins = worth = par = 0.0
+    repeats = Repeats()  # networks at a low temperature can play one game again and again
+    with progress(f"Against {opponent}", games) as task:
+        for results in METER.map(workers, play, jobs):
+            for _, names, scores, fingerprint in results:
+                repeats.add(str(fingerprint))
+                wins += win_shares(scores)[names.index(LEARNER)]
+                worth += scores[names.index(LEARNER)]
+                par += 1 / len(scores)
+            task.update(task.done + len(results))
+    return {
+        "opponent": opponent,
+        "games": games,
+        "effective_games": repeats.effective,
+        "win_rate": wins / games,
+        "interval": list(wilson_interval(wins * repeats.share, repeats.effective)),
+        "par": par / games,
+        "mean_worth": worth / games,
+    }
+
+
+def describe_result(row: dict[str, Any]) -> str:
+    (low, high), effective = row["interval"], row.get("effective_games", row["games"])
+    repeats = f". Games repeat, so they count as {effective:,.1f}"
+    return (
+        f"win rate {row['win_rate']:.1%} ({low:.1%} to {high:.1%}) in {row['games']:,} games "
+        f"against {row['opponent']}, with a mean worth of {row['mean_worth']:,.0f}"
+        f"{repeats if effective < 0.95 * row['games'] else ''}"
+    )

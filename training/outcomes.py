@@ -1,0 +1,21 @@
+"""What a network's values should have foreseen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.envs.rewards import win_shares, worth_shares
+from gym18xx.training.buffer import MOST_SEATS
+
+MOST_EMPTY_GAMES = 100  # in a row, in which the learner has no choice
+
+
+def outcomes_of(scores: Sequence[int]) -> NDArray[np.float32]:
+    """Return each seat's view of the result: [seats, seats from that one on, 2]."""
+    players = len(scores)
+    by_seat = np.array([worth_shares(list(scores)), win_shares(list(scores))]).T * (players, 1)
+    outcomes = np.zeros((players, MOST_SEATS, 2), np.float32)
+    for seat in range(players):
+        outcomes[seat, :players] = np.roll(by_seat, -seat, 0)
+    return outcomes

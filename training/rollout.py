@@ -1,0 +1,136 @@
+"""Plays whole games, and gives each of the learner's decisions the values that followed it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.agents.network.architecture import WIN, WORTH, Architecture
+from gym18xx.agents.network.decisions import Decisions
+from gym18xx.agents.network.policy import Policy
+from gym18xx.envs.engine.bot import mix
+from gym18xx.training.buffer import MOST_SEATS, Buffer
+from gym18xx.training.config import LEARNER, LeagueConfig
+from gym18xx.training.outcomes import outcomes_of
+from gym18xx.training.schedule import Games, Result, Schedule
+from gym18xx.training.stalling import StallWatch
+
+OVER = -1  # in place of a seat's next decision
+LEAST_KEPT = 0.3  # of the steps with the smallest advantages
+ANCHOR = "the anchor"  # among a rollout's policies, though it takes no seat
+
+
+class Experience(NamedTuple):
+    """A sample of a rollout's decisions. Each stands for `weights` of them."""
+
+    decisions: Decisions
+    biases: NDArray[np.float32]  # by option: what the seat's style added to its logit
+    anchor_logits: NDArray[np.float32]  # by option
+    picks: NDArray[np.int64]
+    chances: NDArray[np.float32]
+    advantages: NDArray[np.float32]
+    targets: NDArray[np.float32]
+    weights: NDArray[np.float32]
+    value_weights: NDArray[np.float32]  # the values do not care how sure an action was
+    is_late: NDArray[np.bool_]
+
+    def take(self, rows: NDArray[Any]) -> "Experience":
+        options = self.decisions.options_of(rows)
+        by_option = self.biases[options], self.anchor_logits[options]
+        return Experience(self.decisions.take(rows), *by_option, *(own[rows] for own in self[3:]))
+
+
+def join_experience(parts: Sequence[Experience]) -> Experience:
+    if len(parts) == 1:
+        return parts[0]
+    decisions, *arrays = zip(*parts, strict=True)
+    return Experience(Decisions.join(decisions), *map(np.concatenate, arrays))
+
+
+class Rollout(NamedTuple):
+    experience: Experience | None  # if the learner had a choice
+    steps: int
+    results: list[Result]
+
+
+def lambda_returns(
+    values: NDArray[np.float32], outcomes: NDArray[np.float32], nexts: NDArray[np.int64], mix: float
+) -> NDArray[np.float32]:
+    """`nexts` links each decision to its seat's next one. Nothing is discounted."""
+    returns = outcomes.copy()
+    linked = np.flatnonzero(nexts != OVER)
+    befores = np.full(len(nexts), OVER)
+    befores[nexts[linked]] = linked
+    later = np.flatnonzero(nexts == OVER)
+    while len(later := later[befores[later] != OVER]):
+        returns[befores[later]] = (1 - mix) * values[later] + mix * returns[later]
+        later = befores[later]
+    return returns
+
+
+def _next_decisions(seats: NDArray[np.int64]) -> NDArray[np.int64]:
+    order, nexts = np.argsort(seats, kind="stable"), np.full(len(seats), OVER)
+    nexts[order[:-1]] = np.where(seats[order[:-1]] == seats[order[1:]], order[1:], OVER)
+    return nexts
+
+
+def decisions_of(buffer: Buffer, network: Architecture) -> Decisions:
+    arrays: Any = buffer.values, buffer.actions, buffer.facts
+    values, actions, facts = (np.frombuffer(array, np.int16).copy() for array in arrays)
+    return Decisions(
+        values.reshape(len(buffer.kept), -1),
+        np.array(buffer.counts),
+        actions,
+        np.array(buffer.fact_counts),
+        facts.reshape(sum(buffer.fact_counts), network.fact_places.shape[1]),
+    )
+
+
+def _thin(experience: Experience, random: np.random.Generator) -> Experience:
+    """A small advantage has little gradient, so a few of those stand for them all."""
+    sizes = np.abs(experience.advantages - experience.advantages.mean())
+    odds = (sizes / (sizes.std() + 1e-9) + experience.is_late).clip(LEAST_KEPT, 1)
+    rows = np.flatnonzero(random.random(len(odds)) < odds)
+    return experience._replace(weights=experience.weights / odds, value_weights=1 / odds).take(rows)
+
+
+def play_rollout(
+    config: LeagueConfig, schedule: Schedule, job: tuple[Mapping[str, Policy], range]
+) -> Rollout:
+    policies, numbers = job
+    learner, games = policies[LEARNER], Games(schedule, policies, numbers, config.games)
+    anchor = policies[ANCHOR].evaluator if ANCHOR in policies else None
+    seed = mix(schedule.seed, numbers.start)
+    buffer = Buffer(learner.network, anchor, games.runner, games.numbers, seed)
+    watch, late = StallWatch(schedule.setups) if config.stall_weight else None, []
+    for turn in games.turns():
+        if turn.evaluator is learner.evaluator:
+            stalling = watch.late(turn, games.numbers) if watch else []
+            late += [len(buffer.seats) + index for index in stalling]
+            buffer.add(turn, stalling)
+    results, kept = sorted(games.results), np.array(buffer.kept)
+    if not buffer.kept:
+        return Rollout(None, len(buffer.seats), results)
+
+    values = learner.evaluator.values(b"".join(buffer.judged))
+    finals = np.zeros((len(numbers), MOST_SEATS, *values.shape[1:]), np.float32)
+    for final, result in zip(finals, results, strict=True):
+        final[: len(result.scores)] = outcomes_of(result.scores)[:, : values.shape[1]]
+    seats = np.array(buffer.seats) - numbers.start * MOST_SEATS
+    outcomes, nexts = finals.reshape(-1, *values.shape[1:])[seats], _next_decisions(seats)
+    gains = lambda_returns(values[:, 0], outcomes[:, 0], nexts, config.gae_lambda) - values[:, 0]
+    biases: Any = buffer.biases
+    experience = Experience(
+        decisions_of(buffer, learner.network),
+        np.frombuffer(biases).astype(np.float32),
+        np.array(buffer.anchor_logits or np.zeros(len(biases)), np.float32),
+        np.array(buffer.picks),
+        np.array(buffer.chances, np.float32),
+        (gains[:, WORTH] + config.win_weight * gains[:, WIN])[kept],
+        lambda_returns(values, outcomes, nexts, config.value_lambda)[kept],
+        np.array(buffer.weights, np.float32),
+        np.ones(len(kept), np.float32),
+        np.isin(kept, late),
+    )
+    return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results)

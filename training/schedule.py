@@ -1,0 +1,126 @@
+"""Which games a stage plays, and playing them to their ends on one runner."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gym18xx.agents.bots.registry import bot_names
+from gym18xx.agents.names import base_of
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.network_agent import draw_style, new_sampler
+from gym18xx.agents.runner import Runner, Sampler, Turn
+from gym18xx.agents.scripted import named_bot
+from gym18xx.envs.engine.bot import Bot, mix
+from gym18xx.envs.engine.match import Match, start_match
+from gym18xx.envs.rewards import scores_of
+from gym18xx.envs.settings import Settings
+from gym18xx.training.config import LEARNER
+from gym18xx.training.runtime.meter import METER
+
+MOST_AT_ONCE = 64  # games: more would only crowd the processor's cache
+
+
+def is_bot(name: str) -> bool:
+    return base_of(name) in bot_names()
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Game n's set-up, seed and players. The learner has one seat, which rotates."""
+
+    setups: tuple[Settings, ...]
+    opponents: Mapping[str, float]  # each other seat is drawn by these weights
+    seed: int
+    style: float = 0.0  # how far the networks' seats stray from their usual play
+
+    @cached_property
+    def _shares(self) -> list[float]:
+        return [weight / sum(self.opponents.values()) for weight in self.opponents.values()]
+
+    def game(self, number: int) -> tuple[Settings, int, list[str]]:
+        lap, place = divmod(number, len(self.setups))
+        setup, seed = self.setups[place], mix(self.seed, number)
+        drawn = np.random.default_rng(seed).choice(len(self._shares), setup.players, p=self._shares)
+        names = [list(self.opponents)[index] for index in drawn]
+        names[lap % setup.players] = LEARNER
+        return setup, seed, names
+
+
+class Result(NamedTuple):
+    number: int
+    names: list[str]
+    scores: list[int]
+    fingerprint: int  # equal for games with the same moves and scores
+
+
+class Games:
+    """Some of a schedule's games. Each one depends on its number alone, and not on the others."""
+
+    def __init__(
+        self,
+        schedule: Schedule,
+        policies: Mapping[str, Policy],
+        numbers: range,
+        at_once: int = MOST_AT_ONCE,
+    ) -> None:
+        self.schedule, self.policies = schedule, policies
+        self.results: list[Result] = []
+        self._waiting = iter(numbers)
+        size = min(len(numbers), at_once, MOST_AT_ONCE)
+        encodings = (policy.network.encoding for policy in policies.values())
+        encoding = max(encodings, key=lambda encoding: encoding.version)
+        self.runner = Runner(encoding, size, start_match(schedule.setups[0].rules, 0, 1))
+        self.numbers = [0] * size  # of each row's game
+        self._names: list[list[str]] = [[] for _ in range(size)]
+
+    def turns(self) -> Iterator[Turn]:
+        """Yield each network's decisions, before they are played."""
+        runner, learner = self.runner, self.policies[LEARNER].evaluator
+        for row in range(len(self.numbers)):
+            self._start(row)
+        while True:
+            while runner.stopped:
+                self._finish(row := runner.stopped.pop(), runner.match(row))
+                self._start(row)
+            started = METER.clock()
+            if (turn := runner.decide()) is None:
+                return
+            METER.in_games += 0 if turn.evaluator is learner else METER.clock() - started
+            yield turn
+            with METER.games():
+                runner.play(turn)
+
+    def play(self) -> list[Result]:
+        for _ in self.turns():
+            pass
+        return sorted(self.results)
+
+    def _start(self, row: int) -> None:
+        if (number := next(self._waiting, None)) is None:
+            return
+        setup, seed, names = self.schedule.game(number)
+        self.numbers[row], self._names[row] = number, names
+        players: list[Bot | Sampler | None] = [
+            self._sampler(self.policies[name], np.random.default_rng(mix(seed, seat)))
+            if name in self.policies
+            else named_bot(name, setup.title, mix(seed, seat) % 2**32)
+            for seat, name in enumerate(names)
+        ]
+        with METER.games():
+            self.runner.start(row, start_match(setup.rules, seed, setup.max_moves), players)
+
+    def _sampler(self, policy: Policy, random: np.random.Generator) -> Sampler:
+        sampler = new_sampler(policy, random)
+        if self.schedule.style:
+            # Most seats stray a little, and a few a lot.
+            spread = self.schedule.style * random.exponential()
+            sampler.style = draw_style(sampler.encoding, spread, random)
+        return sampler
+
+    def _finish(self, row: int, match: Match) -> None:
+        scores = scores_of(match.state)
+        fingerprint = hash((*match.history.to_list(), *scores))
+        self.results.append(Result(self.numbers[row], self._names[row], scores, fingerprint))
