@@ -15,7 +15,7 @@ LINKS := agents configs envs training
 all: $(COMPILED)
 
 train: all
-	$(BIN)/gym18xx train $(CONFIG) $(if $(OUT),--out $(OUT))
+	$(BIN)/gym18xx train $(CONFIG) --workers 2 $(if $(OUT),--out $(OUT))
 
 test: all
 	$(BIN)/pytest -q -n auto --maxprocesses 4

@@ -57,15 +57,13 @@ class Buffer:
         self.biases = vec[float]()
         self.anchor_logits: Final[list[float]] = []
 
-    def add(self, turn: Turn, always: list[int]) -> None:
-        """`always` are the places in the turn of decisions that must be kept."""
+    def add(self, turn: Turn) -> None:
         rows: list[int] = []
         options: list[int] = []
         end: i64 = 0
         for index, row in enumerate(turn.rows):
             end += turn.counts[index]
             odds = min(max((1.0 - turn.chances[index]) / DOUBT, LEAST_KEPT), 1.0)
-            odds = 1.0 if always and index in always else odds
             if float(self._dice.below(_SIDES)) < odds * float(_SIDES):
                 self._keep(turn, index, odds)
                 rows.append(row)

@@ -30,6 +30,14 @@ def _tidy_agent(value: object) -> object:
     return _tidy(value) if isinstance(value, str) and base_of(value) in ours else value
 
 
+def _without(data: Any, key: str, reason: str) -> Any:
+    """Drop a key that a stored config may have."""
+    if not isinstance(data, dict) or key not in data:
+        return data
+    print(f"{reason}, and is left out.", file=sys.stderr)
+    return {own: value for own, value in data.items() if own != key}
+
+
 Name = Annotated[str, BeforeValidator(_tidy)]
 Names = Annotated[list[Name], BeforeValidator(as_list)]
 AgentName = Annotated[str, BeforeValidator(_tidy_agent)]
@@ -45,7 +53,7 @@ class Setup(Section):
 class NetworkConfig(Section):
     kind: Annotated[Kind, BeforeValidator(_tidy)] = "entity"
     width: int = Field(default=128, ge=1, le=MOST_WIDTH)
-    depth: int = Field(default=2, ge=0, le=MOST_DEPTH)
+    depth: int = Field(default=1, ge=0, le=MOST_DEPTH)
     temperature: float = Field(default=0.3, ge=0, le=100)
 
 
@@ -59,10 +67,10 @@ class ImitationConfig(Stage):
     teacher: AgentName = "heuristic"
     records: str | None = None
     opponents: AgentNames = Field(default=["heuristic"])
-    slips: Fraction = 0.01
-    memory: int = Field(default=60_000, ge=1)
-    reuse: float = Field(default=4.0, gt=0, le=1_000)
-    learning_rate: float = Field(default=3e-3, gt=0, le=1)
+    slips: Fraction = 0.003
+    memory: int = Field(default=120_000, ge=1)
+    reuse: float = Field(default=2.5, gt=0, le=1_000)
+    learning_rate: float = Field(default=5e-3, gt=0, le=1)
 
 
 class PPOConfig(Stage):
@@ -79,25 +87,30 @@ class PPOConfig(Stage):
 
 
 class LeagueConfig(Stage):
-    opponents: AgentNames = Field(default=[LEARNER] * 6 + ["heuristic"] * 3 + [PAST])
-    games: int = Field(default=256, ge=1, le=4_096)
-    rollout: int = Field(default=160, ge=2)
+    opponents: AgentNames = Field(default=[LEARNER] * 6 + ["heuristic", PAST])
+    games: int = Field(default=64, ge=1, le=4_096)
+    rollout: int = Field(default=192, ge=2)
     epochs: int = Field(default=1, ge=1, le=1_000)
-    learning_rate: float = Field(default=7e-4, gt=0, le=1)
-    gae_lambda: Fraction = 0.85
-    value_lambda: Fraction = 0.9
-    win_weight: float = Field(default=0.2, ge=0, le=100)
-    value_weight: float = Field(default=10.0, ge=0, le=10_000)
+    learning_rate: float = Field(default=1.5e-3, gt=0, le=1)
+    gae_lambda: Fraction = 0.93
+    value_lambda: Fraction = 0.95
+    win_weight: float = Field(default=0.15, ge=0, le=100)
+    value_weight: float = Field(default=4.0, ge=0, le=10_000)
     clip_range: float = Field(default=0.2, gt=0, le=1)
-    entropy: float = Field(default=0.002, ge=0, le=10)
+    entropy: float = Field(default=0.003, ge=0, le=10)
     anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
     exploration: float = Field(default=0.0, ge=0, le=10)
     style: float = Field(default=0.0, ge=0, le=100)
-    stall_weight: float = Field(default=0.0, ge=0, le=1_000)
+    opening_moves: int = Field(default=60, ge=1)
     gate_steps: int = Field(default=2_000_000, ge=1)
     gate_games: int = Field(default=400, ge=0, le=1_000_000)
     curve_games: int = Field(default=200, ge=0, le=1_000_000)
     exploiter_steps: int = Field(default=0, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, data: Any) -> Any:
+        return _without(data, "stall_weight", "league.stall_weight is no longer needed")
 
 
 class EvaluationConfig(Section):
@@ -162,10 +175,7 @@ class TrainingConfig(Section):
     @model_validator(mode="before")
     @classmethod
     def _migrate(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "distillation" in data:
-            print("[distillation] is no longer a stage, and is left out.", file=sys.stderr)
-            return {key: value for key, value in data.items() if key != "distillation"}
-        return data
+        return _without(data, "distillation", "[distillation] is no longer a stage")
 
     @model_validator(mode="after")
     def _check(self) -> Self:

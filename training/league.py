@@ -38,7 +38,7 @@ class League:
         self.config = config
         self.setups = run.config.setups
         seed = run.seed("league", run.steps("league"))
-        schedule = Schedule(self.setups, Counter(config.opponents), seed, config.style)
+        schedule = Schedule(self.setups, Counter(config.opponents), seed)
         self.ppo = PPO(run.network, config, schedule, run.workers, self._rivals)
         self.state = run.begin("league", run.network, self.ppo.optimiser)
         self._random = np.random.default_rng(seed)

@@ -1,4 +1,4 @@
-"""Adam in the eigenbasis of each layer's inputs: one-sided SOAP, by Vyas and others (2024).
+"""Adam in the eigenbasis of each layer's gradients: SOAP, by Vyas and others (2024).
 
 An observation's values are strongly correlated, which slows plain Adam. A step costs more here,
 but little beside playing the games that it learns from.
@@ -11,11 +11,18 @@ import torch
 from torch import Tensor
 
 MOMENTUM, MEMORY = 0.9, 0.99
-WARM_UP = 20  # steps, while the basis and the squares are still rough
+WARM_UP = 20  # steps, while the bases and the squares are still rough
 REFRESH = 40  # steps between new bases
-MOST_INPUTS = 600  # a layer with more keeps its own axes
+MOST_SIDE = 600  # a longer side of a matrix keeps its own axes
 MOST_NORM = 2.0
-BASIS, SPREAD = "basis 1", "spread 1"
+
+
+def _turn(matrix: Tensor, state: dict[str, Tensor], back: bool = False) -> Tensor:
+    if "basis 0" in state:
+        matrix = (state["basis 0"] if back else state["basis 0"].T) @ matrix
+    if "basis 1" in state:
+        matrix = matrix @ (state["basis 1"].T if back else state["basis 1"])
+    return matrix
 
 
 class Soap:
@@ -30,7 +37,7 @@ class Soap:
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._state = {
-            index: _one_sided({k: own.to(self._weights[index].device) for k, own in state.items()})
+            index: {key: own.to(self._weights[index].device) for key, own in state.items()}
             for index, state in state_dict["state"].items()
         }
 
@@ -42,45 +49,45 @@ class Soap:
             for index, (weight, gradient) in enumerate(zip(self._weights, gradients, strict=True)):
                 if gradient is not None:
                     gradient = gradient if scale == 1 else gradient * scale
-                    _step(weight, gradient, self._state.setdefault(index, {}), rate)
+                    direction = self._direction(gradient, self._state.setdefault(index, {}))
+                    weight.sub_(direction, alpha=rate)
 
-
-def _step(weight: Tensor, gradient: Tensor, state: dict[str, Tensor], rate: float) -> None:
-    if not state:
-        state["step"] = torch.zeros(())
-        state["mean"], state["square"] = torch.zeros_like(gradient), torch.zeros_like(gradient)
-        if gradient.dim() == 2 and (inputs := gradient.shape[1]) <= MOST_INPUTS:
-            state[SPREAD] = gradient.new_zeros(inputs, inputs)
-    step, basis = int(state["step"].add_(1)), state.get(BASIS)
-    turned = gradient if basis is None else gradient @ basis
-    mean = state["mean"].lerp_(turned, 1 - MOMENTUM)
-    # The small term keeps unused weights' squares from decaying into slow, subnormal numbers.
-    square = state["square"].lerp_(turned.square().add_(1e-14), 1 - MEMORY)
-    rate *= (1 - MEMORY**step) ** 0.5 / (1 - MOMENTUM**step) * min(step / WARM_UP, 1)
-    if basis is None:
-        weight.addcdiv_(mean, square.sqrt(), value=-rate)
-    else:
-        weight.addmm_(mean / square.sqrt(), basis.T, alpha=-rate)
-    if SPREAD in state and (step % 2 == 0 or step < REFRESH):
-        state[SPREAD].addmm_(gradient.T, gradient, beta=MEMORY)
-        if (step in (4, 12) or step % REFRESH == 0) and state[SPREAD].isfinite().all():
-            _refresh(state)
+    def _direction(self, gradient: Tensor, state: dict[str, Tensor]) -> Tensor:
+        if not state:
+            state["step"] = torch.zeros(())
+            state["mean"], state["square"] = torch.zeros_like(gradient), torch.zeros_like(gradient)
+            for side, size in enumerate(gradient.shape if gradient.dim() == 2 else ()):
+                if size <= MOST_SIDE:
+                    state[f"spread {side}"] = gradient.new_zeros(size, size)
+        step = int(state["step"].add_(1))
+        turned = _turn(gradient, state)
+        mean = state["mean"].lerp_(turned, 1 - MOMENTUM)
+        # The small term keeps unused weights' squares from decaying into slow, subnormal numbers.
+        square = state["square"].lerp_(turned.square().add_(1e-14), 1 - MEMORY)
+        size_now = (1 - MEMORY**step) ** 0.5 / (1 - MOMENTUM**step) * min(step / WARM_UP, 1)
+        direction = _turn(mean / square.sqrt() * size_now, state, back=True)
+        if gradient.dim() == 2 and (step % 2 == 0 or step < REFRESH):
+            for side, rows in enumerate((gradient, gradient.T)):
+                if f"spread {side}" in state:
+                    state[f"spread {side}"].addmm_(rows, rows.T, beta=MEMORY)
+            if step in (4, 12) or step % REFRESH == 0:
+                _refresh(state)
+        return direction
 
 
 def _refresh(state: dict[str, Tensor]) -> None:
-    spread = state[SPREAD]
-    same = torch.eye(len(spread), device=spread.device)
-    basis = torch.linalg.eigh((spread / (spread.trace() + 1e-30) + 1e-7 * same).double())[1].float()
-    basis = basis.masked_fill(basis.abs() < 1e-9, 0).contiguous()
-    turn = state.get(BASIS, same).T @ basis
-    # Each new axis takes its share of the old axes' squares.
-    state["square"] = state["square"] @ turn.square().clamp(min=1e-12)
-    state["mean"], state[BASIS] = state["mean"] @ turn, basis
-
-
-def _one_sided(state: dict[str, Tensor]) -> dict[str, Tensor]:
-    """A run state of format 1 had a basis for each layer's outputs too."""
-    state.pop("spread 0", None)
-    if (basis := state.pop("basis 0", None)) is not None:
-        state["mean"], state["square"] = basis @ state["mean"], basis.square() @ state["square"]
-    return state
+    mean = _turn(state["mean"], state, back=True)
+    for side in range(2):
+        spread = state.get(f"spread {side}")
+        if spread is None or not spread.isfinite().all():
+            continue
+        same = torch.eye(len(spread), device=spread.device)
+        scaled = spread / (spread.trace() + 1e-30) + 1e-7 * same
+        basis = torch.linalg.eigh(scaled.double())[1].float()
+        basis = basis.masked_fill(basis.abs() < 1e-9, 0).contiguous()
+        # Each new axis takes its share of the old axes' squares.
+        shares = (state.get(f"basis {side}", same).T @ basis).square().clamp(min=1e-12)
+        square = state["square"]
+        state["square"] = square @ shares if side else shares.T @ square
+        state[f"basis {side}"] = basis
+    state["mean"] = _turn(mean, state)

@@ -19,3 +19,11 @@ def outcomes_of(scores: Sequence[int]) -> NDArray[np.float32]:
     for seat in range(players):
         outcomes[seat, :players] = np.roll(by_seat, -seat, 0)
     return outcomes
+
+
+def stalled_outcomes(players: int) -> NDArray[np.float32]:
+    """Each seat takes a stalled game as its own loss.
+
+    By net worth it would be a draw or a narrow win, and then whoever buys next often does worse.
+    """
+    return np.repeat(outcomes_of([1] + [2] * (players - 1))[:1], players, 0)

@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import islice
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -47,6 +49,7 @@ class PPO:
         self.games = self.steps = 0
         self._random = np.random.default_rng(schedule.seed)
         self._edges: dict[str, deque[float]] = {}
+        schedule = replace(schedule, style=config.style, opening_moves=config.opening_moves)
         play, jobs = partial(play_rollout, config, schedule), self._jobs(schedule, rivals)
         self._rollouts = METER.map(workers, play, jobs, ahead=2)
 
@@ -72,13 +75,14 @@ class PPO:
             raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
         parts = [rollout.experience for rollout in rollouts if rollout.experience is not None]
         figures = self._learn(join_experience(parts), rate) if parts else {}
+        figures["stalled"] = fmean(own.is_stalled for one in rollouts for own in one.results)
         figures |= {f"edge/{name}": float(np.mean(edges)) for name, edges in self._edges.items()}
         return steps, figures
 
     def _count(self, results: list[Result]) -> None:
         """Note how much more often than each kind of opponent the learner wins at its tables."""
         self.games += len(results)
-        for _, names, scores, _ in results:
+        for _, names, scores, *_ in results:
             wins, seats = np.array(win_shares(scores)), np.array(names)
             for name in sorted(set(names) - {LEARNER}):
                 edge = wins[seats == LEARNER].mean() - wins[seats == name].mean()
@@ -103,45 +107,28 @@ class PPO:
         return dict(zip(FIGURES, np.mean(figures, 0).tolist(), strict=True)) | {
             "advantage_spread": spread,
             "kept": 1 / float(weights.mean()),
-            "stalling": float(experience.is_late.mean()),
         }
 
     def _loss(self, batch: Experience) -> tuple[Tensor, list[float]]:
         config, device = self.config, self.network.device
-        (
-            counts,
-            biases,
-            anchor_logits,
-            picks,
-            chances,
-            advantages,
-            targets,
-            weights,
-            value_weights,
-            is_late,
-        ) = (
+        counts, biases, anchor_logits, picks, chances, advantages, targets, *rest = (
             torch.as_tensor(array, device=device) for array in (batch.decisions.counts, *batch[1:])
         )
         (logits, values, _), inputs = self.network.judge(batch.decisions)
-        logs, entropies = log_chances(logits + biases, inputs.rows, len(picks))
+        weights, rows, size = rest[0] / len(picks), inputs.rows, len(picks)
+        logs, entropies = log_chances(logits + biases, rows, size)
         ratios = logs.index_select(0, picked(counts, picks)).exp() / chances
         clipped = ratios.clamp(1 - config.clip_range, 1 + config.clip_range)
-        gain = torch.minimum(ratios.clamp(max=MOST_RATIO) * advantages, clipped * advantages)
-        entropy = (weights * entropies).mean()
-        error = value_loss(values, targets, value_weights)
-        loss = config.value_weight * error - (weights * gain).mean() - config.entropy * entropy
-        anchored = log_chances(anchor_logits + biases, inputs.rows, len(picks))[0]
-        apart = (weights[inputs.rows] * logs.exp() * (logs - anchored)).sum() / len(picks)
-        # Unlike entropy, this pushes an action up no less for being very unlikely.
-        neglect = -((weights / counts)[inputs.rows] * logs).sum() / len(picks)
-        loss = loss + config.anchor_weight * apart + config.exploration * neglect
-        if batch.is_late.any():
-            # Reward any action but a pass, and leave the choice among them to the network.
-            passing = self.network.architecture.encoding.action_names.index("pass")
-            others = is_late[inputs.rows] & (inputs.actions != passing)
-            going_on = torch.zeros_like(chances).index_add(
-                0, inputs.rows[others], logs[others].exp()
-            )
-            loss = loss - config.stall_weight * (going_on[is_late] + 1e-30).log().sum() / len(picks)
-        drift = (weights * (ratios - 1 - ratios.log())).mean()
-        return loss, [entropy.item(), error.item(), drift.item(), apart.item()]
+        gains = torch.minimum(ratios.clamp(max=MOST_RATIO) * advantages, clipped * advantages)
+        entropy, error = weights @ entropies, value_loss(values, targets, rest[1])
+        loss = config.value_weight * error - weights @ gains - config.entropy * entropy
+        if config.exploration:
+            # Unlike entropy, this pushes an action up no less for being very unlikely.
+            loss = loss - config.exploration * (weights / counts)[rows] @ logs
+        apart = logs.new_zeros(())
+        if config.anchor_weight:
+            anchored = log_chances(anchor_logits + biases, rows, size)[0]
+            apart = weights[rows] @ (logs.exp() * (logs - anchored))
+        drift = weights @ (ratios - 1 - ratios.log())
+        figures = [entropy.item(), error.item(), drift.item(), apart.item()]
+        return loss + config.anchor_weight * apart, figures

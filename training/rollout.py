@@ -12,9 +12,8 @@ from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.bot import mix
 from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
-from gym18xx.training.outcomes import outcomes_of
+from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
 from gym18xx.training.schedule import Games, Result, Schedule
-from gym18xx.training.stalling import StallWatch
 
 OVER = -1  # in place of a seat's next decision
 LEAST_KEPT = 0.3  # of the steps with the smallest advantages
@@ -33,7 +32,6 @@ class Experience(NamedTuple):
     targets: NDArray[np.float32]
     weights: NDArray[np.float32]
     value_weights: NDArray[np.float32]  # the values do not care how sure an action was
-    is_late: NDArray[np.bool_]
 
     def take(self, rows: NDArray[Any]) -> "Experience":
         options = self.decisions.options_of(rows)
@@ -90,7 +88,7 @@ def decisions_of(buffer: Buffer, network: Architecture) -> Decisions:
 def _thin(experience: Experience, random: np.random.Generator) -> Experience:
     """A small advantage has little gradient, so a few of those stand for them all."""
     sizes = np.abs(experience.advantages - experience.advantages.mean())
-    odds = (sizes / (sizes.std() + 1e-9) + experience.is_late).clip(LEAST_KEPT, 1)
+    odds = (sizes / (sizes.std() + 1e-9)).clip(LEAST_KEPT, 1)
     rows = np.flatnonzero(random.random(len(odds)) < odds)
     return experience._replace(weights=experience.weights / odds, value_weights=1 / odds).take(rows)
 
@@ -103,12 +101,9 @@ def play_rollout(
     anchor = policies[ANCHOR].evaluator if ANCHOR in policies else None
     seed = mix(schedule.seed, numbers.start)
     buffer = Buffer(learner.network, anchor, games.runner, games.numbers, seed)
-    watch, late = StallWatch(schedule.setups) if config.stall_weight else None, []
     for turn in games.turns():
         if turn.evaluator is learner.evaluator:
-            stalling = watch.late(turn, games.numbers) if watch else []
-            late += [len(buffer.seats) + index for index in stalling]
-            buffer.add(turn, stalling)
+            buffer.add(turn)
     results, kept = sorted(games.results), np.array(buffer.kept)
     if not buffer.kept:
         return Rollout(None, len(buffer.seats), results)
@@ -116,7 +111,9 @@ def play_rollout(
     values = learner.evaluator.values(b"".join(buffer.judged))
     finals = np.zeros((len(numbers), MOST_SEATS, *values.shape[1:]), np.float32)
     for final, result in zip(finals, results, strict=True):
-        final[: len(result.scores)] = outcomes_of(result.scores)[:, : values.shape[1]]
+        players = len(result.scores)
+        seen = stalled_outcomes(players) if result.is_stalled else outcomes_of(result.scores)
+        final[:players] = seen[:, : values.shape[1]]
     seats = np.array(buffer.seats) - numbers.start * MOST_SEATS
     outcomes, nexts = finals.reshape(-1, *values.shape[1:])[seats], _next_decisions(seats)
     gains = lambda_returns(values[:, 0], outcomes[:, 0], nexts, config.gae_lambda) - values[:, 0]
@@ -131,6 +128,5 @@ def play_rollout(
         lambda_returns(values, outcomes, nexts, config.value_lambda)[kept],
         np.array(buffer.weights, np.float32),
         np.ones(len(kept), np.float32),
-        np.isin(kept, late),
     )
     return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results)

@@ -35,6 +35,7 @@ class Schedule:
     opponents: Mapping[str, float]  # each other seat is drawn by these weights
     seed: int
     style: float = 0.0  # how far the networks' seats stray from their usual play
+    opening_moves: int | None = None  # for each seat, before a game is given up as stalled
 
     @cached_property
     def _shares(self) -> list[float]:
@@ -54,6 +55,7 @@ class Result(NamedTuple):
     names: list[str]
     scores: list[int]
     fingerprint: int  # equal for games with the same moves and scores
+    is_stalled: bool  # it never got past its opening
 
 
 class Games:
@@ -75,6 +77,7 @@ class Games:
         self.runner = Runner(encoding, size, start_match(schedule.setups[0].rules, 0, 1))
         self.numbers = [0] * size  # of each row's game
         self._names: list[list[str]] = [[] for _ in range(size)]
+        self._opening: set[int] = set()  # the rows that have yet to reach the opening's limit
 
     def turns(self) -> Iterator[Turn]:
         """Yield each network's decisions, before they are played."""
@@ -91,7 +94,17 @@ class Games:
             METER.in_games += 0 if turn.evaluator is learner else METER.clock() - started
             yield turn
             with METER.games():
+                self._give_up_stalled(turn)
                 runner.play(turn)
+
+    def _give_up_stalled(self, turn: Turn) -> None:
+        for row in self._opening.intersection(turn.rows) if self._opening else ():
+            match = self.runner.match(row)
+            if match.history.count >= (self.schedule.opening_moves or 0) * match.state.players:
+                self._opening.remove(row)
+                if match.state.is_opening():
+                    turn.picks[turn.rows.index(row)] = -1
+                    self.runner.stopped.append(row)
 
     def play(self) -> list[Result]:
         for _ in self.turns():
@@ -103,6 +116,8 @@ class Games:
             return
         setup, seed, names = self.schedule.game(number)
         self.numbers[row], self._names[row] = number, names
+        if self.schedule.opening_moves:
+            self._opening.add(row)
         players: list[Bot | Sampler | None] = [
             self._sampler(self.policies[name], np.random.default_rng(mix(seed, seat)))
             if name in self.policies
@@ -123,4 +138,7 @@ class Games:
     def _finish(self, row: int, match: Match) -> None:
         scores = scores_of(match.state)
         fingerprint = hash((*match.history.to_list(), *scores))
-        self.results.append(Result(self.numbers[row], self._names[row], scores, fingerprint))
+        is_cut_short = match.history.count >= match.max_moves
+        is_stalled = match.state.is_opening() and not is_cut_short
+        number, names = self.numbers[row], self._names[row]
+        self.results.append(Result(number, names, scores, fingerprint, is_stalled))

@@ -192,6 +192,9 @@ class Position(State):
     def asks_by_correction(self) -> bool:
         return not self.finished and self.step.asks_by_correction(self)
 
+    def is_opening(self) -> bool:
+        return self.rules.is_opening(self)
+
     def score(self, seat: i64) -> i64:
         return self.rules.net_worth(self, seat)
 

@@ -319,6 +319,9 @@ class Rules(Ruleset):
             total += extra.credit(pos)
         return total
 
+    def is_opening(self, pos: Position) -> bool:
+        return False
+
     def share_value(self, pos: Position, company: i64) -> i64:
         value = pos.price(company)
         for extra in self.extras:

@@ -105,6 +105,10 @@ class State:
         """Say whether the seat is asked only for such moves, so that frozen players pass."""
         return False
 
+    def is_opening(self) -> bool:
+        """Say whether the game still waits for the end of a sale that seats can drag out."""
+        return False
+
     def score(self, seat: i64) -> i64:
         raise NotImplementedError
 

@@ -153,6 +153,7 @@ def test_a_config_with_every_key_trains_by_its_values(train):
     used = card_of(result["agent"])["training"]["config"]
     for key, value in tomllib.loads(Path("every-key.toml").read_text()).items():
         if isinstance(value, dict):
+            value.pop("stall_weight", None)  # stalled games are now given up
             assert {own: used[key][own] for own in value} == value
         elif key != "format":
             assert used[key] == value

@@ -220,16 +220,16 @@ def test_the_optimiser_learns_from_correlated_inputs_sooner_than_adam(monkeypatc
         return loss.item()
 
     turned = final_loss()
-    monkeypatch.setattr("gym18xx.training.optimiser.MOST_INPUTS", 0)  # which leaves plain Adam
+    monkeypatch.setattr("gym18xx.training.optimiser.MOST_SIDE", 0)  # which leaves plain Adam
     assert turned < final_loss() / 2
 
 
-def test_the_stall_weight_cures_a_network_that_passes_all_through_the_opening(tmp_path):
+def test_a_limit_on_the_opening_cures_a_network_that_passes_all_through_the_opening(tmp_path):
     policy = new_policy("1830", 0)
-    policy.weights["policy.bias"][policy.network.encoding.action_names.index("pass")] = 7
+    policy.weights["policy.bias"][policy.network.encoding.action_names.index("pass")] = 4
     save_checkpoint(tmp_path / "start", policy)
-    values = {"steps": 800, "games": 4, "rollout": 25, "batch_size": 16, "learning_rate": 0.1}
-    values |= {"opponents": "self", "gate_games": 1, "curve_games": 0, "stall_weight": 10}
+    values = {"steps": 2_000, "games": 4, "rollout": 25, "batch_size": 16, "learning_rate": 0.03}
+    values |= {"opponents": "self", "gate_games": 1, "curve_games": 0, "opening_moves": 5}
     run(tmp_path, title="1830", start=str(tmp_path / "start"), league=values)
     [learner] = (tmp_path / "checkpoints").glob("league-0*")
     first_moves = [

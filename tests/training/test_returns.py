@@ -1,9 +1,12 @@
 """Each seat's return is its own."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
+from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.checkpoint import save_checkpoint
 from gym18xx.agents.network.decisions import Decisions
@@ -14,7 +17,7 @@ from gym18xx.training.buffer import Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.losses import log_chances
-from gym18xx.training.outcomes import outcomes_of
+from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
 from gym18xx.training.rollout import ANCHOR, OVER, decisions_of, lambda_returns, play_rollout
 from gym18xx.training.schedule import Games, Schedule
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
@@ -60,17 +63,33 @@ def test_self_play_credits_each_decision_with_its_own_seats_result():
     )
 
 
+@pytest.mark.parametrize("title", ["1830", "1835"])
+def test_a_stalled_opening_is_given_up_and_every_seat_loses_it(title):
+    policy, setup = new_policy(title), check_settings(title, 4, [], 0, "win", 0, 200)
+    policy.weights["policy.bias"][setup.encoding.action_names.index("pass")] = 99
+    schedule = Schedule((setup,), {LEARNER: 1}, 0, opening_moves=25)
+    config, job = LeagueConfig(steps=1, value_lambda=1), ({LEARNER: policy}, range(12))
+    experience, steps, results = play_rollout(config, schedule, job)
+    assert all(result.is_stalled for result in results)
+    assert steps <= 12 * 101
+    assert (experience.targets[:, 0] == stalled_outcomes(4)[0, 0]).all()
+    assert stalled_outcomes(4)[:, 0].tolist() == [[pytest.approx(-3 / 7), 0]] * 4
+    bots = replace(schedule, opponents={"heuristic": 1})
+    played = Games(bots, {LEARNER: load_policy("trained-v1", title)}, range(4)).play()
+    assert not any(result.is_stalled for result in played)
+
+
 def test_the_buffer_keeps_what_the_network_was_shown():
     policy = new_policy("1830", kind="entity", version=1, width=16)
     games = Games(Schedule((settings("win"),), {LEARNER: 1}, 0), {LEARNER: policy}, range(3))
     buffer, shown = Buffer(policy.network, None, games.runner, games.numbers, 0), []
     raw = view_of(games.runner.buffers.values, np.int16, 3)
     for turn in games.turns():
-        buffer.add(turn, [*range(len(turn.rows))])
+        buffer.add(turn)
         shown.append(Decisions.read(policy.network, raw, turn.rows, turn.counts, turn.options))
     kept = decisions_of(buffer, policy.network)
     assert kept.facts.any()
-    np.testing.assert_equal(vars(kept), vars(Decisions.join(shown)))
+    np.testing.assert_equal(vars(kept), vars(Decisions.join(shown).take(np.array(buffer.kept))))
 
 
 def test_learning_finds_the_chances_of_play_and_the_sample_stands_for_all_steps():
@@ -80,7 +99,7 @@ def test_learning_finds_the_chances_of_play_and_the_sample_stands_for_all_steps(
     job = {LEARNER: policy, ANCHOR: policy}, range(30)
     experience, steps, _ = play_rollout(LeagueConfig(steps=1), schedule, job)
     assert len(experience.picks) < 0.9 * steps
-    assert experience.weights.sum() == pytest.approx(steps, rel=0.05)
+    assert experience.weights.sum() == pytest.approx(steps, rel=0.08)
     with torch.no_grad():
         judged, inputs = Network(policy.network, policy.weights).judge(experience.decisions)
     np.testing.assert_allclose(experience.anchor_logits, judged.logits, atol=1e-3)

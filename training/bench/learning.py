@@ -59,7 +59,7 @@ def league_steps(rules: Ruleset, seed: int) -> Workload:
     (network, settings), config = _learner(rules), LeagueConfig(steps=0)
     champion = load_policy(TRAINED, rules.title_id)
     rivals = {PAST: champion} | ({ANCHOR: champion} if config.anchor_weight else {})
-    schedule = Schedule((settings,), Counter(config.opponents), seed, config.style)
+    schedule = Schedule((settings,), Counter(config.opponents), seed)
     ppo = PPO(network, config, schedule, Workers(), lambda: rivals)
     while True:
         started = clock()

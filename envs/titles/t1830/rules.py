@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.loader import load_title
+from gym18xx.envs.engine.position import BANK, Position
 from gym18xx.envs.engine.rounds import OperatingRound, StockRound
 from gym18xx.envs.engine.rules import Pass, Rules, Step
 from gym18xx.envs.engine.steps.deals import Consent
@@ -61,6 +62,9 @@ class Rules1830(Rules):
         if self.bonds is not None:
             self.extras.append(self.bonds)
         self.seal()
+
+    def is_opening(self, pos: Position) -> bool:
+        return pos.privates_of(BANK) != 0
 
     def _stock_round(self, exchange: MHExchange) -> StockRound:
         sale, private = SellShares(), PlayerBuysPrivate()

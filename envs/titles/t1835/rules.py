@@ -24,7 +24,7 @@ from gym18xx.envs.titles.t1835.equal_footing import EqualFootingLay, FiveRows
 from gym18xx.envs.titles.t1835.flotation import Flotation, Release
 from gym18xx.envs.titles.t1835.operating import OperatingRound1835
 from gym18xx.envs.titles.t1835.orders import Clemens, ForcedPass, Snake, Thompson, TwoThreeTwo
-from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale
+from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale, all_unsold
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, PACKAGE, Parts
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.powers import PowerLay, PowerToken
@@ -152,6 +152,9 @@ class Rules1835(Rules):
         if one < FIRST_MAJOR or other < FIRST_MAJOR:
             return one < other
         return operates_before(pos, one, other)
+
+    def is_opening(self, pos: Position) -> bool:
+        return all_unsold(own(pos)) != 0
 
     def share_value(self, pos: Position, company: i64) -> i64:
         return pos.price(company) if pos.has_floated(company) else pos.par[company]
