@@ -37,7 +37,8 @@ def idle_runner(encoding: Encoding, size: int, match: Match) -> Runner:
 
 def new_sampler(policy: Policy, random: np.random.Generator) -> Sampler:
     def draw() -> list[float]:
-        return random.gumbel(size=NOISE_DRAWN).tolist()
+        noise: list[float] = random.gumbel(size=NOISE_DRAWN).tolist()
+        return noise
 
     return Sampler(policy.evaluator, policy.temperature, policy.is_frozen, draw)
 

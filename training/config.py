@@ -175,7 +175,10 @@ class TrainingConfig(Section):
     @model_validator(mode="before")
     @classmethod
     def _migrate(cls, data: Any) -> Any:
-        return _without(data, "distillation", "[distillation] is no longer a stage")
+        rest = _without(data, "distillation", "[distillation] is no longer a stage")
+        # A run with no other stage must still open, and end with the network that it has.
+        is_empty = rest is not data and rest.keys().isdisjoint(STAGES)
+        return rest | {"imitation": {"steps": 0}} if is_empty else rest
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -40,7 +40,8 @@ class Demonstrations(NamedTuple):
     weights: NDArray[np.float32]  # how many decisions each stands for
 
     def take(self, rows: NDArray[np.int64]) -> "Demonstrations":
-        return Demonstrations(self.decisions.take(rows), *(own[rows] for own in self[1:]))
+        decisions, picks, outcomes, weights = self
+        return Demonstrations(decisions.take(rows), picks[rows], outcomes[rows], weights[rows])
 
 
 class Recorder:

@@ -48,7 +48,7 @@ def train(
     else:
         _check_unused(out)
         start = None if config.start is None else load_policy(config.start, config.title)
-        config = config.with_network(start and start.network)
+        config = config.with_network(start.network if start else None)
         weights = start.weights if start else config.architecture.new_weights(config.seed)
         shape = config.architecture.kind, config.network.width, config.network.depth
         state = RunState(

@@ -33,6 +33,8 @@ env = raw_env = RailwayEnv
 
 
 def _register() -> None:
+    # The libraries take a higher version to replace a lower one. Ours stand side by side.
+    warnings.filterwarnings("ignore", r".*gym18xx/\S+ is out of date")
     for title in TITLES:
         for version in versions_of(title):
             name, arguments = f"gym18xx/{title}-v{version}", {"title": title, "version": version}

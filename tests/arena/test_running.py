@@ -11,10 +11,11 @@ import pytest
 
 import gym18xx
 from gym18xx.agents.loading import agent_maker
-from gym18xx.training.evaluation.arena import Tournament, play_game, run_arena, summarise
+from gym18xx.training.evaluation.arena import Tournament, run_arena, summarise
 from gym18xx.training.evaluation.arena.journal import open_journal, write_table
 from gym18xx.training.evaluation.arena.playing import Outcome
 from gym18xx.training.evaluation.arena.text import describe
+from one_game import play_game
 
 FAST = (["heuristic", "random", "random"], "mergers", [])
 

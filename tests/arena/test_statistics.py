@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from gym18xx.agents.loading import agent_maker
-from gym18xx.training.evaluation.arena import Tournament, play_game
+from gym18xx.training.evaluation.arena import Tournament
 from gym18xx.training.evaluation.arena.playing import Outcome
 from gym18xx.training.evaluation.arena.standings import Standings
 from gym18xx.training.evaluation.statistics import wilson_interval
 from gym18xx.training.evaluation.statistics.intervals import Repeats, Tally
 from gym18xx.training.evaluation.statistics.ratings import ELO, Ratings
 from gym18xx.training.evaluation.statistics.sequential import SequentialTest
+from one_game import play_game
 
 
 def covers(interval, truth):

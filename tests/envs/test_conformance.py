@@ -14,7 +14,7 @@ import gym18xx
 from gym18xx.envs.titles.catalog import TITLES
 from playing import setting, usual_players
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*gym18xx/.* is out of date")
 every_table = pytest.mark.parametrize(
     ("title", "players", "variants"),
     [

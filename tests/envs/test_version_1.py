@@ -1,6 +1,8 @@
 """Version 1 is version 0, and then facts that must agree with what the engine goes on to do."""
 
 import random
+import subprocess
+import sys
 from collections import Counter
 
 import gymnasium
@@ -109,3 +111,12 @@ def test_it_shows_who_would_owe_for_a_train_and_who_could_be_handed_the_debt():
     own = companies["NYC"]
     assert (own["to float"], own["can float"], own["can float by selling"]) == (3, 0, 1)
     assert read(env, "outlook")[""]["lacking to float"] == 3 * 67 - 100
+
+
+def test_version_0_is_not_called_out_of_date():
+    script = (
+        "import gym18xx, gymnasium, pettingzoo\n"
+        "gymnasium.make('gym18xx/1830-v0'); pettingzoo.make('aec', 'gym18xx/1830-v0')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stderr == b""

@@ -11,7 +11,8 @@ import pytest
 import gym18xx
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
-from gym18xx.training.evaluation.arena import Tournament, play_game
+from gym18xx.training.evaluation.arena import Tournament
+from one_game import play_game
 from playing import position_of
 from t1835.games import play
 from t1835.tabletop import A, B, C, D, Table

@@ -7,11 +7,13 @@ from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_suppo
 from stable_baselines3.common.vec_env import VecFrameStack
 
 import gym18xx
-from gym18xx.agents.network.checkpoint import Policy, new_network, save_checkpoint
-from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.agents.network.checkpoint import save_checkpoint
+from gym18xx.envs.engine.moves import ACCEPT, REFUSE, kind_of
+from gym18xx.envs.game import match_of
 from gym18xx.envs.rewards import win_shares
 from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.vec_env import seat_vec_env
+from networks import new_policy
 from playing import played
 
 
@@ -25,8 +27,7 @@ def games(env):
 
 @pytest.mark.parametrize("with_network", [False, True])
 def test_the_seed_decides_the_games_and_a_reset_brings_new_ones(with_network, tmp_path):
-    network = new_network("residual", find_encoding("mergers"), 8, 0)
-    save_checkpoint(tmp_path / "rival", Policy(network, 1))
+    save_checkpoint(tmp_path / "rival", new_policy("mergers"))
     opponents = ["random", tmp_path / "rival"] if with_network else "random"
     env = seat_vec_env("mergers", 8, seed=1, opponents=opponents)
     first, second = games(env), games(env)
@@ -158,3 +159,15 @@ def test_masks_and_endings_pass_through_a_wrapper():
 def test_bad_opponents_are_named(opponents, cause):
     with pytest.raises(gym18xx.InputError, match=cause):
         seat_vec_env(opponents=opponents)
+
+
+def test_a_network_opponent_refuses_the_learners_deals():
+    env = seat_vec_env("1830", 8, variants=["deals"], opponents="trained", seed=0)
+    env.reset()
+    dice = np.random.default_rng(0)
+    for _ in range(150):
+        env.step(np.array([dice.choice(mask.nonzero()[0]) for mask in env.action_masks()]))
+    games = [env.batch.game(row) for row in range(8)]
+    moves = {kind_of(move) for game in games for move in match_of(game).history.to_list()}
+    assert REFUSE in moves
+    assert ACCEPT not in moves

@@ -1,8 +1,7 @@
 """Plays agents against each other, one to a seat, with the seats rotated."""
 
-from gym18xx.training.evaluation.arena.playing import play_game
 from gym18xx.training.evaluation.arena.running import run_arena
 from gym18xx.training.evaluation.arena.schedule import Tournament
 from gym18xx.training.evaluation.arena.standings import summarise
 
-__all__ = ["Tournament", "play_game", "run_arena", "summarise"]
+__all__ = ["Tournament", "run_arena", "summarise"]
