@@ -18,6 +18,7 @@ from gym18xx.envs.engine.title import UNLIMITED
 
 LONGEST: Final[i64] = 8  # stops of a diesel: its exact routes would cost more than all the rest
 _STALE: Final[i64] = -1
+_MOST_TYPES: Final[i64] = 16  # of train, with none
 
 
 def revenue_of(pos: Position, company: i64) -> i64:
@@ -87,11 +88,14 @@ class Earnings:
                 self.keys[company] = _STALE
             fleet: i64 = 0
             for train in range(pos.title.train_count):
-                fleet = fleet * 8 + pos.trains(shed(company), train)
-            key = fleet * 16 if fleet else offered + 1
+                fleet = fleet * 8 + pos.runners(company, train)
+            key = fleet * _MOST_TYPES if fleet else offered + 1
             if key != self.keys[company]:
                 self.keys[company] = key
                 self.revenue[company] = self._search(pos, company, fleet != 0)
+
+    def has_trains(self, company: i64) -> bool:
+        return self.keys[company] >= _MOST_TYPES
 
     def _search(self, pos: Position, company: i64, has_trains: bool) -> i64:
         if not self.reaches[company].has_route:

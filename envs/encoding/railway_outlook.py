@@ -127,8 +127,9 @@ class RailwayOutlook(Extension):
         for column in range(1, 4):
             pen.put(memory.sites.writer.most[column])
         pen.put(memory.sites.writer.most[railway_sites.PROSPECT])
-        pen.flag(draft.actions.count == 1)
-        pen.flag(draft.actions.count > 1)
+        taken = draft.actions.count if seat == state.to_act else i64(0)  # a bid may be sealed
+        pen.flag(taken == 1)
+        pen.flag(taken > 1)
 
     def _begin_sums(self, pos: Position, memory: Memory) -> None:
         title = pos.title

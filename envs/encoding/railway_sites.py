@@ -126,7 +126,7 @@ class RailwaySites:
 
     def _trial(self, pos: Position) -> Position:
         company = self._company
-        return pos.copy() if pos.train_total(company) else with_a_train(pos, company)
+        return pos.copy() if self.earnings.has_trains(company) else with_a_train(pos, company)
 
     def _gains(self, trial: Position) -> tuple[int, int, int]:
         company, before, reach = self._company, self.earnings, self._reach

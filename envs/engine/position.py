@@ -274,6 +274,10 @@ class Position(State):
     def add_trains(self, holder: i64, train: i64, count: i64) -> None:
         self.fleet[holder * self.title.train_count + train] += count
 
+    def runners(self, company: i64, train: i64) -> i64:
+        """Count the trains of a type that would run for the company now."""
+        return self.trains(shed(company), train)
+
     def train_total(self, company: i64) -> i64:
         total: i64 = 0
         for train in range(self.title.train_count):

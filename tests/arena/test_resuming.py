@@ -124,7 +124,7 @@ def test_a_change_in_the_middle_of_a_run_stops_it_before_a_game_is_mixed_in(monk
 
 
 def test_a_checkpoints_temperature_counts_and_its_notes_do_not():
-    shutil.copytree(SHIPPED / "mergers", "net")
+    shutil.copytree(SHIPPED / "trained-v1/mergers", "net")
     card = json.loads(Path("net/agent.json").read_text())
     play(1, "net")
     Path("net/agent.json").write_text(json.dumps(card | {"training": {"note": "mine"}}))

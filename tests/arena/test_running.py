@@ -64,10 +64,11 @@ def test_in_a_league_all_play_each_seat_equally_and_all_meet():
         ("mergers", (), 300),
     ],
 )
-def test_a_bot_plays_the_same_game_as_it_would_through_views(title, variants, moves):
-    tournament = Tournament(("heuristic",) * 3, title, variants, 1, moves)
-    direct = play_game(tournament, [agent_maker("heuristic")] * 3, 1)
-    assert direct == play_game(tournament, [lambda seed: Spy("heuristic", seed)] * 3, 1)
+@pytest.mark.parametrize("name", ["heuristic", "trained"])
+def test_a_bot_plays_the_same_game_as_it_would_through_views(title, variants, moves, name):
+    tournament = Tournament((name,) * 3, title, variants, 1, moves)
+    direct = play_game(tournament, [agent_maker(name)] * 3, 1)
+    assert direct == play_game(tournament, [lambda seed: Spy(name, seed)] * 3, 1)
 
 
 def test_ties_share_the_win_and_the_rank_and_a_forfeit_is_last():

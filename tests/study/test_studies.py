@@ -161,13 +161,12 @@ def test_a_trial_holds_its_move_back_and_forks_one_position():
 
 
 @pytest.mark.parametrize("fork", [None, Fork("buy minor * for M80", ("1",), (0,))])
-def test_a_network_plays_the_same_games_together_as_alone(fork, monkeypatch):
+def test_a_network_plays_the_same_games_together_as_alone(fork):
     variants = ("westerman",) if fork is None else ()
     recipe = cells.Recipe("1835", variants, 3, "trained", "", 0, 20, 10, fork)
     with open_roster(10) as roster:
         together = cells.observe(recipe, roster, range(3))
-        monkeypatch.setattr(cells, "is_network", lambda _: False)
-        assert together == cells.observe(recipe, roster, range(3))
+        assert together == [cells.observe(recipe, roster, range(n, n + 1))[0] for n in range(3)]
     assert all(("gain.1" in game["facts"]) == (fork is not None) for game in together)
 
 

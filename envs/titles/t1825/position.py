@@ -53,6 +53,10 @@ class Position1825(Position):
     def copy(self) -> Position1825:
         return Position1825(self.rulebook, self)
 
+    def runners(self, company: i64, train: i64) -> i64:
+        is_leased = company == self.operator and self.leased == train
+        return self.trains(shed(company), train) + i64(is_leased)
+
     def bank_cash(self) -> i64:
         """Return what is left of the money that players can hold."""
         cash = self.title.bank

@@ -11,9 +11,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import CITY, HALT, NOWHERE, TOWN, Board
-from gym18xx.envs.engine.position import Position, shed
+from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.routes import RouteSearch
-from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, filled, has_bit
 from gym18xx.envs.titles.t1825.parts import FIVE, TANK, TITLE, TRAINS, TWO, U3
 from gym18xx.envs.titles.t1825.position import own
@@ -35,9 +34,7 @@ class RouteSearch1825(RouteSearch):
 
     def use_trains_of(self, pos: Position, company: i64) -> None:
         for train in range(TRAINS):
-            self.fleet[train] = pos.trains(shed(company), train)
-        if company == pos.operator and own(pos).leased != NOBODY:
-            self.fleet[own(pos).leased] += 1
+            self.fleet[train] = pos.runners(company, train)
 
     def solve(self, pos: Position, company: i64) -> i64:
         self.best_total = 0

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import typer
 
-from gym18xx.cli import arena, bench, export, games, play, service, study, train
+from gym18xx.cli import arena, bench, export, games, gauntlet, play, service, study, train
 from gym18xx.cli.options import FULL, printing
 from gym18xx.envs.engine.errors import InputError, quote
 
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 COMMANDS: list[Callable[..., None]] = [
-    *(games.titles, train.train, arena.arena, study.study, games.replay),
+    *(games.titles, train.train, arena.arena, gauntlet.gauntlet, study.study, games.replay),
     *(play.play, service.suggest, service.serve, export.export, bench.bench),
 ]
 for command in COMMANDS:
