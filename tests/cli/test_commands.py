@@ -7,7 +7,9 @@ import pytest
 import gym18xx
 from gym18xx.cli import main
 from gym18xx.envs.engine.tables import is_compiled
+from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.bench.report import report
+from gym18xx.training.evaluation.gauntlet import panel_tables
 
 CONFIG = "max_moves = 60\n[network]\nwidth = 8\n[imitation]\nsteps = 9\n[evaluation]\ngames = 4\n"
 
@@ -95,6 +97,7 @@ def test_bench_reports_the_build_and_ratios_from_its_own_run(command):
     seconds, ratios = figures["seconds"], figures["chess_steps"]
     assert (result["compiled"], figures["variants"]) == (is_compiled(), ["bonds"])
     assert {"aec_step", "batch_move", "clone", "route_search", "record_load"} < set(seconds)
+    assert {"league_step", "choice", "choice_v1", "search_position"} < set(seconds)
     assert ratios == pytest.approx({key: seconds[key] / seconds["chess_step"] for key in seconds})
     assert f"{1 / ratios['aec_step']:,.1f} times as many" in report(result)
 
@@ -127,3 +130,22 @@ def test_the_installed_module_exits_2_without_a_traceback():
     done = subprocess.run(line, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout) == (2, "")
     assert "Traceback" not in done.stderr
+
+
+def test_the_gauntlet_scores_the_mean_of_its_tables_whatever_the_workers(command):
+    line = "gauntlet heuristic --title mergers --players 3 --games 6 --workers"
+    result = command(f"{line} 1 --json")
+    rates = [row["win_rate"] for row in result["tables"]]
+    assert (result["version"], result["score"]) == (1, pytest.approx(sum(rates) / 6))
+    assert 0 <= result["interval"][0] < result["score"] < result["interval"][1] <= 1
+    assert [len(set(row["opponents"])) for row in result["tables"]] == [1, 1, 1, 2, 2, 2]
+    assert result["tables"] != command(f"{line} 1 --seed 1 --json")["tables"]
+    assert f"heuristic scores {result['score']:.1%}" in command(f"{line} 2")
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_each_member_of_a_panel_is_frozen_and_plays_its_title(title):
+    game = gym18xx.Game(title, 4, seed=0)
+    for name in {name for table in panel_tables(title, 4) for name in table}:
+        assert "-v1" in name
+        game.clone().play(gym18xx.load_agent(name).choose(game))

@@ -46,7 +46,9 @@ def run_gauntlet(
         played = run_arena([agent, *opponents], title, rules.variants, games, table_seed, workers)
         own = played["agents"][0]
         forfeits = sum(own["forfeits"].values())
-        tables.append({"opponents": opponents, **{k: own[k] for k in FIGURES}, "forfeits": forfeits})
+        tables.append(
+            {"opponents": opponents, **{k: own[k] for k in FIGURES}, "forfeits": forfeits}
+        )
     score = fmean(row["win_rate"] for row in tables)
     # The tables' seeds differ, so their errors add in squares.
     down, up = (
