@@ -7,8 +7,7 @@ from gym18xx.envs.engine.errors import InputError, quote
 
 Setting = bool | int | float | str
 SEARCH = "search"
-TRAINED, TRAINED_V1 = "trained", "trained-v1"
-NETWORKS = TRAINED, TRAINED_V1, "rusher-v1"
+NETWORKS = TRAINED, TRAINED_V1 = "trained", "trained-v1"
 LEARNED = (*NETWORKS, SEARCH)  # the agents that use a network
 MOST_LENGTH = 2_000
 _SETTING = re.compile(r"\s*([\w.-]+)\s*=\s*([^\s=\[\]](?:[^=\[\]]*[^\s=\[\]])?)\s*")

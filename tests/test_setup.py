@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 SETUP = runpy.run_path(str(ROOT / "setup.py"))
+C_SOURCES = [c.relative_to(ROOT) for top in SETUP["LINKS"] for c in (ROOT / top).rglob("*.[ch]")]
 ENGINE = """
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -63,6 +65,9 @@ def checkout(tmp_path):
         for folder in module.relative_to(package).parents:
             (package / folder / "__init__.py").touch()
     module.write_text(ENGINE)
+    for source in C_SOURCES:
+        (tmp_path / source).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / source, tmp_path / source)
     return tmp_path
 
 
@@ -141,6 +146,14 @@ def test_a_rewrite_that_matches_nothing_fails_the_build(old, rewrite, tmp_path):
     (tmp_path / "native.c").write_text(C.replace(old, "other"))
     with pytest.raises(SystemExit, match=rewrite):
         SETUP["split"](tmp_path / "native.c")
+
+
+def test_a_source_distribution_has_every_c_file(checkout):
+    code = "from setuptools import build_meta; build_meta.build_sdist('dist')"
+    assert run(checkout, sys.executable, "-c", code).returncode == 0
+    with tarfile.open(next(checkout.glob("dist/*.tar.gz"))) as archive:
+        packed = {name.partition("/src/gym18xx/")[2] for name in archive.getnames()}
+    assert packed > {str(source) for source in C_SOURCES} > {"envs/scaling.c"}
 
 
 def test_a_moved_module_is_not_left_uncompiled(checkout, monkeypatch):

@@ -88,6 +88,7 @@ class PPOConfig(Stage):
 
 class LeagueConfig(Stage):
     opponents: AgentNames = Field(default=[LEARNER] * 6 + ["heuristic", PAST])
+    alike: Fraction = 0.0
     games: int = Field(default=64, ge=1, le=4_096)
     rollout: int = Field(default=192, ge=2)
     epochs: int = Field(default=1, ge=1, le=1_000)
@@ -170,6 +171,8 @@ class TrainingConfig(Section):
             version = int(shape["kind"] == "entity" and 1 in versions_of(self.settings.title))
         if "kind" not in self.network.model_fields_set and given is None and version == 0:
             shape["kind"] = "shared"
+        if "depth" not in self.network.model_fields_set and given is None:
+            shape["depth"] = 1 if shape["kind"] == "entity" else 2
         return self.model_copy(update={"version": version, "network": NetworkConfig(**shape)})
 
     @model_validator(mode="before")

@@ -73,7 +73,7 @@ class League:
             say(
                 f"The run goes on with the last champion, {state.past[-1]}. The learner, which "
                 f"was not promoted, is {run.out / CHECKPOINTS / last}. To train it further, "
-                "raise league.steps and add --resume."
+                "raise the league's limits and add --resume."
             )
 
     def _rivals(self) -> Mapping[str, Policy]:

@@ -49,7 +49,9 @@ class PPO:
         self.games = self.steps = 0
         self._random = np.random.default_rng(schedule.seed)
         self._edges: dict[str, deque[float]] = {}
-        schedule = replace(schedule, style=config.style, opening_moves=config.opening_moves)
+        schedule = replace(
+            schedule, **config.model_dump(include={"style", "alike", "opening_moves"})
+        )
         play, jobs = partial(play_rollout, config, schedule), self._jobs(schedule, rivals)
         self._rollouts = METER.map(workers, play, jobs, ahead=2)
 

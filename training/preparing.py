@@ -13,7 +13,7 @@ from gym18xx.training.config import EXPLOITER, LEARNER, PAST, STAGES, TrainingCo
 from gym18xx.training.demonstrations import record_files
 from gym18xx.training.run import CHECKPOINTS
 from gym18xx.training.runtime.monitor import say
-from gym18xx.training.runtime.state import Arrays, RunState, read_state
+from gym18xx.training.runtime.state import Arrays, RunState, StageState, read_state
 from gym18xx.training.schedule import is_bot
 
 
@@ -54,12 +54,14 @@ def resume_run(
                 f"The run in {name} has reached [{begun[-1]}], and cannot go back to [{stage}]. "
                 "Leave that out, or make one of its checkpoints the `start` of a new run."
             )
-    if begun and begun[-1] in state.finished and _is_longer(was[begun[-1]], now[begun[-1]]):
-        state.finished.remove(begun[-1])
+    limits = None
+    if begun and (last := begun[-1]) in state.finished and now[last] is not None:
+        if not (limits := _limits_reached(last, now[last], state.stages[last])):
+            state.finished.remove(last)
     if has_finished and all(now[stage] is None or stage in state.finished for stage in STAGES):
         raise InputError(
-            f"The run in {name} has finished. To train it further, raise the `steps` or the "
-            "`minutes` of its last stage."
+            f"The run in {name} has finished. To train it further, "
+            + (f"raise {limits}." if limits else "add a later stage.")
         )
     if "distillation" in state.stages:
         arrays = _without_distillation(state, arrays, out)
@@ -94,11 +96,11 @@ def _check_same_network(config: TrainingConfig, state: RunState, name: str) -> N
             )
 
 
-def _is_longer(was: dict[str, Any] | None, now: dict[str, Any] | None) -> bool:
-    if was is None or now is None:
-        return False
-    has_more_time = was["minutes"] is not None and (now["minutes"] or 1e99) > was["minutes"]
-    return bool(now["steps"] > was["steps"] or has_more_time)
+def _limits_reached(stage: str, config: dict[str, Any], done: StageState) -> str:
+    limits = [f"{stage}.steps above {done.steps:,}"] * (done.steps >= config["steps"])
+    if config["minutes"] is not None and done.seconds >= 60 * config["minutes"]:
+        limits.append(f"{stage}.minutes above {done.seconds / 60:.3g}")
+    return " and ".join(limits)
 
 
 def _with_weights(arrays: Arrays, folder: Path, *prefixes: str) -> Arrays:

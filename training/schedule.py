@@ -35,6 +35,7 @@ class Schedule:
     opponents: Mapping[str, float]  # each other seat is drawn by these weights
     seed: int
     style: float = 0.0  # how far the networks' seats stray from their usual play
+    alike: float = 0.0  # the part of the games in which one draw fills all those seats
     opening_moves: int | None = None  # for each seat, before a game is given up as stalled
 
     @cached_property
@@ -44,7 +45,10 @@ class Schedule:
     def game(self, number: int) -> tuple[Settings, int, list[str]]:
         lap, place = divmod(number, len(self.setups))
         setup, seed = self.setups[place], mix(self.seed, number)
-        drawn = np.random.default_rng(seed).choice(len(self._shares), setup.players, p=self._shares)
+        random = np.random.default_rng(seed)
+        drawn = random.choice(len(self._shares), setup.players, p=self._shares)
+        if random.random() < self.alike:
+            drawn[:] = drawn[0]
         names = [list(self.opponents)[index] for index in drawn]
         names[lap % setup.players] = LEARNER
         return setup, seed, names

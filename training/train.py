@@ -10,7 +10,7 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from gym18xx.agents.loading import load_policy
-from gym18xx.agents.network.checkpoint import save_checkpoint
+from gym18xx.agents.network.checkpoint import load_checkpoint, save_checkpoint
 from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.weights import FINAL
@@ -58,6 +58,10 @@ def train(
     with open_workers(workers, address) as pool, locked(out / LOCK), _open_log(out) as log:
         run = Run(config, out, network, pool, log, state, stored)
         say(f"Training on {device}. The run is saved in {out}.")
+        if (out / RESULT).exists() and (out / FINAL).exists():
+            # Going on may make it worse, and only the league has a gate.
+            steps = sum(stage.steps for stage in state.stages.values())
+            run.keep(f"finished-{steps:010}", load_checkpoint(out / FINAL))
         run.save()
         with writing(out):
             (out / RESULT).unlink(missing_ok=True)  # a finished run that goes on is unfinished

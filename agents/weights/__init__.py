@@ -14,7 +14,7 @@ NO_PICKLES = "Pickles and Stable-Baselines3 zips are never opened, since loading
 
 def _folders(name: str, title: str) -> list[Path]:
     """A numbered name is frozen. Any other stands for the newest network that the title has."""
-    names = [name] if "-v" in name else ["trained", "trained-v1"]
+    names = [name] if name.startswith("trained-") else ["trained", "trained-v1"]
     return [SHIPPED / own / title for own in names if (SHIPPED / own / title / CARD).is_file()]
 
 

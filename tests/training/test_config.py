@@ -101,4 +101,4 @@ def test_an_unknown_config_lists_the_shipped_ones():
 )
 def test_the_network_and_the_encoding_each_imply_the_other(tmp_path, text, kind, version):
     network = read(tmp_path, text + CLEAN).with_network(None).architecture
-    assert (network.kind, network.version) == (kind, version)
+    assert (network.kind, network.version, network.depth) == (kind, version, 1 + (kind != "entity"))

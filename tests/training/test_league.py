@@ -158,6 +158,29 @@ def test_a_resumed_run_skips_finished_stages_and_may_be_made_longer(tmp_path, mo
     assert earlier["config"]["ppo"]["steps"] == 320
 
 
+@pytest.mark.parametrize("stage", ["imitation", "ppo"])
+def test_an_extended_run_keeps_the_agent_that_it_had_finished_with(tmp_path, stage):
+    steps = run(tmp_path, **{stage: STAGES[stage]})["steps"][stage]
+    finished = weights(tmp_path / "agent")
+    run(tmp_path, resume=True, **{stage: STAGES[stage] | {"steps": 2 * steps}})
+    assert weights(tmp_path / f"checkpoints/finished-{steps:010}") == finished
+    assert weights(tmp_path / "agent") != finished
+
+
+@pytest.mark.parametrize(
+    ("first", "more", "limit"),
+    [
+        ({"steps": 10**9, "minutes": 1e-3}, {"steps": 10**10}, "minutes"),
+        ({"steps": 1, "minutes": 60}, {"minutes": 120}, "steps"),
+    ],
+)
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_finished_run_names_the_limit_that_is_still_used_up(tmp_path, stage, first, more, limit):
+    run(tmp_path, **{stage: STAGES[stage] | first})
+    with pytest.raises(gym18xx.InputError, match=rf"further, raise {stage}\.{limit} above [^ ]*$"):
+        run(tmp_path, resume=True, **{stage: STAGES[stage] | first | more})
+
+
 def test_what_cannot_be_resumed_is_refused_with_the_reason(tmp_path, monkeypatch):
     values = {"imitation": STAGES["imitation"]}
 

@@ -79,6 +79,14 @@ def test_a_stalled_opening_is_given_up_and_every_seat_loses_it(title):
     assert not any(result.is_stalled for result in played)
 
 
+@pytest.mark.parametrize(("alike", "expected"), [(0, 1 / 8), (0.5, 5 / 16), (1, 1 / 2)])
+def test_the_learner_is_alone_among_copies_as_often_as_asked(alike, expected):
+    setup = check_settings("1830", 4, [], 0, "win", 0, 9)
+    schedule = Schedule((setup,), {LEARNER: 1, "random": 1}, 0, alike=alike)
+    alone = [schedule.game(number)[2].count("random") == 3 for number in range(1_000)]
+    assert np.mean(alone) == pytest.approx(expected, abs=0.04)
+
+
 def test_the_buffer_keeps_what_the_network_was_shown():
     policy = new_policy("1830", kind="entity", version=1, width=16)
     games = Games(Schedule((settings("win"),), {LEARNER: 1}, 0), {LEARNER: policy}, range(3))

@@ -86,4 +86,6 @@ def progress(
         redirect_stdout=False,
         disable=not console.is_terminal,
     ) as bar:
-        yield Task(bar, name, steps, minutes, so_far or _Nothing())
+        task = Task(bar, name, steps, minutes, so_far or _Nothing())
+        yield task
+        task.update(task.done)  # so that a limit of time that ended it shows as reached
