@@ -56,7 +56,8 @@ def resume_run(
             )
     limits = None
     if begun and (last := begun[-1]) in state.finished and now[last] is not None:
-        if not (limits := _limits_reached(last, now[last], state.stages[last])):
+        limits = _limits_reached(last, now[last], state.stages[last])
+        if not limits:
             state.finished.remove(last)
     if has_finished and all(now[stage] is None or stage in state.finished for stage in STAGES):
         raise InputError(
