@@ -46,7 +46,7 @@ class Ops:
         return np.concatenate(parts, axis)
 
     def split(self, inputs: Array, sizes: Sequence[int], axis: int = -1) -> Sequence[Array]:
-        return list(np.split(inputs, np.cumsum(sizes)[:-1], axis))
+        return np.split(inputs, np.cumsum(sizes)[:-1], axis)
 
     def take(self, inputs: Array, indices: Array, axis: int = 0) -> Array:
         return inputs.take(indices, axis)
@@ -61,7 +61,7 @@ class Ops:
         return np.zeros(shape, np.float32)
 
     def nonzero(self, flags: Array) -> Sequence[Array]:
-        return flags.nonzero()
+        return np.nonzero(flags)
 
     def whole(self, inputs: Array) -> Array:
         return inputs.astype(np.int64)
