@@ -15,16 +15,25 @@ from gym18xx.agents.runner import Runner, Sampler, Turn
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.engine.bot import Bot, mix
 from gym18xx.envs.engine.match import Match, start_match
+from gym18xx.envs.engine.moves import PASS, make
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings
 from gym18xx.training.config import LEARNER
 from gym18xx.training.runtime.meter import METER
 
+IDLE_LAPS = 2
 MOST_AT_ONCE = 64  # games: more would only crowd the processor's cache
 
 
 def is_bot(name: str) -> bool:
     return base_of(name) in bot_names()
+
+
+def _has_stalled(match: Match, most_moves: int) -> bool:
+    """A limit on moves alone would leave waiting free until then, and seats would use all of it."""
+    moves, players = match.history.to_list(), match.state.players
+    idle = IDLE_LAPS * players
+    return len(moves) >= most_moves * players or moves[-idle:] == [make(PASS)] * idle
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ class Games:
         self.runner = Runner(encoding, size, start_match(schedule.setups[0].rules, 0, 1))
         self.numbers = [0] * size  # of each row's game
         self._names: list[list[str]] = [[] for _ in range(size)]
-        self._opening: set[int] = set()  # the rows that have yet to reach the opening's limit
+        self._opening: set[int] = set()  # the rows whose opening is watched
 
     def turns(self) -> Iterator[Turn]:
         """Yield each network's decisions, before they are played."""
@@ -104,11 +113,11 @@ class Games:
     def _give_up_stalled(self, turn: Turn) -> None:
         for row in self._opening.intersection(turn.rows) if self._opening else ():
             match = self.runner.match(row)
-            if match.history.count >= (self.schedule.opening_moves or 0) * match.state.players:
+            if not match.state.is_opening():
                 self._opening.remove(row)
-                if match.state.is_opening():
-                    turn.picks[turn.rows.index(row)] = -1
-                    self.runner.stopped.append(row)
+            elif _has_stalled(match, self.schedule.opening_moves or 0):
+                turn.picks[turn.rows.index(row)] = -1
+                self.runner.stopped.append(row)
 
     def play(self) -> list[Result]:
         for _ in self.turns():

@@ -71,7 +71,7 @@ def test_a_stalled_opening_is_given_up_and_every_seat_loses_it(title):
     config, job = LeagueConfig(steps=1, value_lambda=1), ({LEARNER: policy}, range(12))
     experience, steps, results = play_rollout(config, schedule, job)
     assert all(result.is_stalled for result in results)
-    assert steps <= 12 * 101
+    assert steps <= 12 * (2 * 4 + 1)
     assert (experience.targets[:, 0] == stalled_outcomes(4)[0, 0]).all()
     assert stalled_outcomes(4)[:, 0].tolist() == [[pytest.approx(-3 / 7), 0]] * 4
     bots = replace(schedule, opponents={"heuristic": 1})
