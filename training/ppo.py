@@ -113,16 +113,17 @@ class PPO:
 
     def _loss(self, batch: Experience) -> tuple[Tensor, list[float]]:
         config, device = self.config, self.network.device
-        counts, biases, anchor_logits, picks, chances, advantages, targets, *rest = (
-            torch.as_tensor(array, device=device) for array in (batch.decisions.counts, *batch[1:])
+        counts = torch.as_tensor(batch.decisions.counts, device=device)
+        biases, anchor_logits, picks, chances, advantages, targets, weights, value_weights = (
+            torch.as_tensor(array, device=device) for array in batch[1:]
         )
         (logits, values, _), inputs = self.network.judge(batch.decisions)
-        weights, rows, size = rest[0] / len(picks), inputs.rows, len(picks)
+        weights, rows, size = weights / len(picks), inputs.rows, len(picks)
         logs, entropies = log_chances(logits + biases, rows, size)
         ratios = logs.index_select(0, picked(counts, picks)).exp() / chances
         clipped = ratios.clamp(1 - config.clip_range, 1 + config.clip_range)
         gains = torch.minimum(ratios.clamp(max=MOST_RATIO) * advantages, clipped * advantages)
-        entropy, error = weights @ entropies, value_loss(values, targets, rest[1])
+        entropy, error = weights @ entropies, value_loss(values, targets, value_weights)
         loss = config.value_weight * error - weights @ gains - config.entropy * entropy
         if config.exploration:
             # Unlike entropy, this pushes an action up no less for being very unlikely.

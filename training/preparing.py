@@ -66,7 +66,7 @@ def resume_run(
         )
     if "distillation" in state.stages:
         arrays = _without_distillation(state, arrays, out)
-    elif has_finished and begun == [*begun[:-1], "league"] and state.stages["league"].gated:
+    elif has_finished and "league" in begun and state.stages["league"].gated:
         arrays = _with_learner(state, arrays, out)
     if changed := [key for key in now if was.get(key) != now[key]]:
         for key in changed:

@@ -93,9 +93,6 @@ class Network(nn.Module):
             name: weight.detach().cpu().numpy().copy() for name, weight in self.named_parameters()
         }
 
-    def load_weights(self, weights: Weights) -> None:
-        self.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-
     def _ops(self) -> TorchOps:
         tables = {name: getattr(self, f"table_{n}") for n, name in enumerate(self._table_names)}
         return TorchOps(tables | dict(self.named_parameters()))

@@ -11,6 +11,7 @@ from gym18xx.envs.engine.loader import read_data
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
 from gym18xx.training.evaluation.arena import run_arena
+from gym18xx.training.evaluation.arena.text import with_interval
 
 PANELS = read_data(str(__package__), "gauntlet.toml")
 FIGURES = ("games", "win_rate", "interval")
@@ -69,19 +70,16 @@ def run_gauntlet(
     }
 
 
-def _percent(value: float, interval: list[float]) -> str:
-    return f"{value:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
-
-
 def describe(result: dict[str, Any]) -> str:
     rows = [["Opponents", "Games", "Win rate", "Forfeits"]]
     for row in result["tables"]:
-        rate = _percent(row["win_rate"], row["interval"])
+        rate = with_interval(row["win_rate"], row["interval"], ".1%")
         rows.append([", ".join(row["opponents"]), f"{row['games']:,}", rate, row["forfeits"] or ""])
+    score = with_interval(result["score"], result["interval"], ".1%")
     variants = f" with {', '.join(result['variants'])}" if result["variants"] else ""
     return (
         f"{table(rows)}\n\n{printable(result['agent'], 300)} scores "
-        f"{_percent(result['score'], result['interval'])} in gauntlet {result['version']} of "
+        f"{score} in gauntlet {result['version']} of "
         f"{result['title']}{variants} for {result['players']} players, with seed {result['seed']}. "
         f"Par is {result['par']:.1%}."
     )

@@ -8,7 +8,7 @@ from gym18xx.envs.render.tables import table
 NAME_WIDTH = 60
 
 
-def _with_interval(value: float | None, interval: list[float] | None, form: str) -> str:
+def with_interval(value: float | None, interval: list[float] | None, form: str) -> str:
     if value is None:
         return "-"
     if interval is None:
@@ -22,9 +22,9 @@ def _games(count: int) -> str:
 
 def _cells(row: dict[str, Any]) -> list[str]:
     return [
-        _with_interval(row["win_rate"], row["interval"], ".1%"),
-        _with_interval(row["mean_rank"], row["rank_interval"], ".2f"),
-        _with_interval(row["mean_worth"], row["worth_interval"], ",.0f"),
+        with_interval(row["win_rate"], row["interval"], ".1%"),
+        with_interval(row["mean_rank"], row["rank_interval"], ".2f"),
+        with_interval(row["mean_worth"], row["worth_interval"], ",.0f"),
     ]
 
 
@@ -33,7 +33,7 @@ def _agents(result: dict[str, Any], names: list[str]) -> str:
     for name, row, seconds in zip(names, result["agents"], result["seconds_per_move"], strict=True):
         league = ["", ""]
         if "rating" in row:
-            rating = _with_interval(row["rating"], row["rating_interval"], "+.0f")
+            rating = with_interval(row["rating"], row["rating_interval"], "+.0f")
             league = [rating, f"{row['games']:,}"]
         time = "-" if seconds is None else f"{1000 * seconds:,.3f}"
         rows.append((row.get("rating", 0), [name, *league, *_cells(row), time]))
@@ -45,7 +45,7 @@ def _seats(result: dict[str, Any], names: list[str]) -> str:
     rows = [["Win rate by seat", *[f"player_{seat}" for seat in range(result["players"])]]]
     for name, row in [*zip(names, result["agents"], strict=True), ("All", result)]:
         rows.append(
-            [name, *[_with_interval(s["win_rate"], s["interval"], ".0%") for s in row["seats"]]]
+            [name, *[with_interval(s["win_rate"], s["interval"], ".0%") for s in row["seats"]]]
         )
     return table(rows)
 
@@ -72,7 +72,7 @@ def _notes(result: dict[str, Any], names: list[str]) -> list[str]:
         )
     if (duel := result["comparison"]) is not None:
         one, other = (printable(name, NAME_WIDTH) for name in duel["agents"])
-        lead = _with_interval(duel["difference"], duel["interval"], "+.1%")
+        lead = with_interval(duel["difference"], duel["interval"], "+.1%")
         verdict = f"Decided: {one} is {duel['verdict']} than {other}."
         if duel["verdict"] == "undecided":
             verdict = f"Undecided between {one} and {other}."
