@@ -4,9 +4,9 @@ OUT ?=
 GYM18XX_OPT_LEVEL ?= 2
 BIN := .venv/bin
 COMPILED := .venv/compiled-O$(GYM18XX_OPT_LEVEL)
-SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name '*.py') \
-	agents/runner.py \
-	envs/hall.py envs/rewards.py envs/table.py agents/runner.py training/buffer.py \
+SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name '*.py' \
+	! -path '*/engine/data/*' ! -name notation.py ! -name picture.py) agents/runner.py \
+	envs/episode.py envs/episodes.py envs/rewards.py training/buffer.py \
 	$(shell find envs agents -name '*.[ch]')
 LINKS := agents configs envs training
 

@@ -17,20 +17,30 @@ from setuptools.errors import CCompilerError
 PACKAGE = Path("src/gym18xx")
 LINKS = ["agents", "configs", "envs", "training"]
 COMPILED = [
-    "envs/engine/**/*.py",
+    "envs/engine/*.py",
+    "envs/engine/steps/*.py",
     "envs/titles/*/*.py",
     "envs/encoding/**/*.py",
-    "envs/hall.py",
+    "envs/episode.py",
     "envs/rewards.py",
-    "envs/table.py",
+    "envs/episodes.py",
     "agents/bots/**/*.py",
     "agents/runner.py",
     "training/buffer.py",
 ]
 KERNEL = PACKAGE / "agents/network/kernel"
 # These are off the hot path, and lean on Python features that do not compile well.
-INTERPRETED = {"__init__", "entry", "errors", "loader", "refusal", "registry", "runs"}
-INTERPRETED |= {"structure"}
+INTERPRETED = {
+    "__init__",
+    "errors",
+    "refusal",
+    "registry",
+    "runs",
+    "schema",
+    "structure",
+    "weights_for",
+}
+INTERPRETED |= {"ledger", "notation", "picture", "site_actions", "town_map"}
 # The compiled modules import no installed library, so no library's types can break a build.
 MYPY_FLAGS = [
     "--config-file=",

@@ -19,9 +19,9 @@ from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.aec import RailwayEnv
+from gym18xx.envs.catalog import find_title
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import write_atomically
-from gym18xx.envs.titles.catalog import find_title
+from gym18xx.envs.files import write_atomically
 
 FORMAT = 1
 OPSET = 18

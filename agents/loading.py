@@ -13,14 +13,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gym18xx.agents.bots.registry import bot_names
+from gym18xx.agents.bots.registry import BOT_NAMES
 from gym18xx.agents.names import LEARNED, NETWORKS, TRAINED, Setting, base_of, split_name
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.agents.weights import CARD, MOST_BYTES, WEIGHTS, find_folder, shipped_folder
+from gym18xx.envs.catalog import find_title, whole_number
 from gym18xx.envs.engine.errors import InputError, one_of, quote
-from gym18xx.envs.records.files import StrPath, read_bytes, read_json
+from gym18xx.envs.files import StrPath, read_bytes, read_json
 from gym18xx.envs.single_seat import Agent
-from gym18xx.envs.titles.catalog import find_title, whole_number
 
 if TYPE_CHECKING:
     from gym18xx.agents.network.policy import Policy
@@ -39,7 +39,7 @@ def agent_maker(agent: StrPath) -> AgentMaker:
     if not isinstance(agent, str | os.PathLike):
         raise InputError(f"An agent is given by its name or its path, not {quote(agent)}.")
     if isinstance(agent, str):
-        if base_of(agent) in bot_names():
+        if base_of(agent) in BOT_NAMES:
             split_name(agent)
             return partial(ScriptedAgent, agent.strip().lower())
         if base_of(agent) in LEARNED:
@@ -58,7 +58,7 @@ def agent_maker(agent: StrPath) -> AgentMaker:
 
 
 def agent_names() -> tuple[str, ...]:
-    return (*bot_names(), *LEARNED)
+    return (*BOT_NAMES, *LEARNED)
 
 
 def is_class_name(name: str) -> bool:
@@ -67,7 +67,7 @@ def is_class_name(name: str) -> bool:
 
 def weights_stamp(name: str, title: str) -> str:
     """Return a short hash of the weights that an agent plays by, or "" if it has none."""
-    if base_of(name) in bot_names() or is_class_name(name):
+    if base_of(name) in BOT_NAMES or is_class_name(name):
         return ""
     weights = read_bytes(_checkpoint_folder(name, title) / WEIGHTS, MOST_BYTES)
     return hashlib.sha256(weights).hexdigest()[:12]

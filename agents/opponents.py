@@ -7,7 +7,7 @@ from functools import partial
 from gym18xx.agents.loading import agent_maker
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
-from gym18xx.envs.records.files import StrPath
+from gym18xx.envs.files import StrPath
 from gym18xx.envs.settings import check_settings
 from gym18xx.envs.single_seat import Agent, SingleSeatEnv, is_agent
 

@@ -12,11 +12,11 @@ from mypy_extensions import i64
 from gym18xx.agents.network.evaluator import Evaluator
 from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.encoding.chooser import Chooser
-from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE, PASS, REFUSE, at_price, make, price_of
-from gym18xx.envs.table import Buffers
+from gym18xx.envs.episode import Buffers
 
 
 class Sampler:
@@ -78,7 +78,7 @@ class Row:
     def __init__(self, encoding: Encoding, match: Match, buffers: Buffers, number: i64) -> None:
         size = encoding.observation_size
         self.chooser: Final = Chooser(encoding, match, False, buffers.masks, number)
-        self.pen: Final = Pen(
+        self.out: Final = Writer(
             buffers.values, number * size, size, encoding.note_count, buffers.changes
         )
         self.players: list[Bot | Sampler | None] = []
@@ -88,7 +88,7 @@ class Row:
 
     def take_up(self, match: Match) -> None:
         self.chooser.match = match
-        self.pen.erase()
+        self.out.erase()
 
     def begin_move(self, sampler: Sampler) -> None:
         self.chooser.corrections = not sampler.is_frozen
@@ -105,8 +105,8 @@ class Row:
 
     def observe(self, encoding: Encoding) -> None:
         state = self.chooser.match.state
-        self.pen.begin()
-        encoding.observe(state, state.to_act, self.chooser.draft, self.pen)
+        self.out.begin()
+        encoding.observe(state, state.to_act, self.chooser.draft, self.out)
 
 
 class Turn:

@@ -4,33 +4,31 @@ import random
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from difflib import get_close_matches
-from functools import cache, partial
 from typing import Any
 
 from gym18xx.agents.bots.abstainer import Abstainer
-from gym18xx.agents.bots.registry import bots_of
+from gym18xx.agents.bots.registry import heuristic_with, weights_of
+from gym18xx.envs.catalog import find_title, whole_number
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.errors import InputError, one_of, quote
-from gym18xx.envs.engine.loader import read_data
 from gym18xx.envs.engine.moves import PAR
-from gym18xx.envs.titles.catalog import title_module, whole_number
 from gym18xx.envs.titles.t1825.parts import FIRST_MINOR
 from gym18xx.envs.titles.t1830.bonds import ISSUE
 
-TUNABLE = {"heuristic": "heuristic-v1.toml", "heuristic-v1": "heuristic-v1.toml"}
+TUNABLE = ("heuristic", "heuristic-v1")
 VARIATION = 0.15  # the most that `vary` moves a weight, against its size
 MOST = 1_000_000
 
-# By title and switch: the kind of move that `false` bans, and its first banned subject.
+# By switch: the variant that has it, the kind of move that `false` bans, and its first subject.
 # The rules never force such a move.
-SWITCHES = {"1830": {"bonds": (ISSUE, 0)}, "1825": {"minors": (PAR, FIRST_MINOR)}}
+SWITCHES = {"bonds": ("bonds", ISSUE, 0), "minors": ("wales", PAR, FIRST_MINOR)}
 
 
 def tuned_bot(name: str, title: str, settings: Mapping[str, object], seed: int) -> Bot:
     if name not in TUNABLE:
         raise InputError(f"{quote(name)} has no settings. These have: {one_of(TUNABLE)}.")
-    weights = deepcopy(weights_of(name, title))
-    places, switches = dict(_places(weights)), SWITCHES.get(title, {})
+    weights = deepcopy(weights_of(title))
+    places, switches = dict(_places(weights)), _switches(title)
     bans, fractions = [], []
     for key, value in settings.items():
         if key in switches:
@@ -50,10 +48,8 @@ def tuned_bot(name: str, title: str, settings: Mapping[str, object], seed: int) 
             varied = holder[place] * (1 + VARIATION * (2 * dice.random() - 1))
             if key not in settings:
                 holder[place] = varied if isinstance(holder[place], float) else round(varied)
-    usual = bots_of(title)[name]
-    assert isinstance(usual, partial)
     try:
-        bot: Bot = usual.func(type(usual.args[0])(weights), seed)
+        bot = heuristic_with(title, weights, seed)
     except TypeError:
         raise InputError(f"One of these must be a whole number: {one_of(fractions)}.") from None
     for kind, first in bans:
@@ -61,9 +57,9 @@ def tuned_bot(name: str, title: str, settings: Mapping[str, object], seed: int) 
     return bot
 
 
-@cache
-def weights_of(name: str, title: str) -> dict[str, Any]:
-    return read_data(title_module("gym18xx.agents.bots", title).__name__, TUNABLE[name])
+def _switches(title: str) -> dict[str, tuple[int, int]]:
+    variants = find_title(title).variants
+    return {name: (kind, first) for name, (own, kind, first) in SWITCHES.items() if own in variants}
 
 
 def _places(holder: Any, prefix: str = "") -> Iterator[tuple[str, tuple[Any, Any]]]:
@@ -77,7 +73,7 @@ def _places(holder: Any, prefix: str = "") -> Iterator[tuple[str, tuple[Any, Any
 
 
 def _unknown(key: str, title: str, paths: list[str]) -> InputError:
-    words = [*SWITCHES.get(title, {}), "vary"]
+    words = [*_switches(title), "vary"]
     close = [path for path in paths if path.endswith(f".{key}") or path.startswith(f"{key}.")]
     close = close or get_close_matches(key, words + paths, 1)
     hint = f" Did you mean '{close[0]}'?" if close else ""

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils.env import AECIterable
 
+from gym18xx.envs.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.one_game import RENDER_MODES, OneGame, opening_game
 from gym18xx.envs.settings import check_settings, observation_box
-from gym18xx.envs.sitting import RENDER_MODES, OneGame, opening_game
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 
 Observation = dict[str, NDArray[Any]]
 NO_GAME = "No game is in progress. Call reset() first."
@@ -41,7 +41,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         if max_cycles is not None:  # PettingZoo's `make` counts in laps of the table
             laps = whole_number("max_cycles", max_cycles, 1)
             rules = find_rules(title, players, variants)
-            variants, max_moves = rules.variants, laps * rules.players
+            title, variants, max_moves = rules.title_id, rules.variants, laps * rules.players
         settings = check_settings(title, players, variants, version, reward, shaping, max_moves)
         self._set_up(settings, render_mode, illegal)
         self.metadata = {
@@ -98,7 +98,7 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
             seed = whole_number("seed", seed, 0) % (LARGEST + 1)
         else:
             seed = seed_or_fresh(None) if self._seed is None else mix(self._seed)
-        self._sitting.begin(opening_game(self.settings, seed, options))
+        self._begin(opening_game(self.settings, seed, options))
         self._seed = seed
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -116,13 +116,13 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        self._sitting.step(action)
+        self._take(action)
         self._cumulative_rewards[agent] = 0.0
         self._report()
 
     def _report(self) -> None:
-        state = self._sitting.chooser.match.state
-        rewards = self._sitting.table.collect()
+        state = self._episode.match.state
+        rewards = self._episode.collect()
         if rewards is not None:
             self.rewards = dict(zip(self.agents, rewards, strict=True))
             self._accumulate_rewards()
@@ -132,12 +132,17 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         self._render_for_a_person()
 
     def observe(self, agent: str) -> Observation:
-        observation, mask = self._sitting.observe(self._seat[self._known(agent)])
+        seat = self._seat[self._known(agent)]
+        observation = self._observe(seat)
+        mask = self._mask.copy() if seat == self._episode.match.state.to_act else self._mask * 0
         return {"observation": observation, "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:
         """Return the position from the first seat's side, with only what all seats may know."""
-        return self._sitting.observe_public()
+        self._check_in_step()
+        self._episode.observe_public()
+        observation: NDArray[np.float32] = self._values * self._scales
+        return observation
 
     def render(self) -> str | NDArray[np.uint8] | None:
         return self._render()

@@ -7,10 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
+from gym18xx.envs.catalog import seed_or_fresh, whole_number
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.episodes import Episodes
 from gym18xx.envs.game import Game, game_of, match_of
-from gym18xx.envs.hall import Hall
 from gym18xx.envs.observations import FreshObservations, ReusedObservations
 from gym18xx.envs.settings import (
     Described,
@@ -21,7 +22,6 @@ from gym18xx.envs.settings import (
     raw_arrays,
     view_of,
 )
-from gym18xx.envs.titles.catalog import seed_or_fresh, whole_number
 
 MOST_GAMES = 65_536
 
@@ -69,34 +69,36 @@ class BatchEnv(Described):
         self.action_space = spaces.Discrete(encoding.action_count)
         self._seed = None if seed is None else seed_or_fresh(seed)
         self._started = False
-        self._hall = hall = self._make_hall(settings)
-        self._masks = raw_arrays(hall.buffers, self.games)[1]
-        self._seats = view_of(hall.seats, np.int64, 1)[0]
-        self._ended = view_of(hall.ended, np.int64, 1)[0]
-        self._rewards = view_of(hall.rewards, np.float64, self.games)
-        self._scores = view_of(hall.scores, np.int64, self.games)
+        self._episodes = episodes = self._make_episodes(settings)
+        self._masks = raw_arrays(episodes.buffers, self.games)[1]
+        self._seats = view_of(episodes.seats, np.int64, 1)[0]
+        self._ended = view_of(episodes.ended, np.int64, 1)[0]
+        self._rewards = view_of(episodes.rewards, np.float64, self.games)
+        self._scores = view_of(episodes.scores, np.int64, self.games)
         observations = ReusedObservations if reuse else FreshObservations
-        self._observations = observations(encoding, hall.buffers, self.games)
+        self._observations = observations(encoding, episodes.buffers, self.games)
 
-    def _make_hall(self, settings: Settings) -> Hall:
+    def _make_episodes(self, settings: Settings) -> Episodes:
         rules, encoding = settings.rules, settings.encoding
-        return Hall(rules, encoding, settings.rewards, self.games, settings.max_moves, self._reuse)
+        return Episodes(
+            rules, encoding, settings.rewards, self.games, settings.max_moves, self._reuse
+        )
 
     @property
     def moves_played(self) -> int:
         """Board-game moves in all games since the last reset, the automatic ones included."""
-        return self._hall.moves_played()
+        return self._episodes.moves_played()
 
     def game(self, index: int) -> Game:
         """Return a copy of one of the games."""
-        table = self._hall.tables[whole_number("index", index, 0, self.games - 1)]
-        return game_of(table.chooser.match.copy())
+        episode = self._episodes.rows[whole_number("index", index, 0, self.games - 1)]
+        return game_of(episode.match.copy())
 
     def reset(self, seed: int | None = None) -> BatchStep:
         """Start the games of the last seed given, or fresh ones if none was."""
         if seed is not None:
             self._seed = seed_or_fresh(seed)
-        self._hall.reset(seed_or_fresh(None) if self._seed is None else self._seed)
+        self._episodes.reset(seed_or_fresh(None) if self._seed is None else self._seed)
         self._started = True
         return self._arrays()
 
@@ -114,10 +116,10 @@ class BatchEnv(Described):
                 f"not an array of {array.dtype} with shape {array.shape}."
             )
         numbers = array.astype(np.int64, copy=False).tolist()
-        row = self._hall.first_illegal(numbers)
+        row = self._episodes.first_illegal(numbers)
         if row >= 0:
-            raise illegal_action(self._hall.tables[row].chooser, array[row], f" in game {row}")
-        self._hall.step(numbers)
+            raise illegal_action(self._episodes.rows[row], array[row], f" in game {row}")
+        self._episodes.step(numbers)
         return self._arrays()
 
     def _arrays(self) -> BatchStep:
@@ -132,20 +134,20 @@ class BatchEnv(Described):
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        hall = self._hall
-        tables = [
-            (game_of(table.chooser.match), table.chooser.draft.actions.to_list(), table.standing)
-            for table in hall.tables
+        episodes = self._episodes
+        rows = [
+            (game_of(episode.match), episode.draft.actions.to_list(), episode.standing)
+            for episode in episodes.rows
         ]
-        counters = (hall.seed, hall.games_started, hall.moves_finished)
+        counters = (episodes.seed, episodes.games_started, episodes.moves_finished)
         setup = (self.settings, self._seed, self._started, counters)
-        return {"setup": setup, "tables": tables, "reuse": self._reuse}
+        return {"setup": setup, "rows": rows, "reuse": self._reuse}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings, seed, started, counters = state["setup"]
-        games, reuse = len(state["tables"]), state.get("reuse", False)
+        games, reuse = len(state["rows"]), state["reuse"]
         BatchEnv.__init__(self, games=games, seed=seed, reuse=reuse, **vars(settings))
-        hall, self._started = self._hall, started
-        hall.seed, hall.games_started, hall.moves_finished = counters
-        for table, (game, actions, standing) in zip(hall.tables, state["tables"], strict=True):
-            table.resume(match_of(game).copy(), actions, standing)
+        episodes, self._started = self._episodes, started
+        episodes.seed, episodes.games_started, episodes.moves_finished = counters
+        for episode, (game, actions, standing) in zip(episodes.rows, state["rows"], strict=True):
+            episode.resume(match_of(game).copy(), actions, standing)

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from gym18xx.envs.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.refusal import check_move
 from gym18xx.envs.engine.runs import Run, best_run
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES, NOBODY
+from gym18xx.envs.files import StrPath, write_json
 from gym18xx.envs.move import Move
-from gym18xx.envs.records.files import StrPath, write_json
 from gym18xx.envs.records.header import new_header
-from gym18xx.envs.records.scribe import Origin, Playback, Scribe, Source, write_record
-from gym18xx.envs.render.picture import draw_picture
+from gym18xx.envs.records.recorder import Origin, Playback, Recorder, Source, write_record
+from gym18xx.envs.render.picture import draw_picture, render_text
 from gym18xx.envs.render.shapes import Drawing, to_svg
-from gym18xx.envs.render.text import render_text
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 
 
 class Game:
@@ -184,8 +183,8 @@ def checked_code(game: Game, move: Move) -> int:
     return move._code
 
 
-def game_at(scribe: Scribe) -> Game:
-    return game_of(scribe.match.copy(), scribe.origin())
+def game_at(recorder: Recorder) -> Game:
+    return game_of(recorder.match.copy(), recorder.origin())
 
 
 def load_record(source: Source, upto: int | None = None) -> Game:

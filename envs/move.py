@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from gym18xx.envs.catalog import find_rules, whole_number
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import MAX_PRICE, at_price, price_of, top_price_of
 from gym18xx.envs.engine.state import Ruleset
-from gym18xx.envs.titles.catalog import find_rules, whole_number
 
 
 class Move:

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from gym18xx.envs.array_pool import ArrayPool
 from gym18xx.envs.encoding.base import Encoding
+from gym18xx.envs.episode import Buffers
 from gym18xx.envs.settings import raw_arrays, scales_of, view_of
-from gym18xx.envs.table import Buffers
 
 try:
     from gym18xx.envs._scaling import scale

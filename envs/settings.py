@@ -9,16 +9,16 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from gym18xx.envs.catalog import LARGEST, as_integer, find_rules, whole_number
 from gym18xx.envs.encoding.base import RUNG_COUNT, Encoding
 from gym18xx.envs.encoding.chooser import Chooser
-from gym18xx.envs.encoding.pen import LARGEST_VALUE
 from gym18xx.envs.encoding.registry import find_encoding
+from gym18xx.envs.encoding.writer import LARGEST_VALUE
 from gym18xx.envs.engine.errors import IllegalMoveError, quote
 from gym18xx.envs.engine.state import Ruleset
+from gym18xx.envs.episode import Buffers
 from gym18xx.envs.move import Move
 from gym18xx.envs.rewards import Rewards
-from gym18xx.envs.table import Buffers
-from gym18xx.envs.titles.catalog import LARGEST, as_integer, find_rules, whole_number
 
 SHOWN_ACTIONS = 12
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gym18xx.envs.action_spaces import Actions
+from gym18xx.envs.catalog import LARGEST, whole_number
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game
 from gym18xx.envs.move import Move
+from gym18xx.envs.one_game import RENDER_MODES, OneGame, opening_game
 from gym18xx.envs.settings import Settings, observation_box
-from gym18xx.envs.sitting import RENDER_MODES, OneGame, opening_game
-from gym18xx.envs.titles.catalog import LARGEST, whole_number
 
 Observation = NDArray[np.float32]
 
@@ -55,34 +55,34 @@ class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
         super().reset(seed=seed)
         players = self.settings.players
         game_seed, *seeds = (int(n) for n in self.np_random.integers(LARGEST, size=players))
-        self._sitting.begin(opening_game(self.settings, game_seed, options))
+        self._begin(opening_game(self.settings, game_seed, options))
         self.seat = game_seed % players if self._fixed_seat is None else self._fixed_seat
         self._agents = {
             (self.seat + 1 + index) % players: make(seeds[index])
             for index, make in enumerate(self._opponents)
         }
         self._play_opponents()
-        return self._sitting.observe(self.seat)[0], self._info()
+        return self._observe(self.seat), self._info()
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._agents:
             raise InputError("No game is in progress. Call reset() first.")
         # The opponents can end a game from a record before this seat's first choice.
         if not self._ended_unseen:
-            self._sitting.step(action)
+            self._take(action)
         self._play_opponents()
         self._ended_unseen = False
-        rewards = self._sitting.table.collect()
+        rewards = self._episode.collect()
         reward = 0.0 if rewards is None else rewards[self.seat]
-        return self._sitting.observe(self.seat)[0], reward, self.game.finished, False, self._info()
+        return self._observe(self.seat), reward, self.game.finished, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the actions open to the seat, as MaskablePPO expects.
 
         After the end it has action 0, since a vector environment asks for one more and ignores it.
         """
-        mask = np.zeros(self._sitting.chooser.encoding.action_count, np.bool_)
-        mask[self._sitting.chooser.options.to_list() or 0] = True
+        mask = np.zeros(self._episode.encoding.action_count, np.bool_)
+        mask[self._episode.options.to_list() or 0] = True
         return mask
 
     def _play_opponents(self) -> None:
@@ -90,7 +90,7 @@ class SingleSeatEnv(OneGame, gymnasium.Env[Observation, np.int64]):
         while not game.finished and game.to_act != self.seat:
             while not game.finished and (seat := game.to_act) != self.seat:
                 game.play(self._agents[seat].choose(game.view(seat)))
-            self._sitting.table.catch_up()
+            self._episode.catch_up()
         self._ended_unseen = game.finished
         self._render_for_a_person()
 

@@ -8,8 +8,8 @@ import pytest
 
 import build_sample
 import gym18xx
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.engine.tables import is_compiled
-from gym18xx.envs.titles.catalog import TITLES
 
 
 @pytest.mark.skipif(not is_compiled(), reason="there is no compiled engine to compare")

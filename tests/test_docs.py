@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import torch
 
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.encoding.registry import find_encoding
-from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 
 ROOT = Path(__file__).parents[1]

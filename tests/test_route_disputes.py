@@ -4,12 +4,12 @@ import pytest
 
 import gym18xx
 from gym18xx.agents.bots.registry import make_bot
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import start_match
 from gym18xx.envs.engine.routes import PATIENCE, RouteSearch
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.game import match_of
-from gym18xx.envs.titles.catalog import find_rules
 
 
 def solved(pos, search, patience):

@@ -9,11 +9,11 @@ from gym18xx.agents.loading import agent_names
 from gym18xx.agents.names import SEARCH, base_of
 from gym18xx.agents.network.architecture import Architecture, Kind
 from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
-from gym18xx.envs.encoding.registry import versions_of
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import Settings, check_settings
-from gym18xx.training.config_files import FORMAT, Section, as_list
+from gym18xx.envs.toml_files import Section, as_list
+from gym18xx.training.config_files import FORMAT
 
 MOST_BUFFER_BYTES = 16_000_000_000
 STAGES = ("imitation", "ppo", "league")  # in the order of a run
@@ -168,7 +168,7 @@ class TrainingConfig(Section):
             shape |= {"kind": given.kind, "width": given.width, "depth": given.depth}
             version = given.version
         elif "version" not in self.model_fields_set:
-            version = int(shape["kind"] == "entity" and 1 in versions_of(self.settings.title))
+            version = int(shape["kind"] == "entity")
         if "kind" not in self.network.model_fields_set and given is None and version == 0:
             shape["kind"] = "shared"
         if "depth" not in self.network.model_fields_set and given is None:

@@ -21,11 +21,11 @@ from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.moves import NO_MOVE
+from gym18xx.envs.episode import Buffers
 from gym18xx.envs.game import checked_code, game_of, load_record, match_of
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings, raw_arrays
 from gym18xx.envs.single_seat import Agent
-from gym18xx.envs.table import Buffers
 from gym18xx.training.outcomes import outcomes_of
 from gym18xx.training.runtime.meter import METER
 from gym18xx.training.runtime.monitor import say

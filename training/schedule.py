@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gym18xx.agents.bots.registry import bot_names
+from gym18xx.agents.bots.registry import BOT_NAMES
 from gym18xx.agents.names import base_of
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import draw_style, new_sampler
@@ -26,7 +26,7 @@ MOST_AT_ONCE = 64  # games: more would only crowd the processor's cache
 
 
 def is_bot(name: str) -> bool:
-    return base_of(name) in bot_names()
+    return base_of(name) in BOT_NAMES
 
 
 def _has_stalled(match: Match, most_moves: int) -> bool:

@@ -15,7 +15,7 @@ from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.weights import FINAL
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import write_json
+from gym18xx.envs.files import write_json
 from gym18xx.training.config import STAGES, TrainingConfig
 from gym18xx.training.evaluation.matches import describe_result, measure
 from gym18xx.training.imitation import imitate

@@ -15,17 +15,17 @@ from gym18xx.agents.network_agent import new_sampler
 from gym18xx.agents.runner import Runner
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.batch import BatchEnv, BatchStep
+from gym18xx.envs.catalog import seed_or_fresh, whole_number
 from gym18xx.envs.engine.bot import Dice, mix
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.episodes import BotEpisodes, Episodes
+from gym18xx.envs.files import StrPath
 from gym18xx.envs.game import checked_code, match_of
-from gym18xx.envs.hall import BotHall, Hall
-from gym18xx.envs.records.files import StrPath
+from gym18xx.envs.one_game import opening_game
 from gym18xx.envs.rewards import win_shares
 from gym18xx.envs.settings import Settings, check_settings, scales_of, view_of
 from gym18xx.envs.single_seat import Agent, is_agent
-from gym18xx.envs.sitting import opening_game
-from gym18xx.envs.titles.catalog import seed_or_fresh, whole_number
 from gym18xx.training.runtime.meter import METER
 from gym18xx.training.schedule import is_bot
 
@@ -33,7 +33,7 @@ from gym18xx.training.schedule import is_bot
 class BotBatch(BatchEnv):
     """Each game's other seats go to one of `opponents`. Those and the learner's seat rotate."""
 
-    _hall: BotHall
+    _episodes: BotEpisodes
     _seed: int
 
     def __init__(
@@ -54,7 +54,7 @@ class BotBatch(BatchEnv):
         }
         self._agents = {place: agent for place, agent in enumerate(opponents) if is_agent(agent)}
         super().__init__(games=games, seed=seed, reuse=reuse, **vars(settings))
-        first = self._hall.tables[0].chooser.match
+        first = self._episodes.rows[0].match
         self._runners = {
             name: Runner(policy.network.encoding, self.games, first)
             for name, policy in self._policies.items()
@@ -65,7 +65,7 @@ class BotBatch(BatchEnv):
         random = np.random.default_rng(self._seed)
         self._samplers = {name: new_sampler(own, random) for name, own in self._policies.items()}
 
-    def _make_hall(self, settings: Settings) -> Hall:
+    def _make_episodes(self, settings: Settings) -> Episodes:
         pool = [
             named_bot(name, settings.title, mix(self._seed, place))
             if isinstance(name, str) and is_bot(name)
@@ -73,14 +73,14 @@ class BotBatch(BatchEnv):
             for place, name in enumerate(self._opponents)
         ]
         rules, encoding = settings.rules, settings.encoding
-        return BotHall(
+        return BotEpisodes(
             rules, encoding, settings.rewards, self.games, settings.max_moves, self._reuse, pool
         )
 
     def reseed(self, seed: int | None) -> None:
         """Set the games of the next reset and the opponents' dice. None moves on to others."""
         self._seed = mix(self._seed) if seed is None else whole_number("seed", seed, 0)
-        for place, bot in enumerate(self._hall.pool):
+        for place, bot in enumerate(self._episodes.pool):
             if bot is not None:
                 bot.dice.state = Dice(mix(self._seed, place)).state
         self._seed_networks()
@@ -92,9 +92,9 @@ class BotBatch(BatchEnv):
             for row, given in enumerate(options)
             if given
         }
-        self._hall.reset(self._seed)
+        self._episodes.reset(self._seed)
         self._started = True
-        lasted = [self._hall.start_from(row, match) for row, match in starts.items()]
+        lasted = [self._episodes.start_from(row, match) for row, match in starts.items()]
         step = self._arrays()
         if starts and (not all(lasted) or step.terminated[list(starts)].any()):
             self._started = False
@@ -106,7 +106,7 @@ class BotBatch(BatchEnv):
 
     def final_observation(self, row: int) -> NDArray[np.float32]:
         """Return the last position of a game that has just ended, from the learner's seat."""
-        raw = view_of(self._hall.final_values, np.int16, self.games)[row]
+        raw = view_of(self._episodes.final_values, np.int16, self.games)[row]
         observation: NDArray[np.float32] = raw * scales_of(self.settings.encoding)
         return observation
 
@@ -120,20 +120,21 @@ class BotBatch(BatchEnv):
 
     def _play_opponents(self) -> None:
         """Each network answers all the games that wait for it in one call, until none does."""
-        hall = self._hall
+        episodes = self._episodes
         seats, own, places = (
-            view_of(table, np.int64, 1)[0] for table in (hall.seats, hall.own_seats, hall.opponents)
+            view_of(table, np.int64, 1)[0]
+            for table in (episodes.seats, episodes.own_seats, episodes.opponents)
         )
         while (seats != own).any():
             for name, runner in self._runners.items():
                 rows = np.flatnonzero((seats != own) & (self._names[places] == name)).tolist()
                 runner.abandon()
                 for row in rows:
-                    runner.ask(row, hall.tables[row].chooser.match, self._samplers[name])
+                    runner.ask(row, episodes.rows[row].match, self._samplers[name])
                 runner.finish()
                 for row in rows:
-                    for action in hall.tables[row].chooser.actions_for(runner.answer(row)) or ():
-                        hall.advance(row, action)
+                    for action in episodes.rows[row].actions_for(runner.answer(row)) or ():
+                        episodes.advance(row, action)
             for place, agent in self._agents.items():
                 for row in np.flatnonzero((seats != own) & (places == place)).tolist():
                     self._play_agent(row, agent)
@@ -141,11 +142,11 @@ class BotBatch(BatchEnv):
     def _play_agent(self, row: int, agent: Agent) -> None:
         game = self.game(row)
         move = agent.choose(game.view(game.to_act))
-        actions = self._hall.tables[row].chooser.actions_for(checked_code(game, move))
+        actions = self._episodes.rows[row].actions_for(checked_code(game, move))
         if actions is None:
             raise IllegalMoveError(f"{quote(agent)} chose another player's move, '{move}'.")
         for action in actions:
-            self._hall.advance(row, action)
+            self._episodes.advance(row, action)
 
 
 class SeatVecEnv(VecEnv):

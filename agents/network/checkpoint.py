@@ -15,9 +15,9 @@ from gym18xx.agents.network.architecture import Architecture, Kind, Weights
 from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.weights import CARD, MOST_BYTES, NO_PICKLES, WEIGHTS, find_folder
+from gym18xx.envs.catalog import known_title
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import read_bytes, read_json, write_atomically, write_json
-from gym18xx.envs.titles.catalog import find_title
+from gym18xx.envs.files import read_bytes, read_json, write_atomically, write_json
 
 FORMAT = 2
 FROZEN_FORMAT = 1  # its networks never saw the moves that corrected rulings have added
@@ -69,7 +69,7 @@ def load_checkpoint(path: Path) -> Policy:
     try:
         folder = find_folder(path)
         card = _read_card(folder / CARD)
-        title, version = find_title(card.title).id, card.encoding_version
+        title, version = known_title(card.title).id, card.encoding_version
         network = find_architecture(card.network, title, version, card.width, card.depth)
         data = read_bytes(folder / WEIGHTS, MOST_BYTES)
         if hashlib.sha256(data).hexdigest() != card.sha256.lower():

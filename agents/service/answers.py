@@ -15,14 +15,15 @@ from gym18xx.agents.service.offer import check_plays, titles_of
 from gym18xx.agents.service.suggestion import Suggestion, suggest
 from gym18xx.agents.service.turns import awaits_person, new_record, play_for_bot, play_listed
 from gym18xx.agents.service.view import View, view_for
+from gym18xx.envs.catalog import known_title
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.moves import ACCEPT, REFUSE, at_price, kind_of, price_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.game import Game, game_at
 from gym18xx.envs.move import Move
-from gym18xx.envs.records.scribe import Playback, Scribe
-from gym18xx.envs.render.picture import artist_for
+from gym18xx.envs.records.recorder import Playback, Recorder
+from gym18xx.envs.render.picture import renderer_for
 from gym18xx.envs.render.words import acting_company, in_words, round_name
 
 BOTS_SECONDS = 0.5  # after which the board is brought up to date
@@ -35,7 +36,7 @@ class Answers:
         self.titles = {name: titles_of(agent) for name, agent in agents.items()}
 
     def _maker(self, name: str | None, playback: Playback) -> AgentMaker:
-        title = playback.scribe.match.rules.title_id
+        title = playback.recorder.match.rules.title_id
         if name is None:
             name = min(self.titles, key=lambda own: title not in self.titles[own])
         alike = [own for own in self._makers if own.lower() == name.strip().lower()]
@@ -54,24 +55,24 @@ class Answers:
     def legal_moves(self, asked: messages.AboutPosition) -> messages.LegalMoves:
         """List the legal moves."""
         playback = _playback(asked.record)
-        scribe = playback.run(asked.upto)
-        state = scribe.match.state
+        recorder = playback.run(asked.upto)
+        state = recorder.match.state
         next_id = playback.next_id() if asked.upto is None else asked.upto + 1
         return messages.LegalMoves(
             None if state.finished else state.to_act,
             acting_company(state),
             state.finished,
-            game_at(scribe).scores(),
-            [_legal_move(scribe, listed, next_id) for listed in state.legal().to_list()],
+            game_at(recorder).scores(),
+            [_legal_move(recorder, listed, next_id) for listed in state.legal().to_list()],
         )
 
     def best_routes(self, asked: messages.AboutPosition) -> messages.BestRoutes:
         """Find the best routes of the company on turn."""
-        scribe = _playback(asked.record).run(asked.upto)
-        pos = scribe.match.state
+        recorder = _playback(asked.record).run(asked.upto)
+        pos = recorder.match.state
         if not isinstance(pos, Position) or pos.finished or pos.operator == NOBODY:
             return messages.BestRoutes(None, 0, [])
-        run = game_at(scribe).best_routes()
+        run = game_at(recorder).best_routes()
         routes = [
             messages.BestRoute(
                 route.train,
@@ -85,7 +86,7 @@ class Answers:
 
     def start(self, asked: messages.ForGame) -> messages.OpenGame:
         """Start a game."""
-        game = Game(asked.title, len(asked.names), asked.variants, asked.seed)
+        game = Game(known_title(asked.title).id, len(asked.names), asked.variants, asked.seed)
         return _opened(new_record(game, asked.names))
 
     def open(self, asked: messages.WholeRecord) -> messages.OpenGame:
@@ -102,7 +103,7 @@ class Answers:
         """Play a person's move if there is one, and then the bots' for one turn."""
         playback = _playback(asked.record, Narrator)
         seats = [None if name is None else self._maker(name, playback) for name in asked.seats]
-        narrator, match = Narrator.of(playback), playback.scribe.match
+        narrator, match = Narrator.of(playback), playback.recorder.match
         if len(seats) != match.state.players:
             raise InputError(
                 f"The game has {match.state.players} players, but 'seats' has {len(seats)}."
@@ -142,20 +143,20 @@ ROUTES = {
 }
 
 
-def _playback(record: dict[str, Any], scribe: type[Scribe] = Scribe) -> Playback:
-    return Playback(record, scribe, messages.MOST_ACTIONS)
+def _playback(record: dict[str, Any], recorder: type[Recorder] = Recorder) -> Playback:
+    return Playback(record, recorder, messages.MOST_ACTIONS)
 
 
-def _legal_move(scribe: Scribe, listed: int, next_id: int) -> messages.LegalMove:
-    match, code = scribe.match, at_price(listed, price_of(listed))
+def _legal_move(recorder: Recorder, listed: int, next_id: int) -> messages.LegalMove:
+    match, code = recorder.match, at_price(listed, price_of(listed))
     move, is_answer = Move(match.rules, listed), kind_of(code) in (ACCEPT, REFUSE)
     return messages.LegalMove(
-        in_words(match, code, scribe.header.names),
+        in_words(match, code, recorder.header.names),
         move.kind,
         move.price_range,
         move.price_step,
         match.state.needs_consent(code),
-        None if is_answer else scribe.spell(code) | {"id": next_id},
+        None if is_answer else recorder.spell(code) | {"id": next_id},
     )
 
 
@@ -165,10 +166,10 @@ def _opened(record: dict[str, Any]) -> messages.OpenGame:
     worth = game_at(narrator).scores()
     narrator.start_log()
     playback.run()
-    tiles = artist_for(narrator.match, narrator.header.names).tiles()
+    tiles = renderer_for(narrator.match, narrator.header.names).tiles()
     return messages.OpenGame(narrator.record(), len(narrator.actions), worth, narrator.log, tiles)
 
 
-def _whose_turn(scribe: Scribe) -> tuple[object, ...]:
-    state = scribe.match.state
+def _whose_turn(recorder: Recorder) -> tuple[object, ...]:
+    state = recorder.match.state
     return round_name(state), state.to_act, acting_company(state)

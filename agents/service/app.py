@@ -15,7 +15,7 @@ from gym18xx.agents.service import messages
 from gym18xx.agents.service.answers import ROUTES, Route
 from gym18xx.agents.service.guard import LocalCORS, admit, receive_body
 from gym18xx.agents.service.workers import GONE, Reply, Workers, refusal
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import known_titles
 
 PAGE = Path(__file__).parent / "page"
 PAGE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
@@ -68,7 +68,7 @@ def make_app(workers: Workers, token: str | None) -> FastAPI:
         """List the titles, with their player counts and variants."""
         return [
             messages.TitleOnOffer(entry.id, entry.name, list(entry.players), dict(entry.variants))
-            for entry in TITLES.values()
+            for entry in known_titles().values()
         ]
 
     @guarded.get("/v1/agents", tags=["v1"])

@@ -17,7 +17,7 @@ from gym18xx.envs.engine.errors import IllegalMoveError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import at_price, make
 from gym18xx.envs.engine.refusal import check_move
-from gym18xx.envs.records.scribe import Scribe
+from gym18xx.envs.records.recorder import Recorder
 from gym18xx.envs.titles.t1835.kinds import NO_BID, SEALED_BID
 from gym18xx.envs.titles.t1835.position import Position1835
 
@@ -29,29 +29,31 @@ class Auction:
     result: tuple[int, int] | None  # the buyer and the price, once the bids are opened
 
 
-def with_secrets(scribe: Scribe, seats: Seats) -> dict[str, Any] | None:
+def with_secrets(recorder: Recorder, seats: Seats) -> dict[str, Any] | None:
     """Return the record with its secrets decided, or None if it has none to decide."""
-    match = scribe.match
+    match = recorder.match
     if None not in seats or not match.rules.has_secrets or not _of(match).items_left:
         return None
     seed = _of(match).chance.redrawn(secrets.randbits(63)).seed if _has_lots(match) else match.seed
     moves = match.history.to_list()
     for auction in _auctions(match):
         if auction.result is None and not match.state.finished:
-            bidder = _scribe_after(scribe, moves[: auction.start.history.count])
+            bidder = _recorder_after(recorder, moves[: auction.start.history.count])
             for seat, move in auction.bids:
                 if (maker := seats[seat]) is not None and move == make(NO_BID):
                     move = choose(secret_agent(maker), bidder)
                 bidder.play(move)
             moves = bidder.match.history.to_list()
-    return _rewritten(scribe, moves, seed)
+    return _rewritten(recorder, moves, seed)
 
 
-def without_secrets(scribe: Scribe, seats: Seats, known_seed: int, kept: int = 0) -> dict[str, Any]:
+def without_secrets(
+    recorder: Recorder, seats: Seats, known_seed: int, kept: int = 0
+) -> dict[str, Any]:
     """Return the record as the people may see it. Past bids among `kept` moves stay."""
-    match = scribe.match
+    match = recorder.match
     if None not in seats or not match.rules.has_secrets:
-        return scribe.record()
+        return recorder.record()
     moves = match.history.to_list()
     for auction in _auctions(match):
         first = auction.start.history.count
@@ -59,7 +61,7 @@ def without_secrets(scribe: Scribe, seats: Seats, known_seed: int, kept: int = 0
             moves[first : first + len(auction.bids)] = _public_bids(auction, seats)
     is_known = match.seed == known_seed
     return _rewritten(
-        scribe, moves, known_seed if is_known else _of(match).chance.redrawn(known_seed).seed
+        recorder, moves, known_seed if is_known else _of(match).chance.redrawn(known_seed).seed
     )
 
 
@@ -120,18 +122,18 @@ def _leads_to_result(auction: Auction, moves: list[int]) -> bool:
     return _result(auction.start, trial) == auction.result
 
 
-def _scribe_after(scribe: Scribe, moves: list[int]) -> Scribe:
-    fresh = Scribe(scribe.header, scribe.match.restarted())
+def _recorder_after(recorder: Recorder, moves: list[int]) -> Recorder:
+    fresh = Recorder(recorder.header, recorder.match.restarted())
     for move in moves:
         fresh.play(move)
     return fresh
 
 
-def _rewritten(scribe: Scribe, moves: list[int], seed: int) -> dict[str, Any]:
+def _rewritten(recorder: Recorder, moves: list[int], seed: int) -> dict[str, Any]:
     """Return the record with other bids and another seed, which lead to the same position."""
-    match, twin = scribe.match, copy.copy(scribe)
+    match, twin = recorder.match, copy.copy(recorder)
     pairs = enumerate(zip(moves, match.history.to_list(), strict=True), 1)
     count = max((number for number, (new, old) in pairs if new != old), default=0)
-    twin.actions = _scribe_after(scribe, moves[:count]).actions + scribe.actions[count:]
+    twin.actions = _recorder_after(recorder, moves[:count]).actions + recorder.actions[count:]
     twin.match = Match(match.rules, seed, match.max_moves, match.state)
     return twin.record()

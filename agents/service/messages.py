@@ -8,11 +8,11 @@ from pydantic_core import PydanticKnownError
 
 from gym18xx.agents.service.narrator import Line
 from gym18xx.agents.service.view import View
+from gym18xx.envs.catalog import LARGEST
 from gym18xx.envs.engine.errors import InputError, one_of, quote
+from gym18xx.envs.files import decode_json
 from gym18xx.envs.records.fields import Action
-from gym18xx.envs.records.files import decode_json
-from gym18xx.envs.render.artist import Lay
-from gym18xx.envs.titles.catalog import LARGEST
+from gym18xx.envs.render.renderer import Lay
 
 MOST_BYTES = 8_000_000
 MOST_DEPTH = 32

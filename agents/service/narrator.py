@@ -19,9 +19,9 @@ from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.steps.trains import discarder
 from gym18xx.envs.records.fields import Action
 from gym18xx.envs.records.header import Header
-from gym18xx.envs.records.scribe import Playback, Scribe
-from gym18xx.envs.render.artist import Connections
-from gym18xx.envs.render.picture import artist_for
+from gym18xx.envs.records.recorder import Playback, Recorder
+from gym18xx.envs.render.picture import renderer_for
+from gym18xx.envs.render.renderer import Connections
 from gym18xx.envs.render.words import (
     TRADES,
     acting_company,
@@ -63,7 +63,7 @@ def only_move(state: State) -> int | None:
     return legal.items[0]
 
 
-class Narrator(Scribe):
+class Narrator(Recorder):
     def __init__(self, header: Header, match: Match) -> None:
         super().__init__(header, match)
         self.log: list[Line] = []
@@ -73,12 +73,12 @@ class Narrator(Scribe):
 
     @staticmethod
     def of(playback: Playback) -> "Narrator":
-        assert isinstance(playback.scribe, Narrator)
-        return playback.scribe
+        assert isinstance(playback.recorder, Narrator)
+        return playback.recorder
 
     def start_log(self) -> None:
         """Log the moves from here on. That costs more than playing them."""
-        self._ledger = artist_for(self.match, self.header.names).ledger()
+        self._ledger = renderer_for(self.match, self.header.names).ledger()
 
     def apply(self, move: int, action: Action) -> None:
         state = self.match.state
@@ -115,7 +115,7 @@ class Narrator(Scribe):
             company, president = action["entity"], state.president[discarder(state, move)]
             seat = seat if president == NOBODY else president
         super().apply(move, action)
-        self._ledger = artist_for(self.match, names).ledger()
+        self._ledger = renderer_for(self.match, names).ledger()
         notes = [text for subject, text in self._ledger.items() if old.get(subject) != text]
         if kind_of(move) == RUN:
             notes = [f"{route.text}." for route in self.routes] + notes

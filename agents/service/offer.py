@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from gym18xx.agents.bots.registry import bot_names, bots_of
+from gym18xx.agents.bots.registry import BOT_NAMES, bots_of
 from gym18xx.agents.loading import agent_names, is_class_name, load_policy
 from gym18xx.agents.names import LEARNED, base_of
 from gym18xx.agents.weights import is_shipped
+from gym18xx.envs.catalog import known_titles
 from gym18xx.envs.engine.errors import InputError, one_of, quote
-from gym18xx.envs.titles.catalog import TITLES
 
 _LABELLED = re.compile(r"([\w.-]+)=(.+)")
 
@@ -35,16 +35,16 @@ def name_agents(given: Sequence[str]) -> dict[str, str]:
 
 
 def is_network(agent: str) -> bool:
-    return base_of(agent) not in bot_names() and not is_class_name(agent)
+    return base_of(agent) not in BOT_NAMES and not is_class_name(agent)
 
 
 def titles_of(agent: str) -> list[str]:
     """List the titles that an agent plays. A user's class is taken to play them all."""
-    if base_of(agent) in bot_names():
-        return [title for title in TITLES if base_of(agent) in bots_of(title)]
+    if base_of(agent) in BOT_NAMES:
+        return [title for title in known_titles() if base_of(agent) in bots_of(title)]
     if base_of(agent) in LEARNED:
-        return [title for title in TITLES if is_shipped(base_of(agent), title)]
-    return list(TITLES) if is_class_name(agent) else [load_policy(agent).network.title]
+        return [title for title in known_titles() if is_shipped(base_of(agent), title)]
+    return list(known_titles()) if is_class_name(agent) else [load_policy(agent).network.title]
 
 
 def check_plays(name: str, titles: Sequence[str], title: str) -> None:

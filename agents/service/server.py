@@ -12,8 +12,8 @@ from gym18xx.agents.service.connections import allow_connections, limited_protoc
 from gym18xx.agents.service.guard import is_loopback
 from gym18xx.agents.service.offer import name_agents
 from gym18xx.agents.service.workers import FILES_PER_WORKER, Workers
+from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.titles.catalog import whole_number
 
 MOST_WORKERS = 64
 MOST_SECONDS = 3_600

@@ -9,7 +9,7 @@ from gym18xx.envs.engine.moves import PASS, REFUSE, kind_of, make
 from gym18xx.envs.game import Game, checked_code, game_at
 from gym18xx.envs.records.fields import Action
 from gym18xx.envs.records.notation import Entity
-from gym18xx.envs.records.scribe import Playback, Scribe
+from gym18xx.envs.records.recorder import Playback, Recorder
 from gym18xx.envs.render.words import acting_company, in_words
 from gym18xx.envs.single_seat import Agent
 
@@ -35,14 +35,14 @@ class Suggestion:
     alternatives: list[Alternative]
 
 
-def agent_for(maker: AgentMaker, scribe: Scribe, seed: int) -> Agent:
+def agent_for(maker: AgentMaker, recorder: Recorder, seed: int) -> Agent:
     """Build an agent for one position. With a fixed seed it would roll the same dice at each."""
-    return maker((seed + SEED_STRIDE * scribe.match.history.count) % 2**63)
+    return maker((seed + SEED_STRIDE * recorder.match.history.count) % 2**63)
 
 
-def view_of(scribe: Scribe) -> Game:
+def view_of(recorder: Recorder) -> Game:
     """Return the game as the seat to act sees it."""
-    game = game_at(scribe)
+    game = game_at(recorder)
     if game.finished:
         raise InputError(
             f"The game is over ({game.end_reason}), so nobody is to move. "
@@ -51,46 +51,46 @@ def view_of(scribe: Scribe) -> Game:
     return game.view(game.to_act)
 
 
-def choose(agent: Agent, scribe: Scribe) -> int:
+def choose(agent: Agent, recorder: Recorder) -> int:
     """Return the agent's move. One that insists on a deal gets the heuristic's move instead."""
-    game = view_of(scribe)
+    game = view_of(recorder)
     for _ in range(DEAL_TRIES):
         move = checked_code(game, agent.choose(game.clone()))
-        if not scribe.match.state.needs_consent(move):
+        if not recorder.match.state.needs_consent(move):
             return move
     return checked_code(game, load_agent("heuristic").choose(game))
 
 
-def _weigh(agent: Agent, scribe: Scribe) -> list[Alternative]:
-    game = view_of(scribe)
+def _weigh(agent: Agent, recorder: Recorder) -> list[Alternative]:
+    game = view_of(recorder)
     return [
-        Alternative(in_words(scribe.match, code, scribe.header.names), round(float(chance), 4))
+        Alternative(in_words(recorder.match, code, recorder.header.names), round(float(chance), 4))
         for move, chance in alternatives(agent, game.clone())
-        if not scribe.match.state.needs_consent(code := checked_code(game, move))
+        if not recorder.match.state.needs_consent(code := checked_code(game, move))
     ]
 
 
-def _turn(scribe: Scribe) -> tuple[int, Entity]:
-    return scribe.match.state.to_act, scribe.notation.entity_of(make(PASS))
+def _turn(recorder: Recorder) -> tuple[int, Entity]:
+    return recorder.match.state.to_act, recorder.notation.entity_of(make(PASS))
 
 
 def suggest(
     playback: Playback, maker: AgentMaker, seed: int = 0, upto: int | None = None
 ) -> Suggestion:
-    scribe = playback.run(upto)
-    state, names, count = scribe.match.state, scribe.header.names, len(scribe.actions)
-    agent, aside = agent_for(maker, scribe, seed), ""
-    move = choose(agent, scribe)
+    recorder = playback.run(upto)
+    state, names, count = recorder.match.state, recorder.header.names, len(recorder.actions)
+    agent, aside = agent_for(maker, recorder, seed), ""
+    move = choose(agent, recorder)
     if kind_of(move) == REFUSE:  # no action says that, so the buyer's next one must
         aside = f" (once {names[state.to_act]} has refused the offer)"
-        scribe.play(move)
-        move = choose(agent, scribe)
-    turn, company = _turn(scribe), acting_company(state)
-    words, others = in_words(scribe.match, move, names) + aside, _weigh(agent, scribe)
-    scribe.play(move)
+        recorder.play(move)
+        move = choose(agent, recorder)
+    turn, company = _turn(recorder), acting_company(state)
+    words, others = in_words(recorder.match, move, names) + aside, _weigh(agent, recorder)
+    recorder.play(move)
     # The site waits for a pass even where nothing else is left of the turn.
-    while state.legal().to_list() == [make(PASS)] and _turn(scribe) == turn:
-        scribe.play(make(PASS))
+    while state.legal().to_list() == [make(PASS)] and _turn(recorder) == turn:
+        recorder.play(make(PASS))
     first = playback.next_id() if upto is None else count + 1
-    actions = [action | {"id": id_} for id_, action in enumerate(scribe.actions[count:], first)]
+    actions = [action | {"id": id_} for id_, action in enumerate(recorder.actions[count:], first)]
     return Suggestion(actions, words, turn[0], names[turn[0]], company, others)

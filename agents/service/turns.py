@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from gym18xx.agents.loading import AgentMaker
 from gym18xx.agents.service.narrator import only_move
 from gym18xx.agents.service.suggestion import agent_for, choose
+from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.moves import MAX_PRICE, at_price, price_of
 from gym18xx.envs.engine.refusal import check_move
 from gym18xx.envs.game import Game, match_of
 from gym18xx.envs.records.header import Header, Player, new_header, write_header
-from gym18xx.envs.records.scribe import Scribe
+from gym18xx.envs.records.recorder import Recorder
 from gym18xx.envs.single_seat import Agent
-from gym18xx.envs.titles.catalog import whole_number
 
 Seats = Sequence[AgentMaker | None]  # None is a person
 
@@ -25,8 +25,8 @@ def new_record(game: Game, names: Sequence[str]) -> dict[str, object]:
     return write_header(Header(blank.id, tuple(players)), match_of(game)) | {"actions": []}
 
 
-def awaits_person(scribe: Scribe, seats: Seats) -> bool:
-    state = scribe.match.state
+def awaits_person(recorder: Recorder, seats: Seats) -> bool:
+    state = recorder.match.state
     return not state.finished and seats[state.to_act] is None and only_move(state) is None
 
 
@@ -35,28 +35,28 @@ def secret_agent(maker: AgentMaker) -> Agent:
     return maker(secrets.randbits(63))
 
 
-def play_for_bot(scribe: Scribe, seats: Seats, *, is_repeatable: bool = False) -> bool:
+def play_for_bot(recorder: Recorder, seats: Seats, *, is_repeatable: bool = False) -> bool:
     """Play a bot's move, or a person's only one. Say whether there was such a move."""
-    state = scribe.match.state
-    if state.finished or awaits_person(scribe, seats):
+    state = recorder.match.state
+    if state.finished or awaits_person(recorder, seats):
         return False
     move, maker = only_move(state), seats[state.to_act]
     if move is not None:
-        scribe.play(at_price(move, price_of(move)))
+        recorder.play(at_price(move, price_of(move)))
     elif maker is not None:
         is_secret = None in seats and any(
-            map(scribe.match.rules.is_secret, state.legal().to_list())
+            map(recorder.match.rules.is_secret, state.legal().to_list())
         )
         if is_secret and not is_repeatable:
-            scribe.play(choose(secret_agent(maker), scribe))
+            recorder.play(choose(secret_agent(maker), recorder))
         else:
-            scribe.play(choose(agent_for(maker, scribe, scribe.match.seed), scribe))
+            recorder.play(choose(agent_for(maker, recorder, recorder.match.seed), recorder))
     return True
 
 
-def play_listed(scribe: Scribe, number: int, price: int | None, first: int = 0) -> None:
+def play_listed(recorder: Recorder, number: int, price: int | None, first: int = 0) -> None:
     """Play a legal move by its number, counted from `first`."""
-    match = scribe.match
+    match = recorder.match
     legal = match.state.legal().to_list()
     if not legal:
         raise InputError("The game is over, so no move can follow.")
@@ -65,4 +65,4 @@ def play_listed(scribe: Scribe, number: int, price: int | None, first: int = 0) 
         raise InputError(f"{quote(match.rules.describe(listed))} has no price to choose.")
     price = price_of(listed) if price is None else whole_number("The price", price, 0, MAX_PRICE)
     check_move(match, at_price(listed, price))
-    scribe.play(at_price(listed, price))
+    recorder.play(at_price(listed, price))

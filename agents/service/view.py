@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from gym18xx.agents.service.narrator import Narrator
 from gym18xx.envs.engine.moves import price_of, top_price_of
-from gym18xx.envs.render.artist import Artist, Lay, Sheet
-from gym18xx.envs.render.colours import ROUTES, company_colours
-from gym18xx.envs.render.picture import artist_for
+from gym18xx.envs.render.colours import ROUTES
+from gym18xx.envs.render.picture import renderer_for
+from gym18xx.envs.render.renderer import Lay, Renderer, Sheet
 from gym18xx.envs.render.shapes import to_svg
 from gym18xx.envs.render.words import acting_company, ending, in_words
 
@@ -54,47 +54,47 @@ class View:
     routes: list[Legend]
     sheets: list[Sheet]
     references: list[Sheet]
-    supply: dict[str, int]
+    supply: dict[str, int | None]
     colours: dict[str, tuple[str, str]]
     choices: list[Choice]
 
 
 def view_for(narrator: Narrator) -> View:
     state, names = narrator.match.state, narrator.header.names
-    artist = artist_for(narrator.match, names)
-    market, variants = artist.market(), narrator.match.rules.variants
+    renderer = renderer_for(narrator.match, names)
+    market, variants = renderer.market(), narrator.match.rules.variants
     return View(
         actions=len(narrator.actions),
-        facts=artist.facts() + [f"With {', '.join(variants)}"] * bool(variants),
+        facts=renderer.facts() + [f"With {', '.join(variants)}"] * bool(variants),
         seat=None if state.finished else state.to_act,
         company=acting_company(state),
-        task=ending(state, names) if state.finished else artist.task(),
-        notes=artist.notes(),
-        board=to_svg(artist.board([route.connections for route in narrator.routes])),
+        task=ending(state, names) if state.finished else renderer.task(),
+        notes=renderer.notes(),
+        board=to_svg(renderer.board([route.connections for route in narrator.routes])),
         market=None if market is None else to_svg(market),
         runner=narrator.runner,
         routes=[
             Legend(route.text, ROUTES[number % len(ROUTES)])
             for number, route in enumerate(narrator.routes)
         ],
-        sheets=artist.sheets(),
-        references=artist.references(),
-        supply=artist.supply(),
-        colours={name: company_colours(name) for name in artist.companies()},
-        choices=[_choice(artist, move) for move in state.legal().to_list()],
+        sheets=renderer.sheets(),
+        references=renderer.references(),
+        supply=renderer.supply(),
+        colours=dict(renderer.colours()),
+        choices=[_choice(renderer, move) for move in state.legal().to_list()],
     )
 
 
-def _choice(artist: Artist, move: int) -> Choice:
-    match, spot = artist.match, artist.spot(move)
+def _choice(renderer: Renderer, move: int) -> Choice:
+    match, spot = renderer.match, renderer.spot(move)
     prices = (price_of(move), top_price_of(move), match.rules.price_step(move))
     points = [(round(at.real, 1), round(at.imag, 1)) for at in spot.points] if spot else []
     return Choice(
-        in_words(match, move, artist.names),
-        *artist.button(move),
+        in_words(match, move, renderer.names),
+        *renderer.button(move),
         kind=match.rules.kind_name(move),
         is_deal=match.state.needs_consent(move),
         prices=prices if top_price_of(move) > price_of(move) else None,
         place=Place(spot.kind, spot.name, points) if spot else None,
-        lay=artist.lay(move),
+        lay=renderer.lay(move),
     )

@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.moves import NO_MOVE, price_of, top_price_of
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.engine.tables import Stack
@@ -34,6 +34,10 @@ def each(prefix: str, names: list[str], scale: int = 1) -> list[tuple[str, int]]
 
 def flags(names: str) -> list[tuple[str, int]]:
     return each("", names.split(", "))
+
+
+def seat_names(count: int) -> list[str]:
+    return [f"+{offset}" for offset in range(count)]
 
 
 class Block:
@@ -103,7 +107,7 @@ class Encoding:
         return {block.name: block for block in self.blocks}[name]
 
     def add_notes(self, count: i64 = 1) -> i64:
-        """Set aside notes for `Pen.has_changed`, and return the first."""
+        """Set aside notes for `Writer.has_changed`, and return the first."""
         self.note_count += count
         return self.note_count - count
 
@@ -118,7 +122,11 @@ class Encoding:
         """Return a price that players often choose, such as face value."""
         raise NotImplementedError
 
-    def observe(self, state: State, seat: i64, draft: Draft, pen: Pen) -> None:
+    def observe(self, state: State, seat: i64, draft: Draft, out: Writer) -> None:
+        raise NotImplementedError
+
+    def extended(self) -> Encoding:
+        """Return the next version, which holds this one."""
         raise NotImplementedError
 
     def rung_price(self, state: State, move: i64, rung: i64) -> i64:
@@ -141,14 +149,14 @@ class Mark:
         self._width: Final = block.width
         self._note: Final = encoding.add_notes()
 
-    def move(self, pen: Pen, row: i64) -> None:
+    def move(self, out: Writer, row: i64) -> None:
         """Mark a row, or none if it is negative."""
-        old = pen.noted(self._note)
-        if pen.has_changed(self._note, row):
-            self._write(pen, old, False)
-            self._write(pen, row, True)
+        old = out.noted(self._note)
+        if out.has_changed(self._note, row):
+            self._write(out, old, False)
+            self._write(out, row, True)
 
-    def _write(self, pen: Pen, row: i64, value: bool) -> None:
+    def _write(self, out: Writer, row: i64, value: bool) -> None:
         if row >= 0:
-            pen.seek(self._start + row * self._width)
-            pen.flag(value)
+            out.seek(self._start + row * self._width)
+            out.flag(value)

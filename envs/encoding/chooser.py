@@ -75,6 +75,10 @@ class Chooser:
             self.match.apply(move)
             self.begin_move()
 
+    def step(self, action: i64) -> None:
+        self.take(action)
+        self.settle()
+
     def settle(self) -> None:
         while self.options.count == 1:
             self.take(self.options.items[0])

@@ -7,14 +7,13 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import CITY
-from gym18xx.envs.engine.position import Position, shed
+from gym18xx.envs.engine.board import CITY, UNLIMITED
+from gym18xx.envs.engine.position import Position, train_holder
 from gym18xx.envs.engine.reach import Reach
 from gym18xx.envs.engine.routes import return_search, search_for
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import next_train
 from gym18xx.envs.engine.tables import count_bits, fill, filled, has_bit
-from gym18xx.envs.engine.title import UNLIMITED
 
 LONGEST: Final[i64] = 8  # stops of a diesel: its exact routes would cost more than all the rest
 _STALE: Final[i64] = -1
@@ -26,7 +25,7 @@ def revenue_of(pos: Position, company: i64) -> i64:
     search.use_trains_of(pos, company)
     for train in range(search.trains.count):
         if search.trains.items[train] == UNLIMITED:
-            search.trains.items[train] = LONGEST
+            search.trains.items[train] = search.diesel = LONGEST
     revenue = search.solve(pos, company)
     return_search(search)
     return revenue
@@ -36,7 +35,7 @@ def with_a_train(pos: Position, company: i64) -> Position:
     """Return a copy in which the company also has the bank's next train."""
     trial = pos.copy()
     if next_train(pos) != NOBODY:
-        trial.add_trains(shed(company), next_train(pos), 1)
+        trial.add_trains(train_holder(company), next_train(pos), 1)
     return trial
 
 

@@ -7,8 +7,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import NO_ACTION, Block, Draft, Encoding
-from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.encoding.structure import Structure
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.moves import NO_MOVE
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.engine.tables import Stack, clear, filled
@@ -103,25 +103,25 @@ class SiteWriter:
             at, fact = slot * width + column, self.facts[column]
             table[at] = fact if is_new else max(table[at], fact)
 
-    def write(self, pen: Pen) -> None:
+    def write(self, out: Writer) -> None:
         """Write the sites that were added. Their last column marks the best of the second."""
         block, sites, table = self.block, self._sites, self._table.items
         for index in range(self._earlier.count):
             site = self._earlier.items[index]
             if self._slot_of[site] == NO_SITE:
-                pen.seek(block.start + site * block.width)
+                out.seek(block.start + site * block.width)
                 for _ in range(block.width):
-                    pen.put(0)
+                    out.put(0)
         most, width = self.most, block.width
         clear(most)
         for slot in range(sites.count):
             for column in range(width):
                 most[column] = max(most[column], table[slot * width + column])
         for slot in range(sites.count):
-            pen.seek(block.start + sites.items[slot] * width)
+            out.seek(block.start + sites.items[slot] * width)
             for column in range(width - 1):
-                pen.put(table[slot * width + column])
-            pen.flag(table[slot * width + 1] == max(most[1], 1))
+                out.put(table[slot * width + column])
+            out.flag(table[slot * width + 1] == max(most[1], 1))
             self._slot_of[sites.items[slot]] = NO_SITE
         self._sites, self._earlier = self._earlier, sites
         self._sites.count = 0

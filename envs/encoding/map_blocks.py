@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import Encoding
-from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.board import CITY, EDGES, NOWHERE, Board, Layout
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import reach_of
@@ -18,6 +18,7 @@ from gym18xx.envs.engine.title import Title
 
 _PAIRS: Final = [(one, other) for one in range(6) for other in range(one + 1, 6)]
 _PAIR_COUNT: Final = 15
+_MOST_TILES: Final[i64] = 20  # shown of a tile that never runs out
 
 
 def printed_cities(board: Board) -> list[int]:
@@ -61,47 +62,47 @@ class MapBlocks:
         self._hex_notes: Final = encoding.add_notes(board.hex_count)
         self._city_notes: Final = encoding.add_notes(len(cities))
 
-    def observe(self, pos: Position, pen: Pen) -> None:
+    def observe(self, pos: Position, out: Writer) -> None:
         """Write only what has changed. Call it last, since it writes many groups of flags."""
         version = pos.map_version * 8 + pos.phase.colour
-        if pen.has_changed(self._map_note, version):
-            pen.seek(self.supply.start)
+        if out.has_changed(self._map_note, version):
+            out.seek(self.supply.start)
             for left in pos.supply:
-                pen.put(left)
-            self._cities(pos, pen)
-            self._hexes(pos, pen)
-        if pen.has_changed(self._view_note, version * 64 + pos.operator):
-            self._reach(pos, pen)
+                out.put(min(left, _MOST_TILES))
+            self._cities(pos, out)
+            self._hexes(pos, out)
+        if out.has_changed(self._view_note, version * 64 + pos.operator):
+            self._reach(pos, out)
 
-    def _cities(self, pos: Position, pen: Pen) -> None:
-        pen.seek(self.city_block.start)
+    def _cities(self, pos: Position, out: Writer) -> None:
+        out.seek(self.city_block.start)
         for row in range(len(self.cities)):
             stop = self.cities[row]
             details = pos.stop(stop)
-            pen.put(details.revenue[pos.phase.colour])
-            pen.put(free_slots(pos, stop))
-            pen.skip(2)
+            out.put(details.revenue[pos.phase.colour])
+            out.put(free_slots(pos, stop))
+            out.skip(2)
             marks = details.exits | pos.tokens[stop] << EDGES
-            if pen.has_changed(self._city_notes + row, marks):
-                pen.bits(marks, EDGES + pos.title.company_count)
+            if out.has_changed(self._city_notes + row, marks):
+                out.bits(marks, EDGES + pos.title.company_count)
             else:
-                pen.skip(EDGES + pos.title.company_count)
+                out.skip(EDGES + pos.title.company_count)
 
-    def _hexes(self, pos: Position, pen: Pen) -> None:
+    def _hexes(self, pos: Position, out: Writer) -> None:
         for hex_ in range(pos.board.hex_count):
-            if pen.has_changed(self._hex_notes + hex_, pos.laid[hex_]):
-                pen.seek(self.hex_block.start + hex_ * self.hex_block.width + 1)
-                pen.put(min(pos.layout(hex_).colour, 4))
-                pen.put(terrain_cost(pos, hex_))
-                pen.bits(_joined_pairs(pos.layout(hex_)), _PAIR_COUNT)
+            if out.has_changed(self._hex_notes + hex_, pos.laid[hex_]):
+                out.seek(self.hex_block.start + hex_ * self.hex_block.width + 1)
+                out.put(min(pos.layout(hex_).colour, 4))
+                out.put(terrain_cost(pos, hex_))
+                out.bits(_joined_pairs(pos.layout(hex_)), _PAIR_COUNT)
 
-    def _reach(self, pos: Position, pen: Pen) -> None:
+    def _reach(self, pos: Position, out: Writer) -> None:
         reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)
         for row in range(len(self.cities)):
             stop = self.cities[row]
-            pen.seek(self.city_block.start + row * self.city_block.width + 2)
-            pen.flag(reach is not None and reach.reached[stop] != 0)
-            pen.flag(reach is not None and has_bit(pos.tokens[stop], pos.operator))
+            out.seek(self.city_block.start + row * self.city_block.width + 2)
+            out.flag(reach is not None and reach.reached[stop] != 0)
+            out.flag(reach is not None and has_bit(pos.tokens[stop], pos.operator))
         for hex_ in range(pos.board.hex_count):
-            pen.seek(self.hex_block.start + hex_ * self.hex_block.width)
-            pen.flag(reach is not None and reach.touched[hex_] != 0)
+            out.seek(self.hex_block.start + hex_ * self.hex_block.width)
+            out.flag(reach is not None and reach.touched[hex_] != 0)

@@ -10,12 +10,20 @@ from gym18xx.envs.encoding import railway_sites, stock_outlook
 from gym18xx.envs.encoding.base import Draft, Encoding, flags
 from gym18xx.envs.encoding.earnings import Earnings, revenue_of, with_a_train
 from gym18xx.envs.encoding.extension import LEAD_SCALE, LEADS, Extension, clamp
-from gym18xx.envs.encoding.pen import Pen
 from gym18xx.envs.encoding.railway_sites import RailwaySites
 from gym18xx.envs.encoding.stock_outlook import StockOutlook, shares_to_float, yield_of
 from gym18xx.envs.encoding.structure import Parts, structure_of
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.board import NOWHERE
-from gym18xx.envs.engine.position import DEPOT, POOL, SEATS, UNSOLD, Position, is_player, shed
+from gym18xx.envs.engine.position import (
+    DEPOT,
+    POOL,
+    SEATS,
+    UNSOLD,
+    Position,
+    is_player,
+    train_holder,
+)
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.steps.trains import cheapest_price, next_train
 from gym18xx.envs.engine.tables import clear, filled
@@ -101,35 +109,35 @@ class RailwayOutlook(Extension):
                 self.rusted_by[rusts] = train
         self.structure = structure_of(self, parts, self.site_actions, title.board.hex_count)
 
-    def observe(self, state: State, seat: i64, draft: Draft, pen: Pen) -> None:
+    def observe(self, state: State, seat: i64, draft: Draft, out: Writer) -> None:
         assert isinstance(state, Position)
-        self.base.observe(state, seat, draft, pen)
-        kept = pen.memory
+        self.base.observe(state, seat, draft, out)
+        kept = out.memory
         if isinstance(kept, Memory) and kept.earnings.rules is state.rules:
             memory = kept
         else:
-            pen.memory = memory = Memory(state, self)
-            pen.blank(self.site_block.start, self.site_block.end)
+            out.memory = memory = Memory(state, self)
+            out.blank(self.site_block.start, self.site_block.end)
         memory.earnings.follow(state)
         memory.stock.survey(state, seat)
         self._begin_sums(state, memory)
-        pen.seek(self.company_block.start)
+        out.seek(self.company_block.start)
         price = cheapest_price(state)
         for company in range(state.title.company_count):
-            self._market(state, memory, company, pen)
-            self._trains_and_holders(state, memory, company, seat, price, pen)
-            memory.stock.write_company(state, seat, company, pen)
+            self._market(state, memory, company, out)
+            self._trains_and_holders(state, memory, company, seat, price, out)
+            memory.stock.write_company(state, seat, company, out)
         rounds = _rounds_left(state, memory.payout)
-        self._seats(state, memory, seat, rounds, pen)
-        memory.sites.observe(self, state, draft, pen)
-        self._game(state, memory, rounds, pen)
-        memory.stock.write_game(state, seat, pen)
+        self._seats(state, memory, seat, rounds, out)
+        memory.sites.observe(self, state, draft, out)
+        self._game(state, memory, rounds, out)
+        memory.stock.write_game(state, seat, out)
         for column in range(1, 4):
-            pen.put(memory.sites.writer.most[column])
-        pen.put(memory.sites.writer.most[railway_sites.PROSPECT])
+            out.put(memory.sites.writer.most[column])
+        out.put(memory.sites.writer.most[railway_sites.PROSPECT])
         taken = draft.actions.count if seat == state.to_act else i64(0)  # a bid may be sealed
-        pen.flag(taken == 1)
-        pen.flag(taken > 1)
+        out.flag(taken == 1)
+        out.flag(taken > 1)
 
     def _begin_sums(self, pos: Position, memory: Memory) -> None:
         title = pos.title
@@ -140,8 +148,8 @@ class RailwayOutlook(Extension):
         memory.payout = 0
         for private in range(title.private_count):
             if is_player(pos.private_owner[private]):
-                memory.income[pos.private_owner[private]] += title.privates[private].revenue
-                memory.payout += title.privates[private].revenue
+                memory.income[pos.private_owner[private]] += pos.private_revenue(private)
+                memory.payout += pos.private_revenue(private)
         for train in range(title.train_count):
             # The trains that the bank must sell before the one that rusts this type.
             killer, life = self.rusted_by[train], i64(0)
@@ -150,32 +158,32 @@ class RailwayOutlook(Extension):
                     life += pos.trains(DEPOT, earlier)
             memory.life[train] = LASTING if killer == NOBODY else min(life, LASTING)
 
-    def _market(self, pos: Position, memory: Memory, company: i64, pen: Pen) -> None:
+    def _market(self, pos: Position, memory: Memory, company: i64, out: Writer) -> None:
         earnings, market, cell = memory.earnings, pos.title.market, pos.cell[company]
         price, revenue = pos.price(company), earnings.revenue[company]
-        pen.put(revenue)
-        pen.put(yield_of(revenue, price))
-        pen.put(earnings.value[company])
-        pen.put(earnings.slots[company])
+        out.put(revenue)
+        out.put(yield_of(revenue, price))
+        out.put(earnings.value[company])
+        out.put(earnings.slots[company])
         if cell == NOWHERE:
             for _ in range(5):
-                pen.put(0)
+                out.put(0)
             return
-        pen.put(market.price[market.right[cell]] - price)
-        pen.put(price - market.price[market.down[cell]])
-        pen.put(price - pos.rules.share_value(pos, company))
-        pen.put(shares_to_float(pos, company))
-        pen.put(clamp(100 - price, 0, 60))
+        out.put(market.price[market.right[cell]] - price)
+        out.put(price - market.price[market.down[cell]])
+        out.put(price - pos.rules.share_value(pos, company))
+        out.put(shares_to_float(pos, company))
+        out.put(clamp(100 - price, 0, 60))
 
     def _trains_and_holders(
-        self, pos: Position, memory: Memory, company: i64, observer: i64, price: i64, pen: Pen
+        self, pos: Position, memory: Memory, company: i64, observer: i64, price: i64, out: Writer
     ) -> None:
         title, president, treasury = pos.title, pos.president[company], pos.treasury(company)
         life: i64 = 0
         first: i64 = LASTING
         trains: i64 = 0
         for train in range(title.train_count):
-            count = pos.trains(shed(company), train)
+            count = pos.trains(train_holder(company), train)
             if count:
                 trains += count
                 life, first = max(life, memory.life[train]), min(first, memory.life[train])
@@ -193,29 +201,29 @@ class RailwayOutlook(Extension):
             memory.presidencies[president] += 1
             if can_pass:
                 memory.inherited[heir] += max(soon, price - treasury if life < LASTING else i64(0))
-        pen.put(min(treasury, 150))
-        pen.put(clamp(treasury - price, -450, 450) if runs else i64(0))
-        pen.put(life)
-        pen.put(first if trains else i64(0))
-        pen.put(owed)
-        pen.put(soon)
+        out.put(min(treasury, 150))
+        out.put(clamp(treasury - price, -450, 450) if runs else i64(0))
+        out.put(life)
+        out.put(first if trains else i64(0))
+        out.put(owed)
+        out.put(soon)
         has_owner = runs and president != NOBODY
-        pen.put(clamp(treasury + pos.cash[president] - price, -750, 750) if has_owner else i64(0))
+        out.put(clamp(treasury + pos.cash[president] - price, -750, 750) if has_owner else i64(0))
         own = pos.held(observer, company)
         rival = (
             second if president == observer or president == NOBODY else pos.held(president, company)
         )
-        pen.put(clamp((own - rival) // SHARE, -2, 2))
-        pen.put(min(rival // SHARE, 4))
-        pen.put(min((pos.held(POOL, company) + pos.held(UNSOLD, company)) // SHARE, 2))
-        pen.flag(runs and trains == 0)
-        pen.flag(trains >= pos.phase.limits[company])
-        pen.flag(runs and treasury >= price)
-        pen.flag(runs and treasury + revenue >= price)
-        pen.flag(pos.is_started(company) and pos.cash[observer] >= pos.price(company))
-        pen.flag(can_pass)
-        pen.flag(can_pass and president != observer and own == second)
-        pen.flag(president != NOBODY and president != observer and own == rival)
+        out.put(clamp((own - rival) // SHARE, -2, 2))
+        out.put(min(rival // SHARE, 4))
+        out.put(min((pos.held(POOL, company) + pos.held(UNSOLD, company)) // SHARE, 2))
+        out.flag(runs and trains == 0)
+        out.flag(trains >= pos.phase.limits[company])
+        out.flag(runs and treasury >= price)
+        out.flag(runs and treasury + revenue >= price)
+        out.flag(pos.is_started(company) and pos.cash[observer] >= pos.price(company))
+        out.flag(can_pass)
+        out.flag(can_pass and president != observer and own == second)
+        out.flag(president != NOBODY and president != observer and own == rival)
 
     def _following_price(self, pos: Position, price: i64) -> i64:
         """Return the price of the type of train after the one on sale."""
@@ -243,7 +251,9 @@ class RailwayOutlook(Extension):
                 heir, most = seat, percent
         return heir
 
-    def _seats(self, pos: Position, memory: Memory, observer: i64, rounds: i64, pen: Pen) -> None:
+    def _seats(
+        self, pos: Position, memory: Memory, observer: i64, rounds: i64, out: Writer
+    ) -> None:
         players = pos.players
         worths: i64 = 0
         cash: i64 = 0
@@ -253,44 +263,44 @@ class RailwayOutlook(Extension):
             cash += pos.cash[seat]
         now = worths + _LEAST_WORTH * players
         later = now + memory.payout * rounds
-        pen.seek(self.seat_block.start)
+        out.seek(self.seat_block.start)
         for offset in range(players):
             seat = (observer + offset) % players
             ahead = memory.worth[seat] * players - worths
             more = memory.income[seat] * players - memory.payout
-            pen.put(ahead * LEAD_SCALE // now)
-            pen.put((pos.cash[seat] * players - cash) * LEAD_SCALE // now)
-            pen.put(more * min(rounds, 3) * LEAD_SCALE // now)
-            pen.put((ahead + more * rounds) * LEAD_SCALE // later)
-            pen.put(memory.income[seat])
-            pen.put(min(pos.cash[seat], 300))
-            pen.put(memory.saleable[seat])
-            pen.put(memory.presidencies[seat])
-            pen.put(memory.treasuries[seat])
-            pen.put(memory.owed[seat])
-            pen.put(memory.owed_soon[seat])
-            pen.put(memory.inherited[seat])
+            out.put(ahead * LEAD_SCALE // now)
+            out.put((pos.cash[seat] * players - cash) * LEAD_SCALE // now)
+            out.put(more * min(rounds, 3) * LEAD_SCALE // now)
+            out.put((ahead + more * rounds) * LEAD_SCALE // later)
+            out.put(memory.income[seat])
+            out.put(min(pos.cash[seat], 300))
+            out.put(memory.saleable[seat])
+            out.put(memory.presidencies[seat])
+            out.put(memory.treasuries[seat])
+            out.put(memory.owed[seat])
+            out.put(memory.owed_soon[seat])
+            out.put(memory.inherited[seat])
             due = max(memory.owed[seat], memory.owed_soon[seat])
-            pen.put(clamp(due - pos.cash[seat] - memory.saleable[seat], 0, 600))
-            pen.put((seat - pos.priority + players) % players)
+            out.put(clamp(due - pos.cash[seat] - memory.saleable[seat], 0, 600))
+            out.put((seat - pos.priority + players) % players)
 
-    def _game(self, pos: Position, memory: Memory, rounds: i64, pen: Pen) -> None:
+    def _game(self, pos: Position, memory: Memory, rounds: i64, out: Writer) -> None:
         company, train = pos.operator, next_train(pos)
         is_operating = company != NOBODY
         in_set = pos.operating_rounds - pos.operating_round if is_operating else i64(0)
-        pen.seek(self.game_block.start)
-        pen.put(memory.payout)
-        pen.put(rounds)
-        pen.put(clamp(10 * pos.rules.bank_cash(pos) // max(memory.payout, 1), 0, 60))
-        pen.put(in_set)
-        pen.put(pos.players)
-        pen.put(i64(0) if train == NOBODY else min(pos.trains(DEPOT, train), 4))
-        pen.put(self._following_price(pos, cheapest_price(pos)))
+        out.seek(self.game_block.start)
+        out.put(memory.payout)
+        out.put(rounds)
+        out.put(clamp(10 * pos.rules.bank_cash(pos) // max(memory.payout, 1), 0, 60))
+        out.put(in_set)
+        out.put(pos.players)
+        out.put(i64(0) if train == NOBODY else min(pos.trains(DEPOT, train), 4))
+        out.put(self._following_price(pos, cheapest_price(pos)))
         more: i64 = 0
         if is_operating and pos.step.name == "train" and pos.train_total(company):
             more = revenue_of(with_a_train(pos, company), company)
             more -= memory.earnings.revenue[company]
-        pen.put(more)
-        pen.flag(not is_operating)
-        pen.flag(is_operating and rounds == 0)
-        pen.flag(rounds <= (in_set if is_operating else pos.phase.operating_rounds))
+        out.put(more)
+        out.flag(not is_operating)
+        out.flag(is_operating and rounds == 0)
+        out.flag(rounds <= (in_set if is_operating else pos.phase.operating_rounds))

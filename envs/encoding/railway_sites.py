@@ -16,15 +16,15 @@ from gym18xx.envs.encoding.earnings import (
     with_a_train,
 )
 from gym18xx.envs.encoding.extension import NO_SITE, Extension, SiteWriter
-from gym18xx.envs.encoding.pen import Pen
-from gym18xx.envs.engine.atlas import FAR, atlas_of
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.board import EDGES, NOWHERE, Layout, opposite
+from gym18xx.envs.engine.distances import FAR, distances_of
 from gym18xx.envs.engine.moves import subject_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import Reach
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import Token, place_token
-from gym18xx.envs.engine.steps.track import Lay, laid_by, lay_tile, terrain_cost
+from gym18xx.envs.engine.steps.track import Lay, laid_by, lay_cost, lay_tile
 from gym18xx.envs.engine.tables import bit, count_bits, fill, filled, has_bit
 
 COLUMNS: Final = [
@@ -90,7 +90,7 @@ class RailwaySites:
     def __init__(self, pos: Position, block: Block, earnings: Earnings) -> None:
         self.writer: Final = SiteWriter(block)
         self.earnings: Final = earnings
-        self.atlas: Final = atlas_of(pos.board)
+        self.distances: Final = distances_of(pos.board)
         self._reach: Final = Reach(pos.board)
         self._trials: Final[dict[int, tuple[int, int, int]]] = {}
         self._best: Final = filled(pos.board.hex_count * EDGES)  # prospects, by the side left by
@@ -99,7 +99,7 @@ class RailwaySites:
         self._company: i64 = NOBODY
         self._fleet: i64 = _UNKNOWN
 
-    def observe(self, encoding: Extension, pos: Position, draft: Draft, pen: Pen) -> None:
+    def observe(self, encoding: Extension, pos: Position, draft: Draft, out: Writer) -> None:
         company = pos.operator if pos.homeless == NOBODY else pos.homeless
         legal = pos.legal()
         for index in range(legal.count if company != NOBODY else i64(0)):
@@ -115,7 +115,7 @@ class RailwaySites:
             elif isinstance(choice, Token):
                 self._token(pos, subject_of(move))
             self.writer.add(site)
-        self.writer.write(pen)
+        self.writer.write(out)
 
     def _take_up(self, company: i64) -> None:
         changes, fleet = self.earnings.changes, self.earnings.keys[company]
@@ -157,7 +157,7 @@ class RailwaySites:
                         place_token(trial, self._company, stop)
                 self._trials[key] = self._gains(trial)
             facts[_REVENUE], facts[_REACHED], facts[_SLOTS] = self._trials[key]
-        facts[0], facts[_COST] = hex_, terrain_cost(pos, hex_)
+        facts[0], facts[_COST] = hex_, lay_cost(pos, hex_)
         facts[_VALUE] = more = _value_of(new, colour) - _value_of(old, colour)
         # A richer or a roomier city also serves the other companies that run there.
         more += 10 * (_slots_of(new) - _slots_of(old)) if old.exits else i64(0)
@@ -188,14 +188,17 @@ class RailwaySites:
 
     def _look_out(self, pos: Position, side: i64) -> None:
         """Weigh the stops not yet reached by their worth and their distance from a side."""
-        atlas, entry = self.atlas, pos.board.across[side]
-        reached, count = self.earnings.reaches[self._company].reached, len(atlas.targets)
+        distances, entry = self.distances, pos.board.across[side]
+        reached, count = self.earnings.reaches[self._company].reached, len(distances.targets)
         best: i64 = 0
         total: i64 = 0
         for target in range(count):
-            stop = atlas.targets[target]
+            stop = distances.targets[target]
             if not reached[stop]:
-                worth = atlas.final_value[stop] * _NEARNESS[atlas.distance[entry * count + target]]
+                worth = (
+                    distances.final_value[stop]
+                    * _NEARNESS[distances.distance[entry * count + target]]
+                )
                 best, total = max(best, worth), total + worth
         # A tile that is already there must be upgraded before track can go on.
         share = i64(1) if pos.is_unbuilt(entry // EDGES) else i64(2)
@@ -207,7 +210,7 @@ class RailwaySites:
         place_token(trial, company, stop)
         facts[_REVENUE], facts[_REACHED], facts[_SLOTS] = self._gains(trial)
         facts[0], facts[_VALUE] = pos.board.stop_hex[stop], details.revenue[pos.phase.colour]
-        facts[PROSPECT] = 10 * self.atlas.final_value[stop]
+        facts[PROSPECT] = 10 * self.distances.final_value[stop]
         for edge in range(EDGES):
             facts[_EXITS + edge] = i64(has_bit(details.exits, edge))
         if count_bits(trial.tokens[stop]) < details.slots:

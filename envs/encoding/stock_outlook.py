@@ -9,8 +9,9 @@ from mypy_extensions import i64
 from gym18xx.envs.encoding.base import flags
 from gym18xx.envs.encoding.earnings import Earnings
 from gym18xx.envs.encoding.extension import clamp
-from gym18xx.envs.encoding.pen import Pen
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.position import POOL, UNSOLD, Position
+from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, filled, has_bit
 from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
@@ -39,10 +40,7 @@ def shares_to_float(pos: Position, company: i64) -> i64:
 def _spare_shares(pos: Position, seat: i64, company: i64) -> i64:
     held = pos.held(seat, company)
     if held and pos.president[company] == seat:
-        kept: i64 = PRESIDENT_PERCENT
-        for rival in range(pos.players):
-            kept = kept if rival == seat else max(kept, pos.held(rival, company))
-        held -= kept
+        held -= max(PRESIDENT_PERCENT, largest_other_holding(pos, seat, company))
     return clamp(held, 0, pos.title.pool_limit - pos.held(POOL, company)) // SHARE
 
 
@@ -86,30 +84,30 @@ class StockOutlook:
         for place in range(pos.waiting_count):
             self._waiting |= bit(pos.waiting[place])
 
-    def write_company(self, pos: Position, seat: i64, company: i64, pen: Pen) -> None:
+    def write_company(self, pos: Position, seat: i64, company: i64, out: Writer) -> None:
         price, held, president = pos.price(company), pos.held(seat, company), pos.president[company]
         cost = shares_to_float(pos, company) * pos.par[company]
         better = yield_of(self._revenue[company], price) - self._best_yield
-        pen.put(min(self._spare[company], 4))
-        pen.put(clamp(price - pos.par[company], -30, 30) if price else i64(0))
-        pen.put(clamp(better, -15, 15) if price else i64(0))
-        pen.flag(held > 0)
-        pen.flag(held >= PRESIDENT_PERCENT)
-        pen.flag(0 < cost <= pos.cash[seat])
-        pen.flag(0 < cost <= self._means - self._spare[company] * price)
-        pen.flag(president != NOBODY and has_bit(self._with_sisters, president))
-        pen.flag(has_bit(self._waiting, company))
+        out.put(min(self._spare[company], 4))
+        out.put(clamp(price - pos.par[company], -30, 30) if price else i64(0))
+        out.put(clamp(better, -15, 15) if price else i64(0))
+        out.flag(held > 0)
+        out.flag(held >= PRESIDENT_PERCENT)
+        out.flag(0 < cost <= pos.cash[seat])
+        out.flag(0 < cost <= self._means - self._spare[company] * price)
+        out.flag(president != NOBODY and has_bit(self._with_sisters, president))
+        out.flag(has_bit(self._waiting, company))
 
-    def write_game(self, pos: Position, seat: i64, pen: Pen) -> None:
+    def write_game(self, pos: Position, seat: i64, out: Writer) -> None:
         cash, own = pos.cash[seat], self._floating
         now = _pars_within(pos, cash) if self._has_unstarted else i64(0)
         by_selling = _pars_within(pos, self._means) if self._has_unstarted else i64(0)
         lacking = i64(0) if own == NOBODY else shares_to_float(pos, own) * pos.par[own] - cash
-        pen.put(now)
-        pen.put(by_selling)
-        pen.put(clamp(pos.rules.cert_limit - pos.rules.certificates(pos, seat), -1, 6))
-        pen.put(self._best_yield)
-        pen.put(clamp(lacking, 0, 300))
-        pen.flag(own != NOBODY)
-        pen.flag(now > 0)
-        pen.flag(by_selling > 0)
+        out.put(now)
+        out.put(by_selling)
+        out.put(clamp(pos.rules.cert_limit - pos.rules.certificates(pos, seat), -1, 6))
+        out.put(self._best_yield)
+        out.put(clamp(lacking, 0, 300))
+        out.flag(own != NOBODY)
+        out.flag(now > 0)
+        out.flag(by_selling > 0)

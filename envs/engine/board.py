@@ -1,6 +1,7 @@
 """The map and the tiles, with neighbours and legal upgrades derived from their track.
 
-Edges run clockwise from 0 (south-west). A *side* is one edge of one hex, numbered `hex * 6 + edge`.
+Edges run clockwise from 0, which faces south-west, or south where hexes are flat on top.
+A *side* is one edge of one hex, numbered `hex * 6 + edge`.
 A *layout* is a tile at a rotation, numbered `tile * 6 + rotation`.
 """
 
@@ -24,14 +25,17 @@ WHITE: Final = 0
 YELLOW: Final = 1
 GREEN: Final = 2
 BROWN: Final = 3
+GRAY: Final = 4
 FIXED: Final = 9  # no colour follows it, so it is never upgraded
 OFFMAP: Final = 10  # likewise, but track may point at its blank sides
-COLOURS: Final = {"white": WHITE, "yellow": YELLOW, "green": GREEN, "brown": BROWN}
+COLOURS: Final = {"white": WHITE, "yellow": YELLOW, "green": GREEN, "brown": BROWN, "gray": GRAY}
+UNLIMITED: Final = 99  # as a count of tiles or trains, or of a train's stops
 
 EDGES: Final[i64] = 6
 ALL_EDGES: Final = 63
 NOWHERE: Final[i64] = -1
-_STEPS: Final = ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1))
+_POINTED_STEPS: Final = [(1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1)]
+_FLAT_STEPS: Final = [(2, 0), (1, -1), (-1, -1), (-2, 0), (-1, 1), (1, 1)]
 _FIRST_EDGE: Final = vec[i64]([(edges & -edges).bit_length() - 1 for edges in range(64)])
 
 
@@ -54,7 +58,14 @@ class Stop:
     """
 
     def __init__(
-        self, kind: i64, revenue: vec[i64], slots: i64, exits: i64, bank: i64 = 0, toll: i64 = 0
+        self,
+        kind: i64,
+        revenue: vec[i64],
+        slots: i64,
+        exits: i64,
+        bank: i64 = 0,
+        toll: i64 = 0,
+        diesel: i64 = 0,
     ) -> None:
         self.kind: Final = kind
         self.revenue: Final = revenue
@@ -62,10 +73,11 @@ class Stop:
         self.exits: Final = exits
         self.bank: Final = bank
         self.toll: Final = toll
+        self.diesel: Final = diesel  # its revenue for a train with no limit on stops, or 0
 
     def rotated(self, rotation: i64) -> Stop:
         exits, bank = rotate(self.exits, rotation), rotate(self.bank, rotation)
-        return Stop(self.kind, self.revenue, self.slots, exits, bank, self.toll)
+        return Stop(self.kind, self.revenue, self.slots, exits, bank, self.toll, self.diesel)
 
     def toll_between(self, one: i64, other: i64) -> i64:
         return 0 if has_bit(self.bank, one) == has_bit(self.bank, other) else self.toll
@@ -89,18 +101,22 @@ class Tile:
         self.count: Final = count
         self.stops: Final = stops
         self.track: Final = track
+        self.cost: i64 = 0  # of laying a tile over it
+        self.by_private = False  # whether only a private's power lays it
         self.successors: list[str] | None = None  # where colour and label do not decide them
         self.promotions: dict[str, list[int]] = {}  # upgrades that change stops: relative rotations
         self.rotations: i64 = ALL_EDGES  # a bit for each one that it may be laid at
 
 
 class Layout:
-    def __init__(self, number: i64, tile: Tile) -> None:
+    def __init__(self, number: i64, tile: Tile, is_flat: bool) -> None:
         rotation = number % 6
         self.number: Final = number
         self.tile: Final = number // 6
         self.rotation: Final = rotation
         self.colour: Final = tile.colour
+        self.by_private: Final = tile.by_private
+        self.is_flat: Final = is_flat
         self.stops: Final = vec[Stop]([stop.rotated(rotation) for stop in tile.stops])
         self.onward: Final = filled(6)  # by edge: the edges that plain track leads to
         self.stop_at: Final = filled(6, NOWHERE)  # by edge: the stop that track leads to
@@ -151,17 +167,20 @@ class Layout:
 
 class Hex:
     def __init__(
-        self, name: str, place: str, printed: Tile, cost: i64, barriers: i64, group: str
+        self, name: str, place: str, printed: Tile, barriers: i64, group: str, is_flat: bool
     ) -> None:
         self.name: Final = name
         self.place: Final = place
         self.printed: Final = printed
-        self.cost: Final = cost
+        self.cost: Final = printed.cost
+        self.terrain = ""
+        self.is_offboard = False
         self.barriers: Final = barriers
         self.group: Final = group
         self.room: i64 = len(printed.stops)  # the most stops that a tile here can have
-        self.row: Final = ord(name[0]) - ord("A")
-        self.column: Final = int(name[1:]) - 1
+        letter, number = ord(name[0]) - ord("A"), int(name[1:]) - 1
+        self.row: Final = number if is_flat else letter
+        self.column: Final = letter if is_flat else number
 
 
 def _may_follow(new: Tile, old: Tile) -> bool:
@@ -171,7 +190,9 @@ def _may_follow(new: Tile, old: Tile) -> bool:
 
 
 class Board:
-    def __init__(self, hexes: list[Hex], supply: list[Tile]) -> None:
+    def __init__(self, hexes: list[Hex], supply: list[Tile], is_flat: bool) -> None:
+        self.is_flat: Final = is_flat
+        self._steps: Final = _FLAT_STEPS if is_flat else _POINTED_STEPS
         self.hexes: Final = hexes
         self.hex_count: Final[i64] = len(hexes)
         self.supply_count: Final[i64] = len(supply)
@@ -179,10 +200,15 @@ class Board:
         self.hex_named: Final = {hex_.name: index for index, hex_ in enumerate(hexes)}
         self.tile_named: Final = {tile.name: index for index, tile in enumerate(supply)}
         self.layouts: Final = vec[Layout](
-            [Layout(number, self.tiles[number // 6]) for number in range(len(self.tiles) * 6)]
+            [
+                Layout(number, self.tiles[number // 6], is_flat)
+                for number in range(len(self.tiles) * 6)
+            ]
         )
         self.printed: Final = vec[i64]([(len(supply) + h) * 6 for h in range(len(hexes))])
         self.cost: Final = vec[i64]([hex_.cost for hex_ in hexes])
+        self.cost_over: Final = vec[i64]([tile.cost for tile in self.tiles for _ in range(6)])
+        self.has_diesel_revenue: Final = any(s.diesel for tile in self.tiles for s in tile.stops)
         self.across: Final = filled(len(hexes) * 6, NOWHERE)  # by side: the side that it touches
         self.beyond: Final = filled(len(hexes) * 6, NOWHERE)  # by side: the hex that it touches
         self.open_edges: Final = filled(len(hexes))  # by hex: where track may end
@@ -210,7 +236,7 @@ class Board:
     def _join_hexes(self) -> None:
         at = {(hex_.row, hex_.column): index for index, hex_ in enumerate(self.hexes)}
         for index, hex_ in enumerate(self.hexes):
-            for edge, (down, right) in enumerate(list(_STEPS)):
+            for edge, (down, right) in enumerate(self._steps):
                 other = at.get((hex_.row + down, hex_.column + right))
                 back = (edge + 3) % 6
                 if other is None or has_bit(hex_.barriers, edge):
@@ -261,7 +287,7 @@ class Board:
         queue: list[int] = [start]
         while queue:
             index = queue.pop(0)
-            for down, right in list(_STEPS):
+            for down, right in self._steps:
                 other = at.get((self.hexes[index].row + down, self.hexes[index].column + right))
                 if other is not None and steps[other] == NOWHERE:
                     steps[other] = steps[index] + 1

@@ -28,6 +28,7 @@ BANKRUPT: Final = 13
 ACCEPT: Final = 14
 REFUSE: Final = 15
 END_GAME: Final = 16
+FIRST_POWER: Final = 17  # the standard rules give each private's power a kind, from here
 FIRST_OWN_KIND: Final = 32  # a title numbers its own kinds from here
 
 BEST: Final = 0

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import CITY, NOWHERE, OFFBOARD, Layout, Stop
 from gym18xx.envs.engine.market import PLAIN
-from gym18xx.envs.engine.moves import NO_MOVE, MoveList
+from gym18xx.envs.engine.moves import END_GAME, NO_MOVE, MoveList, kind_of
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.tables import clear, count_bits, filled, has_bit
 from gym18xx.envs.engine.title import Phase
@@ -45,11 +45,11 @@ def company_of_account(owner: i64) -> i64:
     return owner - BANK - 1
 
 
-def shed(company: i64) -> i64:
+def train_holder(company: i64) -> i64:
     return DISCARDS + 1 + company
 
 
-def company_of_shed(holder: i64) -> i64:
+def company_of_holder(holder: i64) -> i64:
     return holder - DISCARDS - 1
 
 
@@ -84,12 +84,13 @@ class Position(State):
         )  # lower lies on top
         self.arrivals: i64 = old.arrivals if old else 0
         self.floated: i64 = old.floated if old else 0
+        self.drawn: i64 = old.drawn if old else NOBODY  # the company that a private brings by lot
 
         # Trains and the map.
         self.phase: Phase = old.phase if old else title.phases[0]
         self.phase_number: i64 = old.phase_number if old else 0
         self.fleet: Final[vec[i64]] = (
-            old.fleet[:] if old else filled(shed(companies) * title.train_count)
+            old.fleet[:] if old else filled(train_holder(companies) * title.train_count)
         )
         self.laid: Final[vec[i64]] = old.laid[:] if old else board.printed[:]  # by hex: its layout
         self.supply: Final[vec[i64]] = old.supply[:] if old else filled(board.supply_count)
@@ -110,7 +111,7 @@ class Position(State):
         self.seating: i64 = old.seating if old else 0  # four bits a seat: who is on its left
         self.offer: i64 = old.offer if old else NO_MOVE  # a deal that awaits consent
         self.refused: Final[vec[i64]] = (
-            old.refused[:] if old else filled(shed(companies))
+            old.refused[:] if old else filled(train_holder(companies))
         )  # see Deal
 
         # A player's turn.
@@ -119,6 +120,8 @@ class Position(State):
         self.last_trader: i64 = old.last_trader if old else NOBODY
         self.acted: bool = old.acted if old else False
         self.bought: bool = old.bought if old else False
+        self.sales_over: bool = old.sales_over if old else False
+        self.sold_now: i64 = old.sold_now if old else 0  # company bits, in this step
         self.may_buy_more: i64 = old.may_buy_more if old else ANY_COMPANY
         self.sold: Final[vec[i64]] = (
             old.sold[:] if old else filled(SEATS)
@@ -133,6 +136,9 @@ class Position(State):
         self.waiting_count: i64 = old.waiting_count if old else 0
         self.operator: i64 = old.operator if old else NOBODY
         self.homeless: i64 = old.homeless if old else NOBODY  # its home token awaits a city
+        self.has_moved: bool = old.has_moved if old else False  # in its track step
+        self.tiled: bool = old.tiled if old else False
+        self.lay_declined: bool = old.lay_declined if old else False  # by a private
         self.tokened: bool = old.tokened if old else False
         self.last_revenue: Final[vec[i64]] = old.last_revenue[:] if old else filled(companies)
         self.revenue: i64 = old.revenue if old else 0
@@ -143,6 +149,7 @@ class Position(State):
 
         # Caches.
         self.reach: Reach | None = None
+        self.entries: Reach | None = None
         self.run_keys: Final[vec[i64]] = old.run_keys[:] if old else filled(companies, -1)
         self.run_revenues: Final[vec[i64]] = old.run_revenues[:] if old else filled(companies)
 
@@ -180,7 +187,13 @@ class Position(State):
         return self.rules.why_not(self, move)
 
     def carry_out(self, move: i64) -> None:
-        self.rules.play(self, move)
+        choice = self.step.choice_for(move)
+        if choice is None:
+            assert kind_of(move) == END_GAME
+            self.finish("stopped")
+        else:
+            choice.play(self, move)
+            self.rules.advance(self)
 
     def needs_consent(self, move: i64) -> bool:
         choice = self.step.choice_for(move)
@@ -218,12 +231,13 @@ class Position(State):
             self.seating |= order[(place + 1) % len(order)] << seat * 4
 
     def begin_turn(self) -> None:
-        self.stage = 0
+        self.stage = self.sold_now = 0
+        self.sales_over = self.has_moved = self.tiled = self.lay_declined = False
         clear(self.refused)
 
     def end_step(self) -> None:
         self.stage += 1
-        self.last_sale = 0
+        self.last_sale = self.sold_now = 0
 
     # Money.
 
@@ -243,6 +257,19 @@ class Position(State):
             owned |= i64(self.private_owner[private] == owner) << private
         return owned
 
+    def private_revenue(self, private: i64) -> i64:
+        details = self.title.privates[private]
+        return (
+            details.lasting_revenue
+            if details.lasts and self.phase.privates_closed
+            else details.revenue
+        )
+
+    def brought_by(self, private: i64) -> i64:
+        """Return the company whose certificate comes with a private, or NOBODY."""
+        details = self.title.privates[private]
+        return self.drawn if details.brings == NOBODY and details.brings_percent else details.brings
+
     # Shares.
 
     def held(self, holder: i64, company: i64) -> i64:
@@ -251,6 +278,9 @@ class Position(State):
     def move_shares(self, company: i64, giver: i64, taker: i64, percent: i64) -> None:
         self.holdings[company * _HOLDERS + giver] -= percent
         self.holdings[company * _HOLDERS + taker] += percent
+
+    def remove_shares(self, company: i64, holder: i64, percent: i64) -> None:
+        self.holdings[company * _HOLDERS + holder] -= percent
 
     def is_started(self, company: i64) -> bool:
         return self.cell[company] != NOWHERE
@@ -276,12 +306,12 @@ class Position(State):
 
     def runners(self, company: i64, train: i64) -> i64:
         """Count the trains of a type that would run for the company now."""
-        return self.trains(shed(company), train)
+        return self.trains(train_holder(company), train)
 
     def train_total(self, company: i64) -> i64:
         total: i64 = 0
         for train in range(self.title.train_count):
-            total += self.trains(shed(company), train)
+            total += self.trains(train_holder(company), train)
         return total
 
     # The map.

@@ -19,7 +19,7 @@ _EXACT: Final = 2  # keeps that rule, and follows every trace
 
 
 class Reach:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, notes_entries: bool = False) -> None:
         self.company: i64 = NOBODY
         self.map_version: i64 = 0
         self.touched: Final = filled(board.hex_count)  # by hex: edges that reached track touches
@@ -28,6 +28,11 @@ class Reach:
         self._left: Final = filled(board.hex_count)  # by hex: edges already left by
         self._crossed: Final = filled(board.hex_count)  # by hex: edges of the current trace
         self._passing: Final = filled(len(board.stop_hex))  # stops of the current trace
+        # By the side that a trace enters: the hex's edges that some such trace has not crossed.
+        self.entries: Final = filled(board.hex_count * EDGES if notes_entries else i64(0))
+        self.may_leave: Final = filled(board.hex_count if notes_entries else i64(0))  # at most
+        self.has_all_entries = False
+        self._notes_entries: Final = notes_entries
         self._mode: i64 = _BELOW
         self._origin: i64 = 0
         self._found: i64 = 0
@@ -53,6 +58,23 @@ class Reach:
         self.map_version = self._enough = -1
         self._flood(pos, _BELOW)
         self._touch_own_hexes(pos)
+
+    def bound_entries(self, pos: Position, company: i64) -> None:
+        """Find some of `entries`, and `may_leave`."""
+        self.company = company
+        self.map_version = pos.map_version
+        self.has_all_entries = self._turned_back = False
+        self._enough = -1
+        clear(self.entries)
+        self._flood(pos, _BELOW)
+        if self._turned_back:
+            self._flood(pos, _ABOVE)
+        for hex_ in range(len(self._left)):
+            self.may_leave[hex_] = self._left[hex_]
+
+    def find_all_entries(self, pos: Position) -> None:
+        self._flood(pos, _EXACT)
+        self.has_all_entries = True
 
     def _touch_own_hexes(self, pos: Position) -> None:
         for stop in range(len(pos.tokens)):
@@ -106,6 +128,8 @@ class Reach:
             self._crossed[beyond] ^= bit(entry)
 
     def _enter(self, pos: Position, hex_: i64, edge: i64) -> None:
+        if self._notes_entries and self._mode != _ABOVE:
+            self.entries[hex_ * EDGES + edge] |= ~self._crossed[hex_]
         place = pos.laid[hex_] * EDGES + edge
         if pos.board.onward[place]:
             self._leave(pos, hex_, pos.board.onward[place])

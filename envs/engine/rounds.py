@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.position import ANY_COMPANY, BANK, CLOSED, POOL, UNSOLD, Position
 from gym18xx.envs.engine.rules import Round, Step
 from gym18xx.envs.engine.shares import line_up, move_marker, next_waiting
@@ -14,7 +15,7 @@ def pay_privates(pos: Position) -> None:
     for private in range(pos.title.private_count):
         owner = pos.private_owner[private]
         if owner != BANK and owner != CLOSED:
-            pos.pay(BANK, owner, pos.title.privates[private].revenue)
+            pos.pay(BANK, owner, pos.private_revenue(private))
 
 
 class StockRound(Round):
@@ -22,8 +23,8 @@ class StockRound(Round):
         pos.passes = 0
         pos.operating_round = 0
         clear(pos.sold)
-        for extra in pos.rules.extras:
-            extra.on_stock_round(pos)
+        for hook in pos.rules.hooks:
+            hook.on_stock_round(pos)
         self.begin_turn(pos, pos.priority)
 
     def begin_turn(self, pos: Position, seat: i64) -> None:
@@ -65,6 +66,10 @@ class OperatingRound(Round):
         pos.operating_round += 1
         pay_privates(pos)
         line_up(pos)
+        for place in range(pos.waiting_count if pos.title.home_tokens_first else i64(0)):
+            company = pos.waiting[place]
+            if pos.tokens_used[company] == 0 and pos.home_stop[company] != NOWHERE:
+                place_home_token(pos, company)
         self._begin_turn(pos)
 
     def _begin_turn(self, pos: Position) -> None:
@@ -73,8 +78,8 @@ class OperatingRound(Round):
         pos.tokened = False
         pos.revenue = 0
         if pos.operator != NOBODY:
-            for extra in pos.rules.extras:
-                extra.on_operating_turn(pos)
+            for hook in pos.rules.hooks:
+                hook.on_operating_turn(pos)
             if pos.tokens_used[pos.operator] == 0:
                 place_home_token(pos, pos.operator)
 
@@ -87,13 +92,15 @@ class OperatingRound(Round):
         return None
 
     def end(self, pos: Position) -> Round | None:
-        for extra in pos.rules.extras:
-            extra.on_operating_round_end(pos)
+        for hook in pos.rules.hooks:
+            hook.on_operating_round_end(pos)
         if pos.operating_round < pos.operating_rounds:
             return self
         if pos.bank_broken:
             pos.finish("bank")
             return None
+        for hook in pos.rules.hooks:
+            hook.on_lull(pos)
         pos.turn += 1
         return pos.rules.stock
 

@@ -12,10 +12,10 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import NOWHERE, TOWN, Board
+from gym18xx.envs.engine.board import NOWHERE, TOWN, UNLIMITED, Board
 from gym18xx.envs.engine.disputes import Disputes
 from gym18xx.envs.engine.legs import Legs
-from gym18xx.envs.engine.position import Position, shed
+from gym18xx.envs.engine.position import Position, train_holder
 from gym18xx.envs.engine.tables import Stack, bit, filled, first_bit, has_bit
 from gym18xx.envs.engine.title import cities_of, stops_of
 
@@ -40,6 +40,7 @@ class RouteSearch:
         self.board: Final = board
         self.legs: Final = Legs(board)
         self.trains: Final = Stack()  # each train's span, longest first
+        self.diesel: i64 = UNLIMITED  # the span of the trains that earn a stop's `diesel`
         self.best_total: i64 = 0
         self.best: Final = filled(_MOST_TRAINS)  # by train: its route, or NOWHERE
         self._company: i64 = 0
@@ -67,9 +68,9 @@ class RouteSearch:
         self.patience: i64 = PATIENCE
 
     def use_trains_of(self, pos: Position, company: i64) -> None:
-        self.trains.count = 0
+        self.trains.count, self.diesel = 0, UNLIMITED
         for train in range(pos.title.train_count - 1, -1, -1):
-            for _ in range(pos.trains(shed(company), train)):
+            for _ in range(pos.trains(train_holder(company), train)):
                 self.trains.add(pos.title.trains[train].span)
 
     def solve(self, pos: Position, company: i64) -> i64:
@@ -80,6 +81,8 @@ class RouteSearch:
         if self.trains.count == 0:
             return 0
         self._list_routes(pos, company)
+        if self.board.has_diesel_revenue:
+            self._add_diesel_routes(pos)
         if self.trains.count == 1 or has_bit(pos.rules.single_runners, company):
             self._pick_one_route()
         elif self._revenue.count:
@@ -119,7 +122,7 @@ class RouteSearch:
         """Return the train, the revenue and the legs of each route of the last solution."""
         owned: list[int] = []
         for train in range(pos.title.train_count - 1, -1, -1):
-            owned += [train] * pos.trains(shed(company), train)
+            owned += [train] * pos.trains(train_holder(company), train)
         return [
             (kind, self.revenue_of(self.best[place]), self.legs_of(self.best[place]))
             for place, kind in enumerate(owned)
@@ -221,6 +224,33 @@ class RouteSearch:
                 self._extend(pos, self._start, first + 1, route, total, grown, first, False)
             self._mark(leg, 0)
             self._visited[group] = 0
+
+    def _add_diesel_routes(self, pos: Position) -> None:
+        """A route that earns more with a diesel gets a richer twin, which only a diesel fits."""
+        diesels: i64 = 0
+        longest: i64 = 0  # of the other trains
+        for train in range(self.trains.count):
+            span = self.trains.items[train]
+            diesels += i64(span == self.diesel)
+            longest = longest if span == self.diesel else max(longest, stops_of(span))
+        if diesels == 0:
+            return
+        count, size = self._leg.count, self.diesel * (_A_CITY + 1)
+        self._tally.resize(count)
+        extras = self._tally.items
+        for route in range(count):
+            parent, leg = self._parent.items[route], self._leg.items[route]
+            stop = pos.stop(self.legs.target.items[leg])
+            extra = i64(0) if parent == NOWHERE else extras[parent]
+            extra += stop.diesel - stop.revenue[pos.phase.colour] if stop.diesel else i64(0)
+            extras[route] = extra
+            if self._size.items[route] & 255 > longest:
+                self._revenue.items[route] += extra
+            elif extra:
+                self._parent.add(parent)
+                self._leg.add(leg)
+                self._revenue.add(self._revenue.items[route] + extra)
+                self._size.add(size)
 
     def _is_free(self, leg: i64) -> bool:
         legs = self.legs
@@ -395,7 +425,7 @@ def best_revenue(pos: Position, company: i64) -> i64:
     """Return the most that the company can earn, remembered until something that counts changes."""
     key = pos.map_version * 8 + pos.phase.colour
     for train in range(pos.title.train_count):
-        key = key * _MOST_ALIKE + pos.trains(shed(company), train)
+        key = key * _MOST_ALIKE + pos.trains(train_holder(company), train)
     if pos.run_keys[company] != key:
         search = search_for(pos)
         search.use_trains_of(pos, company)

@@ -37,6 +37,9 @@ class Choice:
         self.priced: Final = price_rule != ""
         self.price_step: i64 = 1  # `prices` must give multiples of it
         self.is_secret = False
+        # The private that a record names as its maker, and the kind whose action it then takes.
+        self.private: i64 = NOBODY
+        self.usual_kind: i64 = kind
 
     def offer(self, pos: Position, out: MoveList) -> None:
         self.propose(pos, out, make(self.kind))
@@ -167,7 +170,7 @@ class Round:
         return None
 
 
-class Extra:
+class Hooks:
     """Rules of a title or a variant that hang on events, or that change sums of money."""
 
     def on_stock_round(self, pos: Position) -> None:
@@ -178,6 +181,15 @@ class Extra:
 
     def on_operating_round_end(self, pos: Position) -> None:
         pass
+
+    def on_lull(self, pos: Position) -> None:
+        """Act between two sets of operating rounds, or after a lap of passes in the auction."""
+
+    def on_float(self, pos: Position, company: i64) -> None:
+        pass
+
+    def on_private_bought(self, pos: Position, private: i64, seller: i64) -> None:
+        """Act when a company has bought a private."""
 
     def on_train_bought(self, pos: Position) -> None:
         pass
@@ -212,7 +224,7 @@ class Rules(Ruleset):
         self.title: Final = title
         self.cert_limit: Final[i64] = title.cert_limit[players]
         self.deals: Final = "deals" in variants
-        self.extras: Final[list[Extra]] = []
+        self.hooks: Final[list[Hooks]] = []
         self.other_rounds: Final[list[Round]] = []
         self.single_runners: i64 = 0  # the companies that run only their best train
         self.reserved: i64 = 0
@@ -268,15 +280,6 @@ class Rules(Ruleset):
                 return f"{choice.price_rule}: here {low}" + ("" if low == high else f" to {high}")
         return reason
 
-    def play(self, pos: Position, move: i64) -> None:
-        choice = pos.step.choice_for(move)
-        if choice is None:
-            assert kind_of(move) == END_GAME
-            pos.finish("stopped")
-        else:
-            choice.play(pos, move)
-            self.advance(pos)
-
     def advance(self, pos: Position) -> None:
         """Play all that needs no decision."""
         while not pos.finished:
@@ -305,6 +308,12 @@ class Rules(Ruleset):
     def certificates(self, pos: Position, seat: i64) -> i64:
         return certificates(pos, seat)
 
+    def president_percent(self, pos: Position, company: i64) -> i64:
+        return self.title.companies[company].president_percent
+
+    def after_own_lay(self, pos: Position) -> None:
+        pos.end_step()
+
     def new_search(self) -> RouteSearch:
         return RouteSearch(self.title.board)
 
@@ -315,8 +324,8 @@ class Rules(Ruleset):
     def buying_power(self, pos: Position) -> i64:
         """Return the operating company's treasury, with what it could still borrow."""
         total = pos.treasury(pos.operator)
-        for extra in self.extras:
-            total += extra.credit(pos)
+        for hook in self.hooks:
+            total += hook.credit(pos)
         return total
 
     def is_opening(self, pos: Position) -> bool:
@@ -324,8 +333,8 @@ class Rules(Ruleset):
 
     def share_value(self, pos: Position, company: i64) -> i64:
         value = pos.price(company)
-        for extra in self.extras:
-            value -= extra.debt_per_share(pos, company)
+        for hook in self.hooks:
+            value -= hook.debt_per_share(pos, company)
         return max(value, 0)
 
     def net_worth(self, pos: Position, seat: i64) -> i64:
@@ -337,12 +346,12 @@ class Rules(Ruleset):
         for private in range(self.title.private_count):
             if pos.private_owner[private] == seat:
                 worth += self.title.privates[private].price
-        for extra in self.extras:
-            worth += extra.assets(pos, seat)
+        for hook in self.hooks:
+            worth += hook.assets(pos, seat)
         return worth
 
     def snapshot(self, pos: Position) -> dict[str, Any]:
         snapshot = take_snapshot(pos)
-        for extra in self.extras:
-            extra.add_to_snapshot(pos, snapshot)
+        for hook in self.hooks:
+            hook.add_to_snapshot(pos, snapshot)
         return snapshot

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gym18xx.envs.engine.board import TOWN
+from gym18xx.envs.engine.board import TOWN, UNLIMITED
 from gym18xx.envs.engine.errors import IllegalMoveError
 from gym18xx.envs.engine.legs import Legs
 from gym18xx.envs.engine.position import Position
@@ -147,12 +147,17 @@ def why_not_earn(claim: Claim, revenue: int) -> str | None:
     return f"it earns {revenue}, but the record's revenue is {claim.revenue}"
 
 
+def _revenue_at(pos: Position, stop: int, train: int) -> int:
+    details, is_diesel = pos.stop(stop), pos.title.trains[train].span == UNLIMITED
+    return (is_diesel and details.diesel) or details.revenue[pos.phase.colour]
+
+
 def _legal_readings(pos: Position, company: int, claim: Claim) -> list[tuple[int, frozenset[int]]]:
     """Return the revenue and the edges of each legal route that the claim can mean."""
     problem = NO_LINE
     readings = []
     for line in lines_of(pos, claim):
-        revenue = sum(pos.stop(stop).revenue[pos.phase.colour] for stop in stops_along(line))
+        revenue = sum(_revenue_at(pos, stop, claim.train) for stop in stops_along(line))
         revenue -= sum(
             pos.stop(leg.target).toll_between(leg.ends[1], onward.ends[0])
             for leg, onward in pairwise(line)

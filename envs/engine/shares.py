@@ -1,12 +1,16 @@
 """Shares changing hands: markers, presidencies, floating, and the limits on holdings."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.market import ORANGE_ZONE, PLAIN
 from gym18xx.envs.engine.position import BANK, POOL, UNSOLD, Position, account
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit
-from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE
+from gym18xx.envs.engine.title import SHARE
+
+POOL_FULL: Final = "the bank pool would hold more of the company than it may"
 
 
 def move_marker(pos: Position, company: i64, cell: i64) -> None:
@@ -73,7 +77,9 @@ def certificates(pos: Position, seat: i64) -> i64:
     for company in range(pos.title.company_count):
         percent = pos.held(seat, company)
         if percent and pos.zone(company) == PLAIN:
-            count += percent // SHARE - (1 if pos.president[company] == seat else 0)
+            count += percent // SHARE
+            if pos.president[company] == seat:
+                count -= pos.rules.president_percent(pos, company) // SHARE - 1
     for owner in pos.private_owner:
         if owner == seat:
             count += 1
@@ -98,15 +104,18 @@ def start_company(pos: Position, seat: i64, company: i64, par_index: i64) -> Non
     pos.par[company] = market.par_price(par_index)
     move_marker(pos, company, market.par_cells[par_index])
     pos.president[company] = seat
-    gain_shares(pos, seat, company, UNSOLD, PRESIDENT_PERCENT)
+    gain_shares(pos, seat, company, UNSOLD, pos.rules.president_percent(pos, company))
 
 
 def gain_shares(pos: Position, seat: i64, company: i64, source: i64, percent: i64) -> None:
     pos.move_shares(company, source, seat, percent)
     check_presidency(pos, company)
-    if not pos.has_floated(company) and 100 - pos.held(UNSOLD, company) >= pos.title.float_percent:
+    is_due = 100 - pos.held(UNSOLD, company) >= pos.title.float_percent
+    if is_due and not pos.has_floated(company) and pos.is_started(company):
         pos.floated |= bit(company)
         pos.pay(BANK, account(company), 10 * pos.par[company])
+        for hook in pos.rules.hooks:
+            hook.on_float(pos, company)
 
 
 def why_not_sell(pos: Position, seat: i64, company: i64, percent: i64) -> str | None:
@@ -117,13 +126,15 @@ def why_not_sell(pos: Position, seat: i64, company: i64, percent: i64) -> str | 
     if not pos.is_started(company):
         return "a company's shares cannot be sold before it is started"
     if pos.held(POOL, company) + percent > pos.title.pool_limit:
-        return "the bank pool may hold at most half of a company"
-    if (
-        pos.president[company] == seat
-        and kept < PRESIDENT_PERCENT
-        and largest_other_holding(pos, seat, company) < PRESIDENT_PERCENT
-    ):
-        return "a president must keep 20% unless another player holds 20% and can take over"
+        return (
+            "the bank pool may hold at most half of a company"
+            if pos.title.pool_limit == 50
+            else POOL_FULL
+        )
+    if pos.president[company] == seat:
+        least = pos.rules.president_percent(pos, company)
+        if kept < least and largest_other_holding(pos, seat, company) < least:
+            return "a president must keep the president's certificate unless another can take over"
     return None
 
 

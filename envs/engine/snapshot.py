@@ -4,7 +4,7 @@ from typing import Any
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import POOL, Position, account, shed
+from gym18xx.envs.engine.position import POOL, Position, account, train_holder
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import has_bit
 
@@ -64,7 +64,7 @@ def _company(pos: Position, company: i64) -> dict[str, Any]:
         "cash": pos.treasury(company),
         "price": pos.price(company),
         "president": pos.president[company],
-        "trains": sorted(train_names(pos, shed(company))),
+        "trains": sorted(train_names(pos, train_holder(company))),
         "tokens": sorted([board.hexes[board.stop_hex[stop]].name for stop in stops]),
         "privates": _privates(pos, account(company)),
         "pool": pos.held(POOL, company),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from gym18xx.envs.catalog import LARGEST, Entry, find_rules, find_title, known_title
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
@@ -14,7 +15,8 @@ from gym18xx.envs.records.fields import (
     other_keys,
     required,
 )
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title
+from gym18xx.envs.records.notation import Notation
+from gym18xx.envs.records.standard import StandardNotation
 
 FORMAT = 1
 OURS = "gym18xx"  # the key for all that 18xx.games has no place for
@@ -48,6 +50,11 @@ class Header:
         return [player.name for player in self.players]
 
 
+def notation_of(title: Entry) -> type[Notation]:
+    notation: type[Notation] = title.part("notation", "NOTATION", StandardNotation)
+    return notation
+
+
 def new_header(players: int) -> Header:
     return Header(OURS, tuple(Player(f"player_{seat}", seat + 1) for seat in range(players)))
 
@@ -74,7 +81,7 @@ def is_from_site(record: dict[str, Any]) -> bool:
 
 
 def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
-    title = find_title(required(record, "title"))
+    title = known_title(required(record, "title"))
     if record.get("status") == "archived" and not record.get("actions"):
         raise RecordError(
             "the game is archived, and 18xx.games deletes a game's actions when it archives it; "
@@ -88,14 +95,22 @@ def read_header(record: dict[str, Any]) -> tuple[Header, Match]:
     ours, from_site = our_part(record), is_from_site(record)
     settings = as_object(record.get("settings") or {}, "'settings'")
     given = as_list(settings.get("optional_rules") or [], "'optional_rules'", 100)
-    variants = title.read_rules([as_text(rule, "an optional rule") for rule in given], len(players))
+    variants = notation_of(title).read_rules(
+        [as_text(rule, "an optional rule") for rule in given], len(players)
+    )
     for rule in variants:
         if rule.lower() not in (*title.variants, *title.refused):
             known = one_of(name for name in title.variants if name not in title.implied)
             raise RecordError(f"unknown optional rule {quote(rule)}; {title.id} has: {known}")
     variants += [name for name in title.implied if from_site or ours.get(name)]
     rules = find_rules(title.id, len(players), variants)
-    seed = as_number(ours.get("seed", 0), "'seed'", LARGEST)
+    if ours.get("title_digest", title.digest) != title.digest:
+        raise RecordError(
+            f"it was played with other data than {title.id} has now; "
+            "restore those files, or delete its 'title_digest' to replay it with these"
+        )
+    seed = as_number(ours["seed"], "'seed'", LARGEST) if "seed" in ours else None
+    seed = notation_of(title).read_seed(record, rules, seed) or 0
     max_moves = as_number(ours.get("max_moves", DEFAULT_MAX_MOVES), "'max_moves'", LARGEST, 1)
     if from_site:  # it plays on past our cap
         max_moves = max(max_moves, DEFAULT_MAX_MOVES)
@@ -127,13 +142,15 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
     state, variants = match.state, match.rules.variants
     title = find_title(match.rules.title_id)
     implied = title.implied
-    optional = title.write_rules([name for name in variants if name not in implied], state.players)
+    optional = notation_of(title).write_rules(
+        [name for name in variants if name not in implied], state.players
+    )
     result = {str(player.key): state.score(seat) for seat, player in enumerate(header.players)}
     others = other_keys(header.others, ())
     description = others.pop("description", None)
     return {
         "id": header.id,
-        "title": match.rules.title_id,
+        "title": title.record_name,
         # Without one, the site's list of games cannot show this one.
         "description": "" if description is None else str(description),
         "players": [
@@ -142,7 +159,9 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
             | other_keys(player.others, ())
             for player in header.players
         ],
-        "settings": {"optional_rules": optional} | other_keys(header.settings, ()),
+        "settings": {"optional_rules": optional}
+        | notation_of(title).write_seed(match.rules, match.seed)
+        | other_keys(header.settings, ()),
         "status": "finished" if state.finished else "active",
         "result": result if state.finished else {},
         **others,
@@ -152,5 +171,6 @@ def write_header(header: Header, match: Match) -> dict[str, Any]:
             **{name: name in variants for name in implied},
             "seed": match.seed if match.seed < MOST_EXACT else str(match.seed),
             "max_moves": match.max_moves,
+            **({"title_digest": title.digest} if title.digest else {}),
         },
     }

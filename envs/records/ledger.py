@@ -9,13 +9,20 @@ from gym18xx.envs.engine.state import NOBODY
 PRESIDENT = 0  # the number of a president's certificate
 
 
+def _percents(pos: Position, company: int) -> list[int]:
+    """Where the rules enlarge a president's certificate, there are fewer shares."""
+    details, president = pos.title.companies[company], pos.rules.president_percent(pos, company)
+    fewer = (president - details.president_percent) // details.share_percent
+    return [president, *list(details.certificates)[1 + fewer :]]
+
+
 class Ledger:
     def __init__(self, pos: Position) -> None:
         self.pos = pos
+        self.percents = [_percents(pos, company) for company in range(pos.title.company_count)]
         # By company and holder, in order of arrival.
         self.certificates: list[list[list[int]]] = [
-            [[] for _ in range(UNSOLD)] + [list(range(len(company.certificates)))]
-            for company in pos.title.companies
+            [[] for _ in range(UNSOLD)] + [list(range(len(percents)))] for percents in self.percents
         ]
         self.train_holders: list[list[int]] = [[] for _ in pos.title.train_names]  # by copy
         self.discarded: list[list[int]] = [[] for _ in pos.title.train_names]  # oldest first
@@ -27,12 +34,12 @@ class Ledger:
         for holder, numbers in enumerate(self.certificates[company]):
             if number in numbers:
                 return holder
-        details = self.pos.title.companies[company]
-        last = len(details.certificates) - 1
-        raise RecordError(f"there is no share '{details.name}_{number}'; they run from 0 to {last}")
+        name, last = self.pos.title.company_names[company], len(self.percents[company]) - 1
+        cause = "it has left the game" if number <= last else f"they run from 0 to {last}"
+        raise RecordError(f"there is no share '{name}_{number}'; {cause}")
 
     def percent_of(self, company: int, numbers: list[int]) -> int:
-        return sum(self.pos.title.companies[company].certificates[number] for number in numbers)
+        return sum(self.percents[company][number] for number in numbers)
 
     def ordinary(self, company: int, holder: int) -> list[int]:
         return [number for number in self.certificates[company][holder] if number != PRESIDENT]
@@ -48,10 +55,12 @@ class Ledger:
         president, keeper = pos.president[company], self.holder_of(company, PRESIDENT)
         if pos.is_started(company) and president not in (keeper, NOBODY):
             if keeper != UNSOLD:
-                self.hand_over(company, self.ordinary(company, president)[:2], keeper)
+                count = self.percents[company][PRESIDENT] // self.percents[company][-1]
+                self.hand_over(company, self.ordinary(company, president)[:count], keeper)
             self.hand_over(company, [PRESIDENT], president)
         for seat in range(pos.players):
-            if self.percent_of(company, lists[seat]) < pos.held(seat, company):
+            lacking = pos.held(seat, company) - self.percent_of(company, lists[seat])
+            for _ in range(0, lacking, self.percents[company][-1]):
                 spare = self.percent_of(company, lists[POOL]) > pos.held(POOL, company)
                 source = POOL if spare else UNSOLD
                 self.hand_over(company, self.ordinary(company, source)[:1], seat)
@@ -97,7 +106,7 @@ class Ledger:
         if copy not in free:
             raise RecordError(
                 f"tile '{details.name}-{copy}' is not in the supply; "
-                f"the free copies are: {one_of(f'{details.name}-{n}' for n in free)}"
+                f"the free copies are: {one_of(f'{details.name}-{n}' for n in free[:12])}"
             )
 
     def city_id(self, stop: int) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.moves import make
-from gym18xx.envs.engine.state import State
+from gym18xx.envs.engine.state import Ruleset, State
 from gym18xx.envs.records.fields import Action
 from gym18xx.envs.records.standing import Entry
 
@@ -42,6 +42,28 @@ class Notation:
             "end_game": lambda _: Reading(make(moves.END_GAME)),
         }
         self.writers: dict[int, Callable[[int], Action]] = {}  # by kind: a move's arguments
+
+    @staticmethod
+    def read_rules(names: list[str], players: int) -> list[str]:
+        """Turn a record's optional rules into our variants, where the two have other names."""
+        return names
+
+    @staticmethod
+    def write_rules(names: list[str], players: int) -> list[str]:
+        return names
+
+    @staticmethod
+    def read_seed(record: dict[str, Any], rules: Ruleset, seed: int | None) -> int | None:
+        """Return the game's seed. `seed` is the one that we wrote, if any."""
+        return seed
+
+    @staticmethod
+    def write_seed(rules: Ruleset, seed: int) -> dict[str, Any]:
+        """Return the settings from which 18xx.games draws the same set-up."""
+        return {}
+
+    def follow(self) -> None:
+        """After each action, note the pieces that moved with no action to name them."""
 
     def entity_of(self, move: int) -> Entity:
         """Return who would make this move now."""

@@ -6,7 +6,7 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import CITY
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotation_of, subject_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, shed
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, train_holder
 from gym18xx.envs.engine.runs import Claim, Run, best_run, price_claims
 from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
@@ -75,7 +75,7 @@ class RailwayNotation(Notation):
             moves.DIVIDEND: lambda move: {"kind": DIVIDENDS[subject_of(move)]},
             moves.BUY_TRAIN: self._write_train,
             moves.TRADE_IN: self._write_train,
-            moves.DISCARD: lambda move: {"train": self.train_id(subject_of(move), self._shed())},
+            moves.DISCARD: lambda move: {"train": self.train_id(subject_of(move), self._holder())},
         }
 
     def entity_of(self, move: int) -> Entity:
@@ -139,11 +139,12 @@ class RailwayNotation(Notation):
         return company, numbers, holders.pop()
 
     def read_percent_sold(self, action: Action, company: int, numbers: list[int]) -> int:
-        """It may leave out half of a president's certificate."""
+        """It may leave out part of a president's certificate."""
         whole, given = self.ledger.percent_of(company, numbers), action.get("percent")
         percent = whole if given is None else as_number(given, "'percent'", 100)
-        half = self.title.companies[company].president_percent // 2
-        if percent != whole and (PRESIDENT not in numbers or percent != whole - half):
+        share, kept = self.title.companies[company].share_percent, whole - percent
+        is_part = kept % share == 0 and 0 < kept < self.ledger.percent_of(company, [PRESIDENT])
+        if kept and not (PRESIDENT in numbers and is_part):
             raise RecordError(f"'percent' is {percent}, but {quote(action['shares'])} make {whole}")
         return percent
 
@@ -151,15 +152,18 @@ class RailwayNotation(Notation):
         name = self.title.company_names[company]
         return {"shares": [f"{name}_{number}" for number in numbers], "percent": percent}
 
-    def _share_reading(self, move: int, numbers: list[int], percent: int, taker: int) -> Reading:
+    def share_reading(self, move: int, numbers: list[int], taker: int) -> Reading:
+        company, is_sale = subject_of(move), moves.kind_of(move) == moves.SELL_SHARES
+        percent = detail_of(move) if is_sale else self.ledger.percent_of(company, numbers)
+
         def follow() -> None:
-            self.ledger.hand_over(subject_of(move), numbers, taker)
-            self.ledger.follow_shares(subject_of(move))
+            self.ledger.hand_over(company, numbers, taker)
+            self.ledger.follow_shares(company)
 
-        return Reading(move, self.write_shares(subject_of(move), numbers, percent), follow)
+        return Reading(move, self.write_shares(company, numbers, percent), follow)
 
-    def buyer_of(self, action: Action) -> int:
-        return self.pos.to_act
+    def purchase_reading(self, move: int, number: int, action: Action) -> Reading:
+        return self.share_reading(move, [number], self.pos.to_act)
 
     def _read_purchase(self, action: Action) -> Reading:
         company, numbers, holder = self.read_shares(action)
@@ -171,7 +175,7 @@ class RailwayNotation(Notation):
         if action.get("percent") is not None:
             as_number(action["percent"], "'percent'", percent, percent)
         move = make(moves.BUY_SHARE, company, holder)
-        return self._share_reading(move, numbers, percent, self.buyer_of(action))
+        return self.purchase_reading(move, numbers[0], action)
 
     def write_purchase(self, move: int) -> Action:
         company = subject_of(move)
@@ -186,9 +190,7 @@ class RailwayNotation(Notation):
         percent = self.read_percent_sold(action, company, numbers)
         if PRESIDENT in numbers and self.stays_president(company, percent):
             raise RecordError(f"{shares} has the president's certificate, but nobody takes over")
-        return self._share_reading(
-            make(moves.SELL_SHARES, company, percent), numbers, percent, POOL
-        )
+        return self.share_reading(make(moves.SELL_SHARES, company, percent), numbers, POOL)
 
     def stays_president(self, company: int, sold: int) -> bool:
         pos, seller = self.pos, self.pos.to_act
@@ -257,7 +259,7 @@ class RailwayNotation(Notation):
 
     def runners(self) -> list[str]:
         """Return the ids of the trains that the company on turn can run."""
-        return self._owned(self._shed())
+        return self._owned(self._holder())
 
     def run_to_write(self) -> Run:
         return best_run(self.pos, self.pos.operator)
@@ -319,11 +321,11 @@ class RailwayNotation(Notation):
 
     # Trains.
 
-    def _shed(self) -> int:
+    def _holder(self) -> int:
         company = self.pos.step.company(self.pos)
         if company == NOBODY:
             raise RecordError(f"no company is on turn in {self.pos.whereabouts()}")
-        return shed(company)
+        return train_holder(company)
 
     def train_id(self, train: int, holder: int) -> str:
         return f"{self.title.train_names[train]}-{self.ledger.copies_of(train, holder)[0]}"
@@ -344,7 +346,7 @@ class RailwayNotation(Notation):
         return train, copy
 
     def _read_train(self, action: Action) -> Reading:
-        names, buyer, price = self.title.train_names, self._shed(), self.read_price(action)
+        names, buyer, price = self.title.train_names, self._holder(), self.read_price(action)
         train, copy = piece(required(action, "train"), "train", "-", names)
         seller = self.ledger.train_holder(train, copy)
         move = make(moves.BUY_TRAIN, train, seller)
@@ -367,12 +369,12 @@ class RailwayNotation(Notation):
     def _write_train(self, move: int) -> Action:
         traded = moves.kind_of(move) == moves.TRADE_IN
         train = self.train_id(subject_of(move), DEPOT if traded else detail_of(move))
-        exchange = {"exchange": self.train_id(detail_of(move), self._shed())} if traded else {}
+        exchange = {"exchange": self.train_id(detail_of(move), self._holder())} if traded else {}
         return {"train": train, "price": price_of(move), **exchange}
 
     def _read_discard(self, action: Action) -> Reading:
         company = index_of(entity_name(action), "entity", self.title.company_names)
-        train, copy = self._train_among(action, "train", self._owned(shed(company)))
+        train, copy = self._train_among(action, "train", self._owned(train_holder(company)))
         return Reading(
             discard_by(self.pos, company, train),
             {"train": f"{self.title.train_names[train]}-{copy}"},

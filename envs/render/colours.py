@@ -1,7 +1,10 @@
 """The palette, and the marker of a company."""
 
-from zlib import crc32
+from collections.abc import Mapping
+from functools import cache
+from itertools import cycle
 
+from gym18xx.envs.engine.title import Title
 from gym18xx.envs.render.shapes import Circle, Shape, Text, text_width
 
 INK = "#23211e"
@@ -16,29 +19,29 @@ GREEN = "#6dba6a"
 BROWN = "#c98e58"
 GREY = "#bdbdb8"
 RED = "#e0837a"
-TILE_COLOURS = (LAND, YELLOW, GREEN, BROWN)
+TILE_COLOURS = (LAND, YELLOW, GREEN, BROWN, GREY)
 ROUTES = ("#e0115f", "#0a6cff", "#8e24d6", "#ff7300", "#00a3a3")
 
-_SPARE = ("#c62828", "#1f4e9c", "#2e7d32", "#e07b00", "#6a3fa0", "#00838f", "#6d4c41", "#c2185b")
-_COMPANIES = {
-    "#2e7d32": ("PRR", "GWR", "HE"),
-    "#3a3a3a": ("NYC", "LNWR", "PR"),
-    "#c62828": ("CPR", "SX", "MR"),
-    "#1f4e9c": ("B&O", "GER", "BY"),
-    "#7cc7ea": ("C&O", "OL", "EUR"),
-    "#ffd21f": ("ERIE", "SECR", "WT", "BGR"),
-    "#e07b00": ("NYNH", "LBSC"),
-    "#9bd35a": ("B&M", "LSWR", "NER"),
-    "#6d4c41": ("BA", "TV", "LSR"),
-    "#6a3fa0": ("MS", "Cam", "LMR"),
-    "#5f7482": ("1", "2", "3", "4", "5", "6"),
-}
-_COLOUR_OF = {name: colour for colour, names in _COMPANIES.items() for name in names}
+_SPARE = (
+    *("#c62828", "#1f4e9c", "#2e7d32", "#e07b00", "#6a3fa0", "#7cc7ea", "#ffd21f", "#3a3a3a"),
+    *("#00838f", "#6d4c41", "#c2185b", "#9bd35a"),
+)
+
+Palette = Mapping[str, tuple[str, str]]  # by company: its colour, and that of text on it
 
 
-def company_colours(name: str) -> tuple[str, str]:
-    """Return its colour, and that of text on it."""
-    colour = _COLOUR_OF.get(name) or _SPARE[crc32(name.encode()) % len(_SPARE)]
+def palette(colours: Mapping[str, str]) -> Palette:
+    """A company with no colour of its own gets one that no other has."""
+    spare = cycle([colour for colour in _SPARE if colour not in colours.values()] or _SPARE)
+    return {name: _with_ink(colour or next(spare)) for name, colour in colours.items()}
+
+
+@cache
+def palette_of(title: Title) -> Palette:
+    return palette({company.name: company.colour for company in title.companies})
+
+
+def _with_ink(colour: str) -> tuple[str, str]:
     red, green, blue = bytes.fromhex(colour[1:])
     return colour, INK if 0.3 * red + 0.59 * green + 0.11 * blue > 160 else "#ffffff"
 
@@ -48,6 +51,6 @@ def fitted(at: complex, name: str, radius: float, colour: str) -> Text:
     return Text(at, name, size, colour, bold=True)
 
 
-def marker(at: complex, name: str, radius: float) -> list[Shape]:
-    colour, ink = company_colours(name)
+def marker(at: complex, name: str, radius: float, colours: Palette) -> list[Shape]:
+    colour, ink = colours[name]
     return [Circle(at, radius, colour, INK, 1), fitted(at, name, radius, ink)]

@@ -1,7 +1,7 @@
 """The stock market, with each company's marker."""
 
 from gym18xx.envs.engine.position import Position
-from gym18xx.envs.render.colours import INK, company_colours
+from gym18xx.envs.render.colours import INK, palette_of
 from gym18xx.envs.render.shapes import Drawing, Polygon, Shape, Text, box, text_width
 
 CELL = 34 + 26j
@@ -30,7 +30,7 @@ def draw_market(pos: Position) -> Drawing:
         stack = [company for company, own in enumerate(pos.cell) if own == cell]
         for place, company in enumerate(sorted(stack, key=lambda company: pos.arrival[company])):
             name, top = pos.title.company_names[company], corner + 1 + (13 + 12 * place) * 1j
-            colour, ink = company_colours(name)
+            colour, ink = palette_of(pos.title)[name]
             letters = min(10, (size.real - 3) / text_width(name, 1, True))
             shapes.append(box(top, size.real - 2 + 12j, colour, "#ffffff"))
             shapes.append(Text(top + size.real / 2 - 1 + 6j, name, letters, ink, bold=True))

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
+from gym18xx.envs.catalog import find_title
 from gym18xx.envs.engine.errors import printable
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.runs import best_run
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.render.artist import Artist, Sheet
-from gym18xx.envs.render.colours import FAINT, INK, PAPER, company_colours
-from gym18xx.envs.render.railway_artist import RailwayArtist
+from gym18xx.envs.render.colours import FAINT, INK, PAPER, Palette
+from gym18xx.envs.render.renderer import Renderer, Sheet
 from gym18xx.envs.render.shapes import Drawing, Group, Line, Shape, Text, box, text_width
+from gym18xx.envs.render.standard import StandardRenderer
 from gym18xx.envs.render.words import acting_company, ending
-from gym18xx.envs.titles.catalog import title_module
 
 HEIGHT = 800
 SIDE = 560
@@ -22,32 +22,35 @@ LINE = 18
 VIDEO_BLOCK = 16  # encoders want each side to be a multiple of it
 
 
-def artist_for(match: Match, names: Sequence[str]) -> Artist:
-    usual = RailwayArtist if isinstance(match.state, Position) else Artist
-    module = title_module("gym18xx.envs.render", match.rules.title_id)
-    artist: Artist = getattr(module, "ARTIST", usual)(match, names)
-    return artist
+def renderer_for(match: Match, names: Sequence[str]) -> Renderer:
+    made = find_title(match.rules.title_id).part("picture", "RENDERER", StandardRenderer)
+    renderer: Renderer = made(match, names)
+    return renderer
+
+
+def render_text(match: Match, names: Sequence[str]) -> str:
+    return renderer_for(match, [printable(name) for name in names]).text()
 
 
 def draw_picture(match: Match, names: Sequence[str]) -> Drawing:
     """The routes are the best ones of the company on turn."""
     state, names = match.state, [printable(name, 14) for name in names]
-    artist = artist_for(match, names)
+    renderer = renderer_for(match, names)
     routes = []
     if isinstance(state, Position) and state.operator != NOBODY and not state.finished:
         routes = [route.connections for route in best_run(state, state.operator).routes]
-    board = artist.board(routes)
+    board = renderer.board(routes)
     scale = HEIGHT / board.height
     left = round(board.width * scale)
     width = left + SIDE + -(left + SIDE) % VIDEO_BLOCK
 
     company = acting_company(state)
     turn = names[state.to_act] + (f" for {company}" if company else "")
-    lines = [ending(state, names) if state.finished else f"{turn}: {artist.task()}"]
-    parts = [_text(" · ".join([match.rules.title_id, *artist.facts()]), bold=True)]
-    parts += [_text(line) for line in lines + artist.notes()]
-    parts += [_sheet(sheet) for sheet in artist.sheets()]
-    parts += filter(None, [artist.market()])
+    lines = [ending(state, names) if state.finished else f"{turn}: {renderer.task()}"]
+    parts = [_text(" · ".join([match.rules.title_id, *renderer.facts()]), bold=True)]
+    parts += [_text(line) for line in lines + renderer.notes()]
+    parts += [_sheet(sheet, renderer.colours()) for sheet in renderer.sheets()]
+    parts += filter(None, [renderer.market()])
     side = _stacked(parts, SIDE - 2 * PAD)
     shapes: list[Shape] = [
         box(0, complex(width, HEIGHT), PAPER),
@@ -71,7 +74,7 @@ def _text(text: str, bold: bool = False) -> Drawing:
     return Drawing(text_width(text, LETTERS + 1, bold), LINE, [shape])
 
 
-def _sheet(sheet: Sheet) -> Drawing:
+def _sheet(sheet: Sheet, colours: Palette) -> Drawing:
     shapes: list[Shape] = []
     left = 0.0
     for column in zip(*sheet.rows, strict=True):
@@ -80,9 +83,7 @@ def _sheet(sheet: Sheet) -> Drawing:
             corner = complex(left, row * LINE)
             ink = FAINT if cell.style == "faint" or not (row or cell.style) else INK
             if cell.style in ("company", "active"):
-                fill, ink = (
-                    company_colours(cell.text) if cell.style == "company" else ("#ffe9a3", INK)
-                )
+                fill, ink = colours[cell.text] if cell.style == "company" else ("#ffe9a3", INK)
                 shapes.append(box(corner + 1j, complex(width - 6, LINE - 2), fill))
             bold = cell.style in ("strong", "company")
             shapes.append(Text(corner + 3 + LINE / 2 * 1j, cell.text, LETTERS, ink, "start", bold))

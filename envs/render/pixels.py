@@ -35,7 +35,7 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def _paint(pen: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float) -> None:
+def _paint(out: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float) -> None:
     def place(point: complex) -> tuple[float, float]:
         point = origin + point * scale
         return point.real, point.imag
@@ -47,20 +47,20 @@ def _paint(pen: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float
         case Polygon(points, fill, outline, width):
             corners = [place(point) for point in points]
             if fill:
-                pen.polygon(corners, fill)
+                out.polygon(corners, fill)
             if outline:
-                pen.line([*corners, corners[0]], outline, thickness(width))
+                out.line([*corners, corners[0]], outline, thickness(width))
         case Circle(centre, radius, fill, outline, width):
             radius += width / 2 if outline else 0
-            pen.circle(place(centre), radius * scale, fill, outline, thickness(width))
+            out.circle(place(centre), radius * scale, fill, outline, thickness(width))
         case Line(points, colour, width, rounded):
             if len(points) == 4:
                 points = [point_on(points, n / CURVE_PIECES) for n in range(CURVE_PIECES + 1)]
-            pen.line([place(point) for point in points], colour, thickness(width), joint="curve")
+            out.line([place(point) for point in points], colour, thickness(width), joint="curve")
             for end in (points[0], points[-1]) if rounded else ():
-                pen.circle(place(end), width * scale / 2, colour)
+                out.circle(place(end), width * scale / 2, colour)
         case Text(at, text, size, colour, anchor, bold, halo):
-            pen.text(
+            out.text(
                 place(at + 0.36j * size),
                 text,
                 colour,
@@ -71,4 +71,4 @@ def _paint(pen: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float
             )
         case Group(shapes, offset, factor):
             for inner in shapes:
-                _paint(pen, inner, origin + offset * scale, scale * factor)
+                _paint(out, inner, origin + offset * scale, scale * factor)

@@ -6,16 +6,27 @@ from functools import cache
 from math import radians
 from textwrap import wrap
 
-from gym18xx.envs.engine.board import CITY, FIXED, HALT, OFFBOARD, OFFMAP, Board, Layout, Stop
+from gym18xx.envs.engine.board import (
+    BROWN,
+    CITY,
+    FIXED,
+    GRAY,
+    HALT,
+    OFFBOARD,
+    OFFMAP,
+    Board,
+    Layout,
+    Stop,
+)
 from gym18xx.envs.render import colours
 from gym18xx.envs.render.colours import FAINT, INK
 from gym18xx.envs.render.geometry import (
     APOTHEM,
-    CORNERS,
     RADIUS,
     Path,
     Site,
     along,
+    corners,
     plain_track,
     sites_of,
 )
@@ -39,7 +50,7 @@ SPOTS = [rect(far, radians(angle)) for far in (36, 27) for angle in range(30, 39
 SPOTS += [rect(31, radians(angle)) for angle in range(0, 360, 60)] + [0]
 
 
-class Room:
+class FreeSpace:
     """Finds the emptiest places of a tile for its lettering. It tracks discs: centre and radius."""
 
     def __init__(self, layout: Layout) -> None:
@@ -75,18 +86,20 @@ def is_offboard(layout: Layout) -> bool:
     return any(stop.kind == OFFBOARD for stop in layout.stops)
 
 
-def ground_colour(layout: Layout) -> str:
+def ground_colour(layout: Layout, is_red: bool = False) -> str:
     if layout.colour == OFFMAP:
         return "#e3e6df"
     if layout.colour == FIXED:
-        return colours.RED if is_offboard(layout) else colours.GREY
+        return colours.RED if is_red or is_offboard(layout) else colours.GREY
     return colours.TILE_COLOURS[layout.colour]
 
 
 @cache
-def ground(layout: Layout) -> list[Shape]:
+def ground(layout: Layout, is_red: bool = False) -> list[Shape]:
     """Draw the hex and its track, which lie under the routes."""
-    shapes: list[Shape] = [Polygon(CORNERS, ground_colour(layout), "#8f8a7a", 1)]
+    shapes: list[Shape] = [
+        Polygon(corners(layout.is_flat), ground_colour(layout, is_red), "#8f8a7a", 1)
+    ]
     if is_offboard(layout):
         for start, tip in track_of(layout):
             side = start / APOTHEM * 6j
@@ -117,8 +130,12 @@ def _stop(stop: Stop, site: Site) -> list[Shape]:
 
 def _revenues(stop: Stop, at: complex) -> list[Shape]:
     shapes: list[Shape] = []
-    for phase in (1, 2, 3):
-        centre = at + (phase - 2) * 18
+    phases = range(1, 4 if stop.revenue[GRAY] == stop.revenue[BROWN] else 5)
+    left = at - 9 * (len(phases) - 1)
+    if stop.diesel:
+        shapes.append(Text(at + 15j, f"D {stop.diesel}", 10.5, INK, bold=True))
+    for phase in phases:
+        centre = left + (phase - 1) * 18
         shapes.append(box(centre - 9 - 7.5j, 18 + 15j, colours.TILE_COLOURS[phase], INK))
         shapes.append(Text(centre, str(stop.revenue[phase] or "-"), 10.5, INK, bold=True))
     return shapes
@@ -133,16 +150,16 @@ def _terrain(at: complex, cost: int, is_water: bool) -> list[Shape]:
     return [*sign, Text(at - 3, str(cost), 11.5, colour, "start", bold=True)]
 
 
-def _place(name: str, room: Room, halo: str) -> list[Shape]:
+def _place(name: str, space: FreeSpace, halo: str) -> list[Shape]:
     lines = wrap(name, 14, break_long_words=False)[:2]
     widest = max(text_width(line, 1) for line in lines)
     size = min(11, 80 / widest)
     tall = (len(lines) - 1) * size
     spots = [side * (far - tall / 4) for far in (24, 30, 14) for side in (-1j, 1j)]
-    spots = [spot for spot in spots if room.is_free(spot, 6 + tall / 2, widest * size)]
+    spots = [spot for spot in spots if space.is_free(spot, 6 + tall / 2, widest * size)]
     if not spots:
         return []
-    top = room.claim(spots, 6 + tall / 2, widest * size) - tall / 2 * 1j
+    top = space.claim(spots, 6 + tall / 2, widest * size) - tall / 2 * 1j
     return [Text(top + n * size * 1j, line, size, INK, halo=halo) for n, line in enumerate(lines)]
 
 
@@ -152,36 +169,43 @@ def face(
     layout: Layout,
     place: str = "",
     cost: int = 0,
-    is_water: bool = False,
+    terrain: str = "",
     tag: str = "",
 ) -> list[Shape]:
     """Draw the stops and the lettering, which lie over the routes."""
-    tile, room = board.tiles[layout.tile], Room(layout)
+    tile, space = board.tiles[layout.tile], FreeSpace(layout)
     stops = list(zip(layout.stops, sites_of(layout), strict=True))
     shapes = [shape for stop, site in stops for shape in _stop(stop, site)]
-    if is_offboard(layout):
-        shapes += _revenues(stops[0][0], 4j)
-        room.taken += [(4j + side, 10) for side in (-20, 0, 20)]
+    varies = len(stops) == 1 and len(set(list(stops[0][0].revenue)[1:])) > 1
+    if is_offboard(layout) or varies:
+        at = 4j if is_offboard(layout) else 16j
+        shapes += _revenues(stops[0][0], at)
+        space.taken += [(at + side, 10) for side in (-26, -13, 0, 13, 26)]
+        space.taken += [(at + 15j + side, 7) for side in (-8, 8) if stops[0][0].diesel]
     if tag:
-        size = complex(text_width(tag, 9.5, True) + 4, 12)
-        shapes += [box(TAG - size / 2, size, "#a3342b"), Text(TAG, tag, 9.5, "#ffffff", bold=True)]
-        room.claim([TAG], 5, size.real)
+        size, at = complex(text_width(tag, 9.5, True) + 4, 12), TAG - 3j * layout.is_flat
+        shapes += [box(at - size / 2, size, "#a3342b"), Text(at, tag, 9.5, "#ffffff", bold=True)]
+        space.claim([at], 5, size.real)
     if place:
-        shapes += _place(place, room, ground_colour(layout))
-    paying = {stop.revenue[1]: site for stop, site in stops if stop.kind != OFFBOARD}
+        shapes += _place(place, space, ground_colour(layout))
+    paying = {stop.revenue[1]: site for stop, site in stops if stop.kind != OFFBOARD and not varies}
     for revenue, site in paying.items():
         if revenue:
-            at = room.claim(sorted(SPOTS, key=lambda spot: abs(spot - site.centre)), 9.5)
+            at = space.claim(sorted(SPOTS, key=lambda spot: abs(spot - site.centre)), 9.5)
             shapes.append(Circle(at, 9.5, "#ffffff", FAINT, 0.8))
             shapes.append(Text(at, str(revenue), 11, INK, bold=True))
     if cost:
         spots = (
             [24j, -24j, 33j, -33j, 22, -22, 18 + 16j, -18 - 16j] if stops or layout.exits else [0j]
         )
-        shapes += _terrain(room.claim(spots, 7, 40), cost, is_water)
+        shapes += _terrain(space.claim(spots, 7, 40), cost, terrain == "water")
     if tile.label and tile.label != "HALT":
-        at = room.claim(SPOTS, 5 + 2 * len(tile.label))
+        at = space.claim(SPOTS, 5 + 2 * len(tile.label))
         shapes.append(Text(at, tile.label, 12 if len(tile.label) < 3 else 9, INK, bold=True))
     if layout.tile < board.supply_count:
-        shapes.append(Text(room.claim([c * 0.8 for c in CORNERS], 6), tile.name, 8, "#4d4535"))
+        shapes.append(
+            Text(
+                space.claim([c * 0.8 for c in corners(layout.is_flat)], 6), tile.name, 8, "#4d4535"
+            )
+        )
     return shapes

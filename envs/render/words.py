@@ -31,6 +31,7 @@ STEPS = {
     "place": ("Bid for a place at the table.", "pass"),
     "position": ("Take a starting position.", "pass"),
     "privates": ("Buy or use a private, or end the turn.", "end turn"),
+    "private's tile": ("Lay the private's tile.", "decline the tile"),
     "redemption": ("Redeem bonds, or go on to the trains.", "skip redemption"),
     "run": ("Run the trains.", "pass"),
     "sealed bid": ("Make a sealed bid.", "pass"),

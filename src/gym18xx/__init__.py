@@ -8,12 +8,12 @@ import pettingzoo
 from gym18xx.agents.loading import load_agent
 from gym18xx.envs.aec import RailwayEnv
 from gym18xx.envs.batch import BatchEnv
-from gym18xx.envs.encoding.registry import versions_of
+from gym18xx.envs.catalog import TITLES
+from gym18xx.envs.encoding.registry import VERSIONS
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
 from gym18xx.envs.engine.tables import is_compiled
 from gym18xx.envs.game import Game, load_record, replay
 from gym18xx.envs.move import Move
-from gym18xx.envs.titles.catalog import TITLES
 
 __all__ = [
     "BatchEnv",
@@ -36,7 +36,7 @@ def _register() -> None:
     # The libraries take a higher version to replace a lower one. Ours stand side by side.
     warnings.filterwarnings("ignore", r".*gym18xx/\S+ is out of date")
     for title in TITLES:
-        for version in versions_of(title):
+        for version in VERSIONS:
             name, arguments = f"gym18xx/{title}-v{version}", {"title": title, "version": version}
             pettingzoo.register("aec", name, "gym18xx:env", kwargs=arguments)
             # A wrapper would hide `action_masks`, and the environment checks its own input.

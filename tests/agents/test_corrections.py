@@ -10,7 +10,7 @@ from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
 from gym18xx.envs.records.header import new_header
-from gym18xx.envs.records.scribe import Scribe
+from gym18xx.envs.records.recorder import Recorder
 from gym18xx.envs.records.standing import make_entry
 from networks import new_policy
 from t1830.builder import A, B, C, Company, stock_round
@@ -91,15 +91,15 @@ def test_a_turn_that_only_a_correction_opens_costs_the_random_bot_no_draw():
 
 @pytest.mark.parametrize(("passer", "passes"), [(C, [C]), (A, [C, A])])
 def test_a_record_may_leave_out_the_pass_of_such_a_turn(passer, passes):
-    scribe = Scribe(new_header(3), match_of(with_only_other_classes_to_buy()))
-    scribe.enter(make_entry({"type": "pass", "entity": passer + 1, "entity_type": "player"}, "1"))
-    assert [action["entity"] - 1 for action in scribe.actions] == passes
+    recorder = Recorder(new_header(3), match_of(with_only_other_classes_to_buy()))
+    recorder.enter(make_entry({"type": "pass", "entity": passer + 1, "entity_type": "player"}, "1"))
+    assert [action["entity"] - 1 for action in recorder.actions] == passes
 
 
 def test_a_record_may_leave_out_no_other_pass():
-    scribe = Scribe(new_header(3), match_of(after_a_bond_sale()))
+    recorder = Recorder(new_header(3), match_of(after_a_bond_sale()))
     with pytest.raises(gym18xx.RecordError, match="is on turn"):
-        scribe.enter(make_entry({"type": "pass", "entity": A + 1, "entity_type": "player"}, "1"))
+        recorder.enter(make_entry({"type": "pass", "entity": A + 1, "entity_type": "player"}, "1"))
 
 
 @pytest.mark.parametrize(

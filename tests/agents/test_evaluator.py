@@ -13,8 +13,8 @@ from gym18xx.agents.network import evaluator
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.kinds import find_architecture
 from gym18xx.agents.network.module import Network
+from gym18xx.envs.catalog import TITLES, find_title
 from gym18xx.envs.settings import scales_of
-from gym18xx.envs.titles.catalog import TITLES, find_title
 
 NETWORKS = [
     ("entity", 1, 128, 1),

@@ -12,9 +12,9 @@ from gym18xx.agents.advice import alternatives
 from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.weights import WEIGHTS, shipped_folder
+from gym18xx.envs.catalog import TITLES, find_title
 from gym18xx.envs.game import match_of
 from gym18xx.envs.settings import check_settings
-from gym18xx.envs.titles.catalog import TITLES, find_title
 from gym18xx.training.config import LEARNER
 from gym18xx.training.evaluation.matches import measure
 from gym18xx.training.runtime.workers import Workers

@@ -7,7 +7,7 @@ import pytest
 
 import gym18xx
 from gym18xx.agents.bots.registry import bots_of
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 
 BOTS = [(title, name) for title in TITLES for name in bots_of(title)]
 FIRST_MOVE = """
@@ -22,7 +22,7 @@ class Tuned(Bot):
     def __init__(self, seed, depth=1, *, topK=None):
         self.built = seed, depth, topK
 
-class Open(Bot):
+class Oout(Bot):
     def __init__(self, seed, needed, **others):
         self.others = others
 
@@ -92,13 +92,13 @@ def test_a_users_class_takes_settings(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert gym18xx.load_agent("with_settings:Tuned[depth=3]", 5).built == (5, 3, None)
     assert gym18xx.load_agent("with_settings:Tuned[topK=A/b.pt]").built == (0, 1, "A/b.pt")
-    assert gym18xx.load_agent("with_settings:Open[needed=1, x=true]").others == {"x": True}
+    assert gym18xx.load_agent("with_settings:Oout[needed=1, x=true]").others == {"x": True}
     for name, message in {
         "Tuned[deep=3]": "has no setting 'deep'. It has: depth, topK",
         "Bot[depth=3]": "has no setting 'depth'. It has none",
         "Tuned[seed=3]": "sets 'seed'",
         "Tuned[depth": "Cannot read the settings",
-        "Open": "'needed'",
+        "Oout": "'needed'",
     }.items():
         with pytest.raises(gym18xx.InputError, match=message):
             gym18xx.load_agent(f"with_settings:{name}")

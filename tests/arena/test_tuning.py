@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 
 
 def moves_of(name, title="1830", variants=(), seed=1, moves=350):

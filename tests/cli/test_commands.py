@@ -6,8 +6,8 @@ import pytest
 
 import gym18xx
 from gym18xx.cli import main
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.engine.tables import is_compiled
-from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.bench.report import report
 from gym18xx.training.evaluation.gauntlet import panel_tables
 

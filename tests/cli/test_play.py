@@ -13,7 +13,7 @@ import pytest
 
 import gym18xx
 from gym18xx.cli import main
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from sample_records import AUCTION, record
 
 

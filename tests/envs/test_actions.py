@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import gym18xx
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
 from gym18xx.envs.move import listed_move
-from gym18xx.envs.titles.catalog import TITLES
 from playing import random_moves, richest_setting
 
 

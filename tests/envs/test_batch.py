@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import position_of, random_action, richest_setting
 
 pytestmark = pytest.mark.parametrize("title", TITLES)

@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, render_test, seed_test
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import setting, usual_players
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*gym18xx/.* is out of date")

@@ -3,7 +3,7 @@
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import played, position_of, random_moves, richest_setting
 
 every_title = pytest.mark.parametrize("title", TITLES)

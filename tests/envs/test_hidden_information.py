@@ -15,8 +15,8 @@ import numpy as np
 import pytest
 
 import gym18xx
+from gym18xx.envs.catalog import TITLES, find_rules
 from gym18xx.envs.game import match_of
-from gym18xx.envs.titles.catalog import TITLES, find_rules
 from playing import go_together, position_of, random_moves, usual_players
 
 ADVISERS = ["heuristic", "trained"]

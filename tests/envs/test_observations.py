@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import richest_setting, step_at_random, variant_sets
 
 
@@ -25,8 +25,8 @@ def test_an_observation_kept_up_to_date_equals_a_fresh_one(title, version):
         env.reset()
         while not env.game.finished:
             agent = dice.choice(env.possible_agents)
-            fresh = copy.deepcopy(env._sitting).observe(env.possible_agents.index(agent))
-            np.testing.assert_equal(tuple(env.observe(agent).values()), fresh)
+            fresh = copy.deepcopy(env).observe(agent)
+            np.testing.assert_equal(env.observe(agent), fresh)
             step_at_random(env, dice, dice.randint(1, 5))
 
 

@@ -12,8 +12,8 @@ import torch
 
 import gym18xx
 from gym18xx.envs import array_pool
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.observations import scale
-from gym18xx.envs.titles.catalog import TITLES
 from playing import random_action, richest_setting
 
 every_title = pytest.mark.parametrize("title", TITLES)

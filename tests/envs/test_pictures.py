@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import played, step_at_random, usual_players
 from sample_records import FIRST_TURN, record
 

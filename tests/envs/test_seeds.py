@@ -4,7 +4,7 @@ import gymnasium
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 
 
 def seed_of(game):

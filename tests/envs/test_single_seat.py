@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import played, random_action, richest_setting, usual_players
 
 pytestmark = pytest.mark.parametrize("title", TITLES)

@@ -12,9 +12,9 @@ import pytest
 from pettingzoo.test import api_test
 
 import gym18xx
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
-from gym18xx.envs.titles.catalog import TITLES
 from playing import richest_setting
 from t1830.builder import A, B, C, Company, stock_round
 
@@ -103,7 +103,7 @@ def test_it_shows_who_would_owe_for_a_train_and_who_could_be_handed_the_debt():
     table = stock_round(prr, nyc, phase="5", cash={A: 100})
     env = gym18xx.env("1830", 3, version=1)
     env.reset()
-    env._sitting.begin(table.game)
+    env._begin(table.game)
     seats, companies = read(env, "seat outlook"), read(env, "company outlook")
     assert [seats[row]["owed"] for row in ("+0", "+1", "+2")] == [0, 0, 450 - 150]
     assert seats["+0"]["owed if handed"] > 0 == seats["+1"]["owed if handed"]

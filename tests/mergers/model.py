@@ -3,7 +3,7 @@
 `Model.play` yields (seat, legal moves in words) and is sent (the move in words, its price).
 """
 
-from gym18xx.envs.engine.loader import read_data
+from gym18xx.envs.engine.data.folder import read_data
 
 DATA = read_data("gym18xx.envs.titles.mergers", "title.toml")
 COMPANIES = DATA["initial"] | DATA["secondary"]

@@ -3,12 +3,12 @@
 import os
 
 import gym18xx
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import make
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.game import game_of
 from gym18xx.envs.move import Move
-from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.envs.titles.mergers.components import TITLE
 from gym18xx.envs.titles.mergers.railways import Railways
 from gym18xx.envs.titles.mergers.state import MergerState

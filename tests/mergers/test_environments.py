@@ -112,7 +112,7 @@ def test_the_position_can_be_read_back_from_any_seats_observation(players):
 def seated(game):
     env = gym18xx.env("mergers", 4)
     env.reset()
-    env._sitting.begin(game)
+    env._begin(game)
     return env
 
 

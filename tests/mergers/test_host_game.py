@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gym18xx import Game, IllegalMoveError, InputError
-from gym18xx.envs.engine.loader import read_data
+from gym18xx.envs.engine.data.folder import read_data
 from gym18xx.envs.engine.moves import PASS
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, OFFER_SHARE
 from gym18xx.envs.titles.mergers.components import TITLE, Components

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import played, position_of, richest_setting
 
 JUNK = [

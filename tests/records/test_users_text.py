@@ -3,7 +3,7 @@
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.config_files import read_config
 from playing import played

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.board import COLOURS, FIXED, OFFMAP, STOP_KINDS
-from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.envs.titles.t1825.parts import BAND, OWN_TRAIN, RESERVED_FOR
 from shared_files import shared_files
 

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from playing import position_of
 from shared_files import shared_files
 

@@ -19,7 +19,7 @@ import pytest
 
 import gym18xx
 from gym18xx.envs.engine import moves as m
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, account, shed
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, account, train_holder
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.steps.tokens import why_not_city
 from gym18xx.envs.game import game_of, match_of
@@ -348,7 +348,7 @@ class Replay:
 
     def _train_move(self, kind, train, source):
         seller = {"IPO": DEPOT, "Pool": DISCARDS}.get(source)
-        seller = shed(company(source)) if seller is None else seller
+        seller = train_holder(company(source)) if seller is None else seller
         return m.make(kind, TITLE.train_names.index(train), seller)
 
     def PlayerMustRaiseCash(self, _, train, source, price):

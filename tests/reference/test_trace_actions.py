@@ -11,12 +11,12 @@ from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine import moves as m
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.game import match_of
-from shared_files import shared_files
+from reference.test_traces import TRACES
 
 pytestmark = pytest.mark.reference
 
 
-@pytest.mark.parametrize("path", shared_files("traces/1830/*.json.gz"))
+@pytest.mark.parametrize("path", TRACES)
 def test_each_move_maps_to_actions_and_back(path):
     record = json.loads(gzip.decompress(path.read_bytes()))["record"]
     whole = match_of(gym18xx.load_record(record))
@@ -29,7 +29,7 @@ def test_each_move_maps_to_actions_and_back(path):
         if not state.legal().has(move):
             words = whole.rules.describe(move)
             assert (
-                words.startswith(("run routes for", "exchange MH", "use CS"))
+                words.startswith(("run routes for", "exchange", "use CS", "use MF"))
                 or m.kind_of(move) == m.END_GAME
             )
             match.apply(move)

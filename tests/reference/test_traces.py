@@ -8,23 +8,34 @@ import pytest
 import gym18xx
 from gym18xx.envs.engine import moves as m
 from gym18xx.envs.engine.position import POOL
+from gym18xx.envs.engine.steps.exchange import Exchange
+from gym18xx.envs.engine.steps.private_lays import PlayersLay
 from gym18xx.envs.game import match_of
-from gym18xx.envs.titles.t1830.powers import CS_LAY, DH_LAY, MH_EXCHANGE
 from shared_files import shared_files
 
 pytestmark = pytest.mark.reference
-POWERS = {CS_LAY: "CS", DH_LAY: "DH", MH_EXCHANGE: "MH"}
+TRACES = [
+    case
+    for title in ("1830", "1889", "18chesapeake")
+    for case in shared_files(f"traces/{title}/*.gz")
+]
 
 
 def read_trace(path):
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
+def step_of(option):
+    return option.get("multiple", 1) if option["max"] > option["min"] else 1
+
+
 def site_options(legal, by=None):
     """Flatten a trace's `legal` entry into a set."""
     options = {(by, kind) for kind in ("pass", "run_routes", "bankrupt") if legal.get(kind)}
     for kind in ("bid", "buy_company"):
-        options |= {(by, kind, o["company"], o["min"], o["max"]) for o in legal.get(kind, [])}
+        options |= {
+            (by, kind, o["company"], o["min"], o["max"], step_of(o)) for o in legal.get(kind, [])
+        }
     for kind in ("dividend", "discard_train"):
         options |= {(by, kind, name) for name in legal.get(kind, [])}
     for o in legal.get("par", []):
@@ -51,7 +62,9 @@ def our_option(pos, move):
     companies, trains = title.company_names, title.train_names
     details = ()
     if move.kind in ("bid", "buy_company"):
-        details = (title.private_names[subject], *move.price_range)
+        lowest, highest = move.price_range
+        step = move.price_step if highest > lowest else 1
+        details = (title.private_names[subject], lowest, highest, step)
     elif move.kind == "par":
         details = (companies[subject], title.market.par_price(detail))
     elif move.kind == "buy_shares":
@@ -72,7 +85,24 @@ def our_option(pos, move):
         details = (trains[subject], source, *move.price_range, None)
     elif kind == m.TRADE_IN:
         details = (trains[subject], "depot", *move.price_range, trains[detail])
-    return (POWERS.get(kind), move.kind, *details)
+    # A trace lists a private's second move as that private's own, and not among the `powers`.
+    choice = pos.rules.choices[kind]
+    is_power = choice.usual_kind != kind and choice is not getattr(pos.step, "lay", None)
+    return (title.private_names[choice.private] if is_power else None, move.kind, *details)
+
+
+def accepted_options(pos, power):
+    if isinstance(power, Exchange):
+        codes = [m.make(power.kind, power.company, source) for source in (POOL, POOL + 1)]
+    else:
+        codes = [
+            m.make(power.kind, hex_, tile, rotation)
+            for hex_ in power.hexes
+            for tile in power.tiles
+            for rotation in range(6)
+        ]
+    accepted = [code for code in codes if pos.why_not(code) is None]
+    return {our_option(pos, gym18xx.Move(pos.rules, code)) for code in accepted}
 
 
 def assert_same_moves(game, legal, number):
@@ -80,21 +110,21 @@ def assert_same_moves(game, legal, number):
     theirs = site_options(legal)
     ours = [our_option(pos, move) for move in game.legal_moves()]
     assert len(set(ours)) == len(ours)
-    # MH is accepted at anyone's decision, and listed at its owner's.
-    exchanges = {option for option in theirs if option[0] == "MH"}
-    nyc = pos.title.company_names.index("NYC")
-    for source, holder in (("market", POOL), ("ipo", POOL + 1)):
-        accepted = pos.why_not(m.make(MH_EXCHANGE, nyc, holder)) is None
-        assert accepted == (("MH", "buy_shares", "NYC", source, 10) in exchanges), number
-    if "MH" not in game.snapshot()["players"][game.to_act]["privates"]:
-        theirs -= exchanges
+    # A player's power is accepted at anyone's decision, and listed at its owner's.
+    for power in pos.rules.choices.values():
+        if isinstance(power, Exchange | PlayersLay):
+            name = pos.title.private_names[power.private]
+            listed = {option for option in theirs if option[0] == name}
+            assert accepted_options(pos, power) == listed, f"{name} before action {number}"
+            if pos.private_owner[power.private] != game.to_act:
+                theirs -= listed
     # A bug keeps the site from offering CA between players.
     if legal["entity_type"] == "player":
         ours = [option for option in ours if option[1:3] != ("buy_company", "CA")]
     assert set(ours) == theirs, f"before action {number}"
 
 
-@pytest.mark.parametrize("path", shared_files("traces/1830/*.json.gz"))
+@pytest.mark.parametrize("path", TRACES)
 def test_trace_matches_at_every_step(path):
     trace = read_trace(path)
     game = gym18xx.load_record(trace["record"], upto=0)
@@ -108,4 +138,6 @@ def test_trace_matches_at_every_step(path):
         assert after.snapshot() == step["state"], f"after action {number}"
         game = after
     assert game.scores() == list(trace["result"].values())
-    assert game.end_reason == trace["end_reason"]
+    assert game.end_reason == {"manually_ended": "stopped"}.get(
+        trace["end_reason"], trace["end_reason"]
+    )

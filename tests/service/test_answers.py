@@ -11,9 +11,9 @@ import gym18xx
 from gym18xx.agents.service.answers import Answers
 from gym18xx.agents.service.messages import MOST_ACTIONS, MOST_DEPTH
 from gym18xx.agents.service.workers import answer
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.game import match_of
 from gym18xx.envs.render.words import route_in_words
-from gym18xx.envs.titles.catalog import TITLES
 from playing import played, usual_players, variant_sets
 from sample_records import ANN, AUCTION, BEFORE_THE_RUN, act, bid, record, run
 from shared_files import shared_files

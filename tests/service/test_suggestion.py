@@ -6,8 +6,8 @@ import pytest
 import gym18xx
 from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.service.suggestion import suggest
-from gym18xx.envs.records.scribe import Playback
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
+from gym18xx.envs.records.recorder import Playback
 from playing import played, usual_players
 from sample_records import ANN, AUCTION, BEFORE_THE_RUN, BOB, CY, act, bid, record
 from shared_files import shared_files

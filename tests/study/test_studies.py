@@ -11,8 +11,8 @@ import pytest
 import gym18xx
 from gym18xx.agents.loading import agent_maker
 from gym18xx.cli import main
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.game import match_of
-from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.evaluation.arena.config import TournamentConfig, read_from
 from gym18xx.training.evaluation.arena.playing import Bout
 from gym18xx.training.evaluation.arena.roster import open_roster

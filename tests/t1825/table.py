@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 
 import gym18xx
 from gym18xx.envs.engine import moves as m
-from gym18xx.envs.engine.position import BANK, CLOSED, DEPOT, DISCARDS, POOL, UNSOLD, account, shed
+from gym18xx.envs.engine.position import (
+    BANK,
+    CLOSED,
+    DEPOT,
+    DISCARDS,
+    POOL,
+    UNSOLD,
+    account,
+    train_holder,
+)
 from gym18xx.envs.engine.runs import Claim
 from gym18xx.envs.engine.steps.tokens import place_token
 from gym18xx.envs.engine.steps.track import lay_tile
@@ -174,7 +183,7 @@ def _found(pos, company):
         pos.president[number] = first
     pos.pay(BANK, account(number), company.cash)
     for name in company.trains.split():
-        pos.add_trains(shed(number), _train(name), 1)
+        pos.add_trains(train_holder(number), _train(name), 1)
     for city in company.tokens.split():
         place_token(pos, number, _stop(city))
     if company.formed:
@@ -182,7 +191,7 @@ def _found(pos, company):
         pos.arrivals += 1
         pos.formation[number] = pos.arrivals
         if details.is_minor:
-            pos.add_trains(shed(number), parts.OWN_TRAIN[number], 1)
+            pos.add_trains(train_holder(number), parts.OWN_TRAIN[number], 1)
 
 
 def _set_up(

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.titles.t1825.entry import VARIANTS
+
+from gym18xx.envs.encoding.registry import find_encoding
 
 PAGE = Path(__file__).parents[2] / "docs/1825.md"
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import gym18xx
 from gym18xx.envs.engine.board import HALT as HALT_KIND
-from gym18xx.envs.engine.position import shed
+from gym18xx.envs.engine.position import train_holder
 from gym18xx.envs.engine.runs import Claim, best_run
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.t1825.parts import HALT_TILE, TITLE
@@ -47,7 +47,9 @@ def positions(seed):
 
 def check(pos, seen):
     company = pos.operator
-    trains = [name for n, name in enumerate(NAMES) for _ in range(pos.trains(shed(company), n))]
+    trains = [
+        name for n, name in enumerate(NAMES) for _ in range(pos.trains(train_holder(company), n))
+    ]
     trains += [NAMES[pos.leased]] if pos.leased >= 0 else []
     run = best_run(pos, company)
     assert run.revenue == exhaustive.best_revenue(pos, company, trains), trains
@@ -79,7 +81,7 @@ def test_the_search_agrees_with_a_plain_one_and_its_routes_are_legal():
             halts = as_played["halt"]
             check(pos, as_played)
             if dice.random() < 0.15 or as_played["halt"] > halts:
-                fleet, holder = dice.choice(ODD_FLEETS).split(), shed(pos.operator)
+                fleet, holder = dice.choice(ODD_FLEETS).split(), train_holder(pos.operator)
                 for train, name in enumerate(NAMES):
                     pos.add_trains(holder, train, fleet.count(name) - pos.trains(holder, train))
                 check(pos, with_odd_fleets)

@@ -3,7 +3,7 @@
 import pytest
 
 import gym18xx
-from gym18xx.envs.records.t1825 import Notation1825
+from gym18xx.envs.titles.t1825.notation import Notation1825
 from t1825.table import (
     BOARD,
     PASS,

@@ -8,15 +8,23 @@ from dataclasses import dataclass, field
 import gym18xx
 from gym18xx.envs.engine.board import STOP_KINDS
 from gym18xx.envs.engine.moves import at_price, price_of
-from gym18xx.envs.engine.position import BANK, CLOSED, DEPOT, DISCARDS, POOL, UNSOLD, account, shed
+from gym18xx.envs.engine.position import (
+    BANK,
+    CLOSED,
+    DEPOT,
+    DISCARDS,
+    POOL,
+    UNSOLD,
+    account,
+    train_holder,
+)
 from gym18xx.envs.engine.runs import Claim, price_claims
 from gym18xx.envs.engine.shares import move_marker
 from gym18xx.envs.engine.steps.tokens import place_token
 from gym18xx.envs.engine.steps.track import lay_tile
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.t1830.bonds import CLASS_NAMES
-from gym18xx.envs.titles.t1830.rules import TITLE
-from t1830.moves import PASS, stop_number
+from t1830.moves import PASS, TITLE, stop_number
 
 A, B, C, D = range(4)
 YELLOW, ORANGE, BROWN = (0, 0), (3, 0), (7, 2)  # market cells at $60, $39 and $30
@@ -250,7 +258,7 @@ def _set_up(pos, company):
     home = TITLE.board.hexes[TITLE.companies[number].home].name
     for city in [home] if company.tokens is None else company.tokens:
         place_token(pos, number, stop_number(city))
-    _hand_out_trains(pos, shed(number), company.trains)
+    _hand_out_trains(pos, train_holder(number), company.trains)
     pos.operator = number
     for letter in company.bonds:
         pos.rules.bonds.issue(pos, CLASS_NAMES.index(letter))

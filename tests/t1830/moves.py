@@ -1,10 +1,12 @@
 """The moves of 1830 by name, legal or not. With `builder`, it alone knows the engine's insides."""
 
+from gym18xx.envs.catalog import find_title
 from gym18xx.envs.engine import moves as m
 from gym18xx.envs.engine.position import POOL, UNSOLD
-from gym18xx.envs.titles.t1830 import bonds, powers
-from gym18xx.envs.titles.t1830.rules import TITLE
+from gym18xx.envs.titles.t1830 import bonds
 
+TITLE = find_title("1830").folder.load()
+CS_LAY, DH_LAY, MH_EXCHANGE = range(m.FIRST_POWER, m.FIRST_POWER + 3)
 _company, _private = TITLE.company_names.index, TITLE.private_names.index
 _train, _class = TITLE.train_names.index, bonds.CLASS_NAMES.index
 _SOURCES = {"pool": POOL, "unsold": UNSOLD}
@@ -40,12 +42,12 @@ def buy_private(private, price):
 
 
 def exchange_mh(source="unsold"):
-    return m.make(powers.MH_EXCHANGE, _company("NYC"), _SOURCES[source])
+    return m.make(MH_EXCHANGE, _company("NYC"), _SOURCES[source])
 
 
 def lay(hex_, tile, by=None):
     """`tile` is "57/1" for tile 57 at rotation 1. `by` is the private whose power is used."""
-    kind = {None: m.LAY_TILE, "CS": powers.CS_LAY, "DH": powers.DH_LAY}[by]
+    kind = {None: m.LAY_TILE, "CS": CS_LAY, "DH": DH_LAY}[by]
     name, rotation = tile.split("/")
     return m.make(kind, TITLE.board.hex_named[hex_], TITLE.board.tile_named[name], int(rotation))
 

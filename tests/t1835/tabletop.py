@@ -3,17 +3,26 @@
 from dataclasses import dataclass, field
 
 import gym18xx
-from gym18xx.envs.engine.position import BANK, CLOSED, DEPOT, DISCARDS, POOL, UNSOLD, account, shed
+from gym18xx.envs.engine.position import (
+    BANK,
+    CLOSED,
+    DEPOT,
+    DISCARDS,
+    POOL,
+    UNSOLD,
+    account,
+    train_holder,
+)
 from gym18xx.envs.engine.shares import move_marker
 from gym18xx.envs.engine.steps.tokens import place_home_token, place_token
 from gym18xx.envs.engine.steps.track import lay_tile
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.t1835.flotation import place_marker
-from gym18xx.envs.titles.t1835.parts import CHAIR, FIRST_4, ITEM_NAMES, ODD, PR, TEN, TITLE
+from gym18xx.envs.titles.t1835.parts import FIRST_4, ITEM_NAMES, ODD, PR, PRESIDENCY, TEN, TITLE
 from gym18xx.envs.titles.t1835.prussia import exchanger_of
 
 A, B, C, D, E = range(5)
-SIZES = {"P": CHAIR, "10": TEN, "20": ODD, "5": ODD}
+SIZES = {"P": PRESIDENCY, "10": TEN, "20": ODD, "5": ODD}
 
 
 @dataclass
@@ -146,7 +155,7 @@ def _add_company(pos, spec):
     pos.operated |= spec.operated << company
     pos.pay(BANK, account(company), spec.cash)
     for name in spec.trains.split():
-        pos.add_trains(shed(company), TITLE.train_names.index(name), 1)
+        pos.add_trains(train_holder(company), TITLE.train_names.index(name), 1)
     if spec.name != "BA" or pos.is_unbuilt(board.hex_named["L6"]):
         place_home_token(pos, company)
     for token in spec.tokens.split():

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count, cycle
 
-from gym18xx.envs.engine.position import shed
+from gym18xx.envs.engine.position import train_holder
 from gym18xx.envs.engine.snapshot import train_names
 from gym18xx.envs.game import match_of
 from t1835.exhaustive import Walker, best_revenue
@@ -25,7 +25,7 @@ def runs():
         for game, move in play(names, variants, seed):
             pos = match_of(game).state
             if move.kind == "run_routes":
-                yield game, pos, train_names(pos, shed(pos.operator))
+                yield game, pos, train_names(pos, train_holder(pos.operator))
 
 
 def test_the_search_agrees_with_a_plain_one_on_a_thousand_different_positions():

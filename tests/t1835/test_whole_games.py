@@ -17,7 +17,7 @@ from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of, top_price_of
 from gym18xx.envs.engine.position import BANK, POOL, UNSOLD
 from gym18xx.envs.game import match_of
-from gym18xx.envs.titles.t1835.parts import CHAIR, COMPANIES, FIRST_MAJOR, TITLE
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, PRESIDENCY, TITLE
 from gym18xx.envs.titles.t1835.snapshot import percents_held
 from playing import position_of, step_at_random
 from t1835.games import GAMES, MIXES, SAMPLE, TABLES, in_each, play
@@ -36,7 +36,9 @@ def check_pieces(pos):
         if president >= 0 and pos.lap_seat < 0 and not pos.swapping:
             assert not pos.is_out(president)
             assert pos.held(president, major) == max(pos.held(s, major) for s in holders[:-2])
-            assert pos.count(president, major, CHAIR) or (pos.out and pos.count(POOL, major, CHAIR))
+            assert pos.count(president, major, PRESIDENCY) or (
+                pos.out and pos.count(POOL, major, PRESIDENCY)
+            )
 
 
 @in_each(TABLES + MIXES)
@@ -105,7 +107,7 @@ def test_through_each_opening_an_observation_kept_up_to_date_equals_a_fresh_one(
         env.reset(seed=seed)
         for _ in range(20):
             seat = dice.randrange(players)
-            fresh = copy.deepcopy(env._sitting).observe(seat)[0]
+            fresh = copy.deepcopy(env)._observe(seat)
             assert np.array_equal(env.observe(f"player_{seat}")["observation"], fresh)
             step_at_random(env, dice, dice.randint(1, 12))
 

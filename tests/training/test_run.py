@@ -11,7 +11,7 @@ from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network.checkpoint import load_checkpoint
 from gym18xx.agents.weights import WEIGHTS
 from gym18xx.cli.train import train as train_command
-from gym18xx.envs.titles.catalog import TITLES
+from gym18xx.envs.catalog import TITLES
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.runtime import monitor

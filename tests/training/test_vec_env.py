@@ -8,10 +8,10 @@ from stable_baselines3.common.vec_env import VecFrameStack
 
 import gym18xx
 from gym18xx.agents.network.checkpoint import save_checkpoint
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.engine.moves import ACCEPT, REFUSE, kind_of
 from gym18xx.envs.game import match_of
 from gym18xx.envs.rewards import win_shares
-from gym18xx.envs.titles.catalog import TITLES
 from gym18xx.training.vec_env import seat_vec_env
 from networks import new_policy
 from playing import played

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from gym18xx.envs.batch import BatchEnv
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.state import Ruleset
-from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.bench.workloads import BATCH_GAMES, Workload, batch_steps, random_actions
 from gym18xx.training.runtime.workers import open_workers
 

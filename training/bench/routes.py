@@ -5,15 +5,15 @@ from functools import partial
 from itertools import count
 
 from gym18xx.agents.bots.registry import make_bot
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.board import EDGES, Layout
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import start_match
-from gym18xx.envs.engine.position import Position, shed
+from gym18xx.envs.engine.position import Position, train_holder
 from gym18xx.envs.engine.routes import return_search, search_for
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES, Ruleset, State
 from gym18xx.envs.engine.steps.track import lay_tile, why_not_upgrade
 from gym18xx.envs.engine.tables import has_bit
-from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.bench.workloads import Workload, clock
 
 # The heuristic builds good networks, and random players the tangled ones that are hardest.
@@ -95,7 +95,9 @@ def two_diesel_seconds(seed: int, games: int = 20) -> list[float]:
             pos.operator = company
             for train in range(diesel + 1):
                 count = 2 if train == diesel else 0
-                pos.add_trains(shed(company), train, count - pos.trains(shed(company), train))
+                pos.add_trains(
+                    train_holder(company), train, count - pos.trains(train_holder(company), train)
+                )
             times.append(min(search_seconds(pos), search_seconds(pos)))
     return times
 

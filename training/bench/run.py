@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from gym18xx.agents.names import TRAINED, TRAINED_V1
+from gym18xx.envs.catalog import LARGEST, whole_number
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.engine.tables import is_compiled
-from gym18xx.envs.titles.catalog import LARGEST, whole_number
 from gym18xx.training.bench import learning, limits, routes, workloads
 from gym18xx.training.bench.workloads import Workload
 from gym18xx.training.runtime.monitor import progress, say

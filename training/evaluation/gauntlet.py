@@ -5,11 +5,11 @@ from math import hypot
 from statistics import fmean
 from typing import Any
 
+from gym18xx.envs.catalog import LARGEST, find_rules, whole_number
 from gym18xx.envs.engine.bot import mix
+from gym18xx.envs.engine.data.folder import read_data
 from gym18xx.envs.engine.errors import printable
-from gym18xx.envs.engine.loader import read_data
 from gym18xx.envs.render.tables import table
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, whole_number
 from gym18xx.training.evaluation.arena import run_arena
 from gym18xx.training.evaluation.arena.text import with_interval
 
@@ -19,7 +19,7 @@ FIGURES = ("games", "win_rate", "interval")
 
 def panel_tables(title: str, players: int) -> list[list[str]]:
     """Each member has a table of its copies, and one with the members that follow it."""
-    members = PANELS["members"].get(title, ["heuristic-v1"])
+    members = PANELS["members"].get(title, PANELS["usual"])
     alike = [[name] * (players - 1) for name in members]
     mixed = [
         [members[(first + seat) % len(members)] for seat in range(players - 1)]

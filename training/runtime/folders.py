@@ -22,7 +22,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def locked(path: Path) -> Iterator[BinaryIO]:
-    """Open a file to add to, which no other run may open meanwhile."""
+    """Oout a file to add to, which no other run may open meanwhile."""
     with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("a+b")

@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from gym18xx.agents.network.architecture import Kind
 from gym18xx.agents.weights import MOST_BYTES
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import read_bytes, write_atomically
+from gym18xx.envs.files import read_bytes, write_atomically
 
 FORMAT = 2
 STATE = "state.safetensors"

@@ -13,8 +13,8 @@ from itertools import islice
 from multiprocessing import get_context, parent_process
 from typing import Any, TypeVar
 
+from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.titles.catalog import whole_number
 from gym18xx.training.runtime.monitor import say
 
 MOST_WORKERS = 256

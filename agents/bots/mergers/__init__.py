@@ -4,7 +4,7 @@ from functools import partial
 
 from gym18xx.agents.bots.mergers.heuristic import Heuristic
 from gym18xx.agents.bots.mergers.weights import Weights
-from gym18xx.envs.engine.loader import read_data
+from gym18xx.envs.engine.data.folder import read_data
 
 _V1 = partial(Heuristic, Weights(read_data(__name__, "heuristic-v1.toml")))
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import Position, shed
+from gym18xx.envs.engine.position import Position, train_holder
 from gym18xx.envs.engine.routes import return_search, search_for
 from gym18xx.envs.titles.t1825.parts import TRAINS
 from gym18xx.envs.titles.t1825.routes import RouteSearch1825
@@ -19,7 +19,7 @@ def one(train: i64) -> i64:
 def fleet_of(pos: Position, company: i64) -> i64:
     fleet: i64 = 0
     for train in range(TRAINS):
-        fleet += one(train) * pos.trains(shed(company), train)
+        fleet += one(train) * pos.trains(train_holder(company), train)
     return fleet
 
 

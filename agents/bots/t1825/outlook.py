@@ -5,7 +5,7 @@ from typing import Any, Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import DEPOT, POOL, UNSOLD, shed
+from gym18xx.envs.engine.position import DEPOT, POOL, UNSOLD, train_holder
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.titles.t1825.parts import (
@@ -120,10 +120,10 @@ class Outlook:
         what they usually earn.
         """
         prices = pos.title.market.price
-        twos, count, lasting = pos.trains(shed(company), TWO), i64(0), 0.0
+        twos, count, lasting = pos.trains(train_holder(company), TWO), i64(0), 0.0
         for train in range(TWO + 1, TRAINS):
             is_due = train == OWN_TRAIN[company] and not pos.has_floated(company)
-            for _ in range(1 if is_due else pos.trains(shed(company), train)):
+            for _ in range(1 if is_due else pos.trains(train_holder(company), train)):
                 lasting += self.earnings[train]
                 count += 1
         revenue = float(best_revenue(pos, company))

@@ -21,7 +21,7 @@ from gym18xx.envs.engine.moves import (
     subject_of,
     top_price_of,
 )
-from gym18xx.envs.engine.position import DISCARDS, company_of_shed
+from gym18xx.envs.engine.position import DISCARDS, company_of_holder
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import cheapest_price, has_room, next_train
 from gym18xx.envs.titles.t1825.parts import FIVE, LEASE, LEASE_COST, TWO
@@ -100,7 +100,7 @@ class Treasurer:
             move = legal.items[index]
             if kind_of(move) != BUY_TRAIN or detail_of(move) <= DISCARDS:
                 continue
-            seller, train = company_of_shed(detail_of(move)), one(subject_of(move))
+            seller, train = company_of_holder(detail_of(move)), one(subject_of(move))
             if pos.president[seller] != seat:
                 continue
             mine, theirs = fleet_of(pos, company), fleet_of(pos, seller)

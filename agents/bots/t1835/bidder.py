@@ -5,7 +5,7 @@ from typing import Any, Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.agents.bots.t1830.picker import Picker
+from gym18xx.agents.bots.railway.picker import Picker
 from gym18xx.envs.engine.bot import Dice
 from gym18xx.envs.engine.moves import (
     BID,
@@ -25,7 +25,7 @@ from gym18xx.envs.titles.t1835.kinds import (
     TAKE_POSITION,
     TAKE_SHARE,
 )
-from gym18xx.envs.titles.t1835.parts import BY, CHAIR, ITEM_NAMES, ITEMS
+from gym18xx.envs.titles.t1835.parts import BY, ITEM_NAMES, ITEMS, PRESIDENCY
 from gym18xx.envs.titles.t1835.position import Position1835
 
 
@@ -81,7 +81,7 @@ class Bidder:
     def _worth(self, pos: Position1835, item: i64) -> float:
         details, seat = pos.parts.items[item], pos.to_act
         worth = self.worths[item]
-        if details.major == BY and details.size == CHAIR:
+        if details.major == BY and details.size == PRESIDENCY:
             worth += self.bayern_bonus * float(pos.held(seat, BY)) / 10.0
         elif details.major != NOBODY and pos.president[details.major] == seat:
             worth += self.bayern_bonus

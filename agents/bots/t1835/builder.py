@@ -6,7 +6,7 @@ from typing import Any, Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.agents.bots.t1830.picker import Picker, Shortlist, after
+from gym18xx.agents.bots.railway.picker import Picker, Shortlist, after
 from gym18xx.agents.bots.t1835.atlas import FAR, Atlas, atlas_for
 from gym18xx.agents.bots.t1835.outlook import Outlook, next_price, planned_revenue
 from gym18xx.envs.engine.board import TOWN

@@ -5,7 +5,7 @@ from typing import Any, Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.agents.bots.t1830.picker import Picker
+from gym18xx.agents.bots.railway.picker import Picker
 from gym18xx.agents.bots.t1835.outlook import Outlook
 from gym18xx.envs.engine.bot import Dice
 from gym18xx.envs.engine.moves import (
@@ -27,12 +27,12 @@ from gym18xx.envs.titles.t1835.certificates import certificate_room, next_size, 
 from gym18xx.envs.titles.t1835.flotation import capital
 from gym18xx.envs.titles.t1835.kinds import FLOAT, NATIONALISE, SWAP
 from gym18xx.envs.titles.t1835.parts import (
-    CHAIR,
     COMPANIES,
     FIRST_4,
     FIRST_MAJOR,
     ODD,
     PR,
+    PRESIDENCY,
     SIZES,
     TEN,
     TITLE,
@@ -93,7 +93,7 @@ class Investor:
             takes_over = held - percent <= largest_other_holding(pos, seat, major)
             gain += self.lead * min(self.outlook.rounds(pos) / 4.0, 1.0)
             gain -= self.liability * lacking if takes_over else 0.0
-        elif held >= percent_of(major, CHAIR):
+        elif held >= percent_of(major, PRESIDENCY):
             gain -= self.dump * lacking
         return gain
 

@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import BANK, DEPOT, Position, shed
+from gym18xx.envs.engine.position import BANK, DEPOT, Position, train_holder
 from gym18xx.envs.engine.routes import borrow_search, return_search
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import next_train
@@ -17,7 +17,7 @@ _PLANNED_TOWNS: Final = 3
 
 def has_permanent_train(pos: Position, company: i64) -> bool:
     for train in range(FIRST_PERMANENT, pos.title.train_count):
-        if pos.trains(shed(company), train):
+        if pos.trains(train_holder(company), train):
             return True
     return False
 
@@ -34,7 +34,7 @@ def revenue_with(pos: Position, company: i64, extra: i64, most_trains: i64) -> i
     for train in range(pos.title.train_count - 1, -1, -1):
         span = pos.title.trains[train].span
         spare_towns = max((span >> 8) - _PLANNED_TOWNS, 0)
-        for _ in range(pos.trains(shed(company), train) + (1 if train == extra else 0)):
+        for _ in range(pos.trains(train_holder(company), train) + (1 if train == extra else 0)):
             if search.trains.count < most_trains:
                 search.trains.add(span - spare_towns - (spare_towns << 8))
     revenue = search.solve(pos, company)
@@ -74,7 +74,7 @@ class Outlook:
 
     def fleet_life(self, pos: Position, company: i64) -> float:
         for train in range(pos.title.train_count - 1, -1, -1):
-            if pos.trains(shed(company), train):
+            if pos.trains(train_holder(company), train):
                 return self.life(pos, train)
         return 0.0
 

@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from gym18xx.agents.bots.t1830.picker import Picker
+from gym18xx.agents.bots.railway.picker import Picker
 from gym18xx.agents.bots.t1835.outlook import (
     FIRST_PERMANENT,
     Outlook,
@@ -30,7 +30,7 @@ from gym18xx.envs.engine.moves import (
     subject_of,
     top_price_of,
 )
-from gym18xx.envs.engine.position import DISCARDS, company_of_shed
+from gym18xx.envs.engine.position import DISCARDS, company_of_holder
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import has_room, next_train
@@ -99,7 +99,7 @@ class Treasurer:
 
     def _weigh_transfer(self, pos: Position1835, move: i64, picker: Picker) -> None:
         """Take a sister company's train when the bank's is out of reach, for all our money."""
-        company, sister = pos.operator, company_of_shed(detail_of(move))
+        company, sister = pos.operator, company_of_holder(detail_of(move))
         treasury, price = pos.treasury(company), next_price(pos)
         if pos.train_total(company) > 0 or treasury >= price or company < FIRST_MAJOR:
             return
@@ -116,7 +116,7 @@ class Treasurer:
 
     def _weigh_gift(self, pos: Position1835, move: i64, picker: Picker) -> None:
         """Overpay for a sister's old train, so that she can afford a permanent one."""
-        company, sister = pos.operator, company_of_shed(detail_of(move))
+        company, sister = pos.operator, company_of_holder(detail_of(move))
         lacking = next_price(pos) - pos.treasury(sister)
         is_safe = company < FIRST_MAJOR or has_permanent_train(pos, company)
         in_need = sister >= FIRST_MAJOR and not has_permanent_train(pos, sister)
@@ -162,7 +162,7 @@ class Treasurer:
 
     def answer(self, pos: Position1835) -> i64:
         """Sell a spare train that will rust, for no less than it cost."""
-        train, seller = subject_of(pos.offer), company_of_shed(detail_of(pos.offer))
+        train, seller = subject_of(pos.offer), company_of_holder(detail_of(pos.offer))
         is_spare = train < FIRST_PERMANENT and pos.train_total(seller) > 1
         is_fair = price_of(pos.offer) >= pos.title.trains[train].price
         return make(ACCEPT if is_spare and is_fair else REFUSE)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from gym18xx.agents.network.shared.layout import Layout, place_of
+from gym18xx.envs.encoding.railway import RailwayEncoding
 from gym18xx.envs.engine.board import EDGES, NOWHERE, Board
-from gym18xx.envs.titles.catalog import title_module
 
 ABSENT = -1
 PAIRS = list(combinations(range(EDGES), 2))
@@ -21,8 +21,8 @@ class Site:
 
 
 def board_of(layout: Layout) -> Board:
-    board: Board = title_module("gym18xx.envs.encoding", layout.encoding.title_id).TITLE.board
-    return board
+    assert isinstance(layout.encoding, RailwayEncoding)
+    return layout.encoding.title.board
 
 
 def sites_of(layout: Layout) -> list[Site]:

@@ -13,6 +13,8 @@ const PAUSE = 550; // milliseconds between bots' turns
 const ROUTES_PAUSE = 1300;
 const ADVICE_PAUSE = 150; // so that stepping quickly asks for none
 const USUAL_TITLE = "1830";
+// A record spells its title as 18xx.games does.
+const titleOf = ({ record }) => record.title.toLowerCase();
 const CANNOT_STORE = "The browser cannot store this game. Delete some under Games, or download it before you reload.";
 const FORKED = "Another tab moved in this game at the same time. Both are kept, under Games.";
 
@@ -200,7 +202,7 @@ async function review(file) {
 async function reopen(kept) {
   if (games.isTooNew(kept)) throw new Error("A newer gym18xx saved this game. Update it, or download the game under Games.");
   const opened = await ask("board/open", kept.record);
-  const offered = agentOptions(offer.agents, opened.record.title).map(({ value }) => value);
+  const offered = agentOptions(offer.agents, titleOf(opened)).map(({ value }) => value);
   // The service may have been started again with other agents.
   const seats = kept.seats?.map((name) => (name === null || offered.includes(name) ? name : offered[0] ?? null));
   return { opened, seats: seats ?? null };
@@ -225,7 +227,7 @@ function newGame(title) {
 function takeOver() {
   const { record, cursor } = game;
   const names = record.players.map(({ name }) => name);
-  openSetup(offer, { title: record.title, names, person: view.seat }, async (_, seats) => {
+  openSetup(offer, { title: titleOf({ record }), names, person: view.seat }, async (_, seats) => {
     const turn = await ask("board/turn", { record, seats, upto: cursor });
     begin(await ask("board/open", turn.record), seats);
   });
@@ -250,7 +252,7 @@ function listen() {
     seek(step[1]());
   });
   $("slider").oninput = () => seek($("slider").valueAsNumber);
-  $("new").onclick = () => newGame(game?.record.title ?? USUAL_TITLE);
+  $("new").onclick = () => newGame(game ? titleOf(game) : USUAL_TITLE);
   $("open").onclick = () => $("file").click();
   $("file").onchange = () => review($("file").files[0]).then(() => ($("file").value = ""));
   $("download").onclick = () => download(game);

@@ -44,9 +44,10 @@ function outline({ kind, points }, className) {
     const size = { x: 22, y: -4, width: length - 44, height: 8, rx: 4 };
     return shape("rect", { ...size, transform, class: `${className} link` });
   }
+  const first = Math.atan2(end[1] - y, end[0] - x);
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => [
-    x + (RADIUS - 3) * Math.sin((corner * Math.PI) / 3),
-    y + (RADIUS - 3) * Math.cos((corner * Math.PI) / 3),
+    x + (RADIUS - 3) * Math.cos(first + (corner * Math.PI) / 3),
+    y + (RADIUS - 3) * Math.sin(first + (corner * Math.PI) / 3),
   ]);
   return shape("polygon", { points: corners.join(" "), class: `${className} hex` });
 }
@@ -86,7 +87,7 @@ function tileRow(choices, view, play) {
     {},
     element("b", {}, `#${lay.tile}`),
     element("span", {}, label),
-    element("span", { className: "faint" }, `${view.supply[lay.tile]} left`),
+    element("span", { className: "faint" }, `${view.supply[lay.tile] ?? "any"} left`),
     group ? chip(group, view.colours) : null,
   );
   const distinct = [...groupBy(choices, (choice) => choice.lay.track).values()];

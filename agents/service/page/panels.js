@@ -25,7 +25,7 @@ export function showPanels(view, game) {
   );
   $("supply").hidden = !Object.keys(view.supply).length;
   for (const figure of $("supply").querySelectorAll("figure")) {
-    const left = view.supply[figure.dataset.tile];
+    const left = view.supply[figure.dataset.tile] ?? "∞";
     figure.className = left ? "" : "none";
     figure.lastChild.textContent = `${figure.dataset.tile} ×${left}`;
   }

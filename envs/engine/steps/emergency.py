@@ -14,7 +14,8 @@ from gym18xx.envs.engine.shares import (
     why_not_sell,
 )
 from gym18xx.envs.engine.steps.stock import Sale
-from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE, Title
+from gym18xx.envs.engine.tables import bit
+from gym18xx.envs.engine.title import SHARE, Title
 
 NO_EMERGENCY: Final = "the company owes nothing that its treasury cannot pay"
 
@@ -24,6 +25,14 @@ class Debt:
 
     def amount(self, pos: Position) -> i64:
         raise NotImplementedError
+
+    def why_not_sell(self, pos: Position, company: i64, percent: i64) -> str | None:
+        """Return the rule that limits the president's sales for it, beyond those of any sale."""
+        seat = pos.president[pos.operator]
+        kept = pos.held(seat, company) - percent
+        if company == pos.operator and kept < largest_other_holding(pos, seat, company):
+            return "an emergency sale may not change the operating company's president"
+        return None
 
     def on_default(self, pos: Position) -> None:
         """Settle what can be settled when the president goes bankrupt."""
@@ -43,24 +52,22 @@ def draw_on_president(pos: Position, amount: i64) -> None:
         pos.pay(pos.president[pos.operator], account(pos.operator), lacking)
 
 
-def why_not_raise(pos: Position, company: i64, percent: i64, shortfall: i64) -> str | None:
+def why_not_raise(pos: Position, debt: Debt, company: i64, percent: i64) -> str | None:
     seat = pos.president[pos.operator]
-    reason = why_not_sell(pos, seat, company, percent)
+    reason = why_not_sell(pos, seat, company, percent) or debt.why_not_sell(pos, company, percent)
     if reason is not None:
         return reason
-    held = pos.held(seat, company)
-    if company == pos.operator and held - percent < largest_other_holding(pos, seat, company):
-        return "an emergency sale may not change the operating company's president"
-    only_presidency = pos.president[company] == seat and held == PRESIDENT_PERCENT
-    smallest = PRESIDENT_PERCENT if only_presidency else SHARE
-    if (percent - smallest) // SHARE * pos.price(company) >= shortfall:
+    whole = pos.rules.president_percent(pos, company)
+    only_presidency = pos.president[company] == seat and pos.held(seat, company) == whole
+    smallest = whole if only_presidency else i64(SHARE)
+    if (percent - smallest) // SHARE * pos.price(company) >= debt.shortfall(pos):
         return "a president may sell no more than the emergency needs"
     return None
 
 
-def largest_sale(pos: Position, company: i64, shortfall: i64) -> i64:
+def largest_sale(pos: Position, debt: Debt, company: i64) -> i64:
     percent = pos.held(pos.president[pos.operator], company)
-    while percent > 0 and why_not_raise(pos, company, percent, shortfall) is not None:
+    while percent > 0 and why_not_raise(pos, debt, company, percent) is not None:
         percent -= SHARE
     return percent
 
@@ -77,11 +84,12 @@ class EmergencySale(Sale):
     def why_not(self, pos: Position, move: i64) -> str | None:
         if not self.debt.exceeds_treasury(pos):
             return NO_EMERGENCY
-        return why_not_raise(pos, subject_of(move), detail_of(move), self.debt.shortfall(pos))
+        return why_not_raise(pos, self.debt, subject_of(move), detail_of(move))
 
     def play(self, pos: Position, move: i64) -> None:
         pos.last_sale = pos.price(subject_of(move))
         sell_shares(pos, pos.president[pos.operator], subject_of(move), detail_of(move))
+        pos.sold_now |= bit(subject_of(move))
         sort_waiting(pos)
 
 
@@ -96,19 +104,19 @@ class Bankruptcy(Choice):
         shortfall = self.debt.shortfall(pos)
         proceeds: i64 = 0
         for company in range(pos.title.company_count):
-            proceeds += largest_sale(pos, company, shortfall) // SHARE * pos.price(company)
-        for extra in pos.rules.extras:
-            proceeds += extra.assets(pos, pos.president[pos.operator])
+            proceeds += largest_sale(pos, self.debt, company) // SHARE * pos.price(company)
+        for hook in pos.rules.hooks:
+            proceeds += hook.assets(pos, pos.president[pos.operator])
         return None if shortfall > proceeds else "the president can raise the money"
 
     def play(self, pos: Position, move: i64) -> None:
         seat = pos.president[pos.operator]
         for company in range(pos.title.company_count):
-            percent = largest_sale(pos, company, self.debt.shortfall(pos))
+            percent = largest_sale(pos, self.debt, company)
             if percent:
                 sell_shares(pos, seat, company, percent)
-        for extra in pos.rules.extras:
-            extra.on_bankruptcy(pos, seat)
+        for hook in pos.rules.hooks:
+            hook.on_bankruptcy(pos, seat)
         self.debt.on_default(pos)
         pos.pay(seat, BANK, pos.cash[seat])
         pos.bankrupt = seat

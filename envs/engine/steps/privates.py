@@ -103,14 +103,22 @@ class CompanyBuysPrivate(BuyPrivate):
         twice = 2 * pos.title.privates[private].price
         return least_price(pos, private), min(twice, pos.treasury(pos.operator))
 
+    def is_within_means(self, pos: Position, private: i64) -> bool:
+        on_offer = self.why_not_now(pos) is None and self.why_not_for_sale(pos, private) is None
+        return on_offer and least_price(pos, private) <= pos.rules.buying_power(pos)
+
     def is_open(self, pos: Position) -> bool:
-        if self.why_not_now(pos) is None:
-            funds = pos.rules.buying_power(pos)
-            for private in range(pos.title.private_count):
-                on_offer = self.why_not_for_sale(pos, private) is None
-                if on_offer and least_price(pos, private) <= funds:
-                    return True
+        for private in range(pos.title.private_count):
+            if self.is_within_means(pos, private):
+                return True
         return False
+
+    def complete(self, pos: Position, move: i64) -> None:
+        seller = self.seller(pos, move)
+        super().complete(pos, move)
+        pos.has_moved = True
+        for hook in pos.rules.hooks:
+            hook.on_private_bought(pos, subject_of(move), seller)
 
 
 class PrivatesStep(Step):

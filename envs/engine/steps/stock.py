@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.market import BROWN_ZONE, PLAIN
+from gym18xx.envs.engine.market import BROWN_ZONE, ORANGE_ZONE, PLAIN
 from gym18xx.envs.engine.moves import (
     BUY_SHARE,
     PAR,
@@ -28,12 +28,17 @@ from gym18xx.envs.engine.shares import (
     why_not_sell,
 )
 from gym18xx.envs.engine.tables import bit, has_bit
-from gym18xx.envs.engine.title import PRESIDENT_PERCENT, SHARE, Title
+from gym18xx.envs.engine.title import SHARE, Title
 
 ONE_PURCHASE: Final = "a stock turn has one purchase"
 CANNOT_PAY: Final = "the player does not have the cash"
 AT_CERT_LIMIT: Final = "the player is at the certificate limit"
-OVER_HOLDING_LIMIT: Final = "a player may hold over 60% only in the orange and brown zones"
+
+
+def over_holding_limit(title: Title) -> str:
+    if any(zone >= ORANGE_ZONE for zone in title.market.zone):
+        return f"a player may hold over {title.holding_limit}% only in the orange and brown zones"
+    return f"a player may hold at most {title.holding_limit}% of a company"
 
 
 def note_trade(pos: Position) -> None:
@@ -41,8 +46,21 @@ def note_trade(pos: Position) -> None:
     pos.last_trader = pos.seat
 
 
+def note_purchase(pos: Position) -> None:
+    title = pos.title
+    pos.bought = True
+    pos.sales_over = not title.sells_after_buying or (
+        pos.sold_now != 0 and not title.sells_on_both_sides
+    )
+    note_trade(pos)
+
+
 def source_name(source: i64) -> str:
     return "the pool" if source == POOL else "the initial offering"
+
+
+def par_cost(pos: Position, company: i64, index: i64) -> i64:
+    return pos.title.market.par_price(index) * pos.rules.president_percent(pos, company) // SHARE
 
 
 class Par(Choice):
@@ -53,7 +71,7 @@ class Par(Choice):
         for company in range(pos.title.company_count):
             if self.why_not_start(pos, company) is None:
                 for index in range(len(pos.title.market.par_cells)):
-                    if self.can_pay(pos, index):
+                    if self.can_pay(pos, company, index):
                         out.add(make(PAR, company, index))
 
     def why_not_start(self, pos: Position, company: i64) -> str | None:
@@ -61,24 +79,24 @@ class Par(Choice):
             return "the company is started already"
         if pos.bought:
             return ONE_PURCHASE
-        if not self.can_pay(pos, 0):
+        if not self.can_pay(pos, company, 0):
             return CANNOT_PAY
         return AT_CERT_LIMIT if certificates(pos, pos.seat) >= pos.rules.cert_limit else None
 
-    def can_pay(self, pos: Position, index: i64) -> bool:
-        return pos.title.market.par_price(index) * PRESIDENT_PERCENT <= pos.cash[pos.seat] * SHARE
+    def can_pay(self, pos: Position, company: i64, index: i64) -> bool:
+        return par_cost(pos, company, index) <= pos.cash[pos.seat]
 
     def why_not(self, pos: Position, move: i64) -> str | None:
         reason = self.why_not_start(pos, subject_of(move))
-        return reason or (None if self.can_pay(pos, detail_of(move)) else CANNOT_PAY)
+        return reason or (
+            None if self.can_pay(pos, subject_of(move), detail_of(move)) else CANNOT_PAY
+        )
 
     def play(self, pos: Position, move: i64) -> None:
-        price = pos.title.market.par_price(detail_of(move))
-        pos.pay(pos.seat, BANK, price * PRESIDENT_PERCENT // SHARE)
+        pos.pay(pos.seat, BANK, par_cost(pos, subject_of(move), detail_of(move)))
         start_company(pos, pos.seat, subject_of(move), detail_of(move))
-        pos.bought = True
         pos.may_buy_more = NO_COMPANY
-        note_trade(pos)
+        note_purchase(pos)
 
     def describe(self, title: Title, move: i64) -> str:
         price = title.money(title.market.par_price(detail_of(move)))
@@ -90,9 +108,10 @@ def share_cost(pos: Position, company: i64, source: i64) -> i64:
 
 
 class BuyShare(Choice):
-    def __init__(self, multiple_from_unsold: bool) -> None:
+    def __init__(self, title: Title) -> None:
         super().__init__(BUY_SHARE, "buy_shares")
-        self.multiple_from_unsold: Final = multiple_from_unsold
+        self.multiple_from_unsold: Final[bool] = title.data.stock_round.multiple_from_unsold
+        self._over_limit: Final = over_holding_limit(title)
 
     def offer(self, pos: Position, out: MoveList) -> None:
         for company in range(pos.title.company_count):
@@ -118,7 +137,7 @@ class BuyShare(Choice):
         if share_cost(pos, company, source) > pos.cash[seat]:
             return CANNOT_PAY
         if is_over_holding_limit(pos, company, pos.held(seat, company) + SHARE):
-            return OVER_HOLDING_LIMIT
+            return self._over_limit
         if pos.zone(company) == PLAIN and certificates(pos, seat) >= pos.rules.cert_limit:
             return AT_CERT_LIMIT
         return None
@@ -127,9 +146,8 @@ class BuyShare(Choice):
         company, source = subject_of(move), detail_of(move)
         pos.pay(pos.seat, BANK, share_cost(pos, company, source))
         gain_shares(pos, pos.seat, company, source, SHARE)
-        pos.bought = True
         pos.may_buy_more = company if source == POOL or self.multiple_from_unsold else NO_COMPANY
-        note_trade(pos)
+        note_purchase(pos)
 
     def describe(self, title: Title, move: i64) -> str:
         company = title.company_names[subject_of(move)]
@@ -159,11 +177,16 @@ class SellShares(Sale):
     def why_not(self, pos: Position, move: i64) -> str | None:
         if pos.turn == 1:
             return "no share may be sold in the first stock round"
+        if pos.sales_over:
+            return "that purchase has ended the turn's sales"
+        if pos.title.one_sale and has_bit(pos.sold_now, subject_of(move)):
+            return "a player may sell each company once in a turn"
         return why_not_sell(pos, pos.seat, subject_of(move), detail_of(move))
 
     def play(self, pos: Position, move: i64) -> None:
         sell_shares(pos, pos.seat, subject_of(move), detail_of(move))
         pos.sold[pos.seat] |= bit(subject_of(move))
+        pos.sold_now |= bit(subject_of(move))
         note_trade(pos)
 
 

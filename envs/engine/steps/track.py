@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import Layout
+from gym18xx.envs.engine.entries import adds_usable_track
 from gym18xx.envs.engine.moves import LAY_TILE, MoveList, detail_of, make, rotation_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position, account, is_player
 from gym18xx.envs.engine.reach import has_route, reach_of
@@ -13,6 +14,7 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit
 from gym18xx.envs.engine.title import Title
 
+BLOCKED: Final = "a private blocks the hex while a player owns it"
 NOT_CONNECTED: Final = "the new tile must touch track that the company reaches, or hold its token"
 
 
@@ -21,7 +23,14 @@ def laid_by(pos: Position, move: i64) -> Layout:
 
 
 def terrain_cost(pos: Position, hex_: i64) -> i64:
-    return pos.board.cost[hex_] if pos.is_unbuilt(hex_) else i64(0)
+    return pos.board.cost_over[pos.laid[hex_]]
+
+
+def lay_cost(pos: Position, hex_: i64) -> i64:
+    """Return what the operating company pays for a tile there."""
+    cost, private = terrain_cost(pos, hex_), pos.title.freed_by[hex_]
+    is_freed = private != NOBODY and pos.private_owner[private] == account(pos.operator)
+    return i64(0) if is_freed and pos.is_unbuilt(hex_) else cost
 
 
 def is_blocked(pos: Position, hex_: i64) -> bool:
@@ -31,14 +40,20 @@ def is_blocked(pos: Position, hex_: i64) -> bool:
 
 def why_not_build_on(pos: Position, hex_: i64) -> str | None:
     if is_blocked(pos, hex_):
-        return "a private blocks the hex while a player owns it"
-    if terrain_cost(pos, hex_) > pos.treasury(pos.operator):
+        return BLOCKED
+    if lay_cost(pos, hex_) > pos.treasury(pos.operator):
         return "the treasury cannot pay for the terrain"
     return None
 
 
 def why_not_upgrade(pos: Position, hex_: i64, new: Layout) -> str | None:
     """Judge one of the hex's `upgrades`."""
+    return (
+        "only a private's power lays that tile" if new.by_private else why_not_fit(pos, hex_, new)
+    )
+
+
+def why_not_fit(pos: Position, hex_: i64, new: Layout) -> str | None:
     if new.colour > pos.phase.colour:
         return "the phase does not allow tiles of that colour yet"
     if pos.supply[new.tile] == 0:
@@ -97,7 +112,7 @@ class Lay(Choice):
         return why_not_upgrade(pos, hex_, new)
 
     def cost(self, pos: Position, hex_: i64, new: Layout) -> i64:
-        return terrain_cost(pos, hex_)
+        return lay_cost(pos, hex_)
 
     def offer_on(self, pos: Position, out: MoveList, hex_: i64, touched: i64) -> None:
         old = pos.layout(hex_)
@@ -127,13 +142,23 @@ class LayTile(Lay):
     def __init__(self) -> None:
         super().__init__(LAY_TILE)
 
+    def why_not_tile(self, pos: Position, hex_: i64, new: Layout) -> str | None:
+        reason = why_not_upgrade(pos, hex_, new)
+        if reason is None and not pos.title.is_permissive and not adds_usable_track(pos, hex_, new):
+            return "an upgrade must add track that the company reaches, or change a city's revenue"
+        return reason
+
     def offer(self, pos: Position, out: MoveList) -> None:
+        if pos.tiled:
+            return
         touched = reach_of(pos, pos.operator).touched
         for hex_ in range(pos.board.hex_count):
             if touched[hex_]:
                 self.offer_on(pos, out, hex_, touched[hex_])
 
     def why_not(self, pos: Position, move: i64) -> str | None:
+        if pos.tiled:
+            return "a company lays one tile in a turn"
         return self.why_not_lay(pos, move, reach_of(pos, pos.operator).touched[subject_of(move)])
 
     def play(self, pos: Position, move: i64) -> None:
@@ -141,4 +166,4 @@ class LayTile(Lay):
         self.after_lay(pos, subject_of(move))
 
     def after_lay(self, pos: Position, hex_: i64) -> None:
-        pos.end_step()
+        pos.rules.after_own_lay(pos)

@@ -21,15 +21,16 @@ from gym18xx.envs.engine.position import (
     DISCARDS,
     Position,
     account,
-    company_of_shed,
-    shed,
+    company_of_holder,
+    is_player,
+    train_holder,
 )
 from gym18xx.envs.engine.reach import has_route
 from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Deal
 from gym18xx.envs.engine.steps.emergency import Bankruptcy, Debt, EmergencySale, draw_on_president
-from gym18xx.envs.engine.tables import fill, has_bit
+from gym18xx.envs.engine.tables import has_bit
 from gym18xx.envs.engine.title import Title
 
 NOT_ON_SALE: Final = "the bank sells its trains in order, and that one is not on sale"
@@ -85,25 +86,27 @@ def start_phase(pos: Position, number: i64) -> None:
     pos.phase = phase
     pos.phase_number = number
     if phase.rusts != NOBODY:
-        for holder in range(DISCARDS, shed(pos.title.company_count)):
+        for holder in range(DISCARDS, train_holder(pos.title.company_count)):
             pos.add_trains(holder, phase.rusts, -pos.trains(holder, phase.rusts))
     if phase.privates_closed:
-        fill(pos.private_owner, CLOSED)
+        for private in range(pos.title.private_count):
+            if not (pos.title.privates[private].lasts and is_player(pos.private_owner[private])):
+                pos.private_owner[private] = CLOSED
 
 
 def take_train(pos: Position, train: i64, seller: i64, price: i64) -> None:
-    payee = BANK if seller <= DISCARDS else account(company_of_shed(seller))
+    payee = BANK if seller <= DISCARDS else account(company_of_holder(seller))
     pos.pay(account(pos.operator), payee, price)
-    move_train(pos, train, seller, shed(pos.operator))
+    move_train(pos, train, seller, train_holder(pos.operator))
     if pos.title.trains[train].phase > pos.phase_number:
         start_phase(pos, pos.title.trains[train].phase)
-    for extra in pos.rules.extras:
-        extra.on_train_bought(pos)
+    for hook in pos.rules.hooks:
+        hook.on_train_bought(pos)
 
 
 def why_not_take(pos: Position, train: i64, seller: i64) -> str | None:
     """Return the rule that any purchase must keep, whatever its price."""
-    if seller == shed(pos.operator):
+    if seller == train_holder(pos.operator):
         return "a company cannot buy from itself"
     if pos.trains(seller, train) == 0:
         return "the seller has no such train"
@@ -124,7 +127,7 @@ class BuyTrain(Deal):
     def offer(self, pos: Position, out: MoveList) -> None:
         if not has_room(pos, pos.operator):
             return
-        for seller in range(shed(pos.title.company_count)):
+        for seller in range(train_holder(pos.title.company_count)):
             for train in range(pos.title.train_count):
                 if pos.trains(seller, train):
                     self.propose(pos, out, make(BUY_TRAIN, train, seller))
@@ -164,7 +167,7 @@ class BuyTrain(Deal):
 
     def seller(self, pos: Position, move: i64) -> i64:
         holder = detail_of(move)
-        return NOBODY if holder <= DISCARDS else pos.president[company_of_shed(holder)]
+        return NOBODY if holder <= DISCARDS else pos.president[company_of_holder(holder)]
 
     def complete(self, pos: Position, move: i64) -> None:
         draw_on_president(pos, price_of(move))
@@ -192,7 +195,7 @@ class TradeIn(Choice):
         train, old = subject_of(move), detail_of(move)
         if not has_bit(pos.title.trains[train].trade_ins, old):
             return "the bank does not take that train in trade"
-        if pos.trains(shed(pos.operator), old) == 0:
+        if pos.trains(train_holder(pos.operator), old) == 0:
             return NOT_OWNED
         return None if depot_sells(pos, train) else NOT_ON_SALE
 
@@ -210,7 +213,7 @@ class TradeIn(Choice):
         return False
 
     def play(self, pos: Position, move: i64) -> None:
-        move_train(pos, detail_of(move), shed(pos.operator), DISCARDS)
+        move_train(pos, detail_of(move), train_holder(pos.operator), DISCARDS)
         take_train(pos, subject_of(move), DEPOT, price_of(move))
 
     def describe(self, title: Title, move: i64) -> str:
@@ -224,11 +227,12 @@ class StopBuying(Pass):
 
 
 class TrainStep(Step):
-    def __init__(self, purchase: BuyTrain) -> None:
-        debt, trade_in = ForcedPurchase(), TradeIn()
+    def __init__(self, purchase: BuyTrain, debt: Debt) -> None:
+        trade_in = TradeIn()
         super().__init__(
             "train", [StopBuying(), purchase, trade_in, EmergencySale(debt), Bankruptcy(debt)]
         )
+        self.purchase: Final = purchase
         self.debt: Final = debt
         self.trade_in: Final = trade_in
 
@@ -255,11 +259,13 @@ def first_over_limit(pos: Position) -> i64:
 
 def discard_by(pos: Position, company: i64, train: i64) -> i64:
     """Companies are asked in their order, but a record's may discard in any."""
-    return make(DISCARD, train, i64(0) if company == first_over_limit(pos) else shed(company))
+    return make(
+        DISCARD, train, i64(0) if company == first_over_limit(pos) else train_holder(company)
+    )
 
 
 def discarder(pos: Position, move: i64) -> i64:
-    return company_of_shed(detail_of(move)) if detail_of(move) else first_over_limit(pos)
+    return company_of_holder(detail_of(move)) if detail_of(move) else first_over_limit(pos)
 
 
 class Discard(Choice):
@@ -274,10 +280,10 @@ class Discard(Choice):
         company = discarder(pos, move)
         if pos.train_total(company) <= pos.phase.limits[company]:
             return "only a company over its train limit discards"
-        return None if pos.trains(shed(company), subject_of(move)) else NOT_OWNED
+        return None if pos.trains(train_holder(company), subject_of(move)) else NOT_OWNED
 
     def play(self, pos: Position, move: i64) -> None:
-        move_train(pos, subject_of(move), shed(discarder(pos, move)), DISCARDS)
+        move_train(pos, subject_of(move), train_holder(discarder(pos, move)), DISCARDS)
 
     def describe(self, title: Title, move: i64) -> str:
         return f"discard a {title.train_names[subject_of(move)]}-train"

@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.data.folder import Folder
 from gym18xx.envs.engine.moves import BID, END_GAME, PASS, detail_of, kind_of, price_of, subject_of
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, MERGE, OFFER_SHARE
@@ -24,8 +25,8 @@ KIND_NAMES: Final[dict[int, str]] = {
 
 
 class MergerRules(Ruleset):
-    def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
-        super().__init__("mergers", players, variants)
+    def __init__(self, folder: Folder, players: i64, variants: tuple[str, ...]) -> None:
+        super().__init__(folder.id, players, variants)
 
     def start(self, seed: int) -> MergerState:
         state = MergerState(Railways(TITLE, self.players))
@@ -52,3 +53,6 @@ class MergerRules(Ruleset):
         if kind == MERGE:
             return f"have {company} acquire {TITLE.company_names[detail_of(move)]}"
         return f"capitalise {company}" if kind == CAPITALISE else f"offer a share of {company}"
+
+
+RULES: Final = MergerRules

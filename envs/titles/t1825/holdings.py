@@ -3,7 +3,7 @@
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.market import PLAIN
-from gym18xx.envs.engine.position import BANK, POOL, UNSOLD, Position, account, shed
+from gym18xx.envs.engine.position import BANK, POOL, UNSOLD, Position, account, train_holder
 from gym18xx.envs.engine.shares import check_presidency, largest_other_holding
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit
@@ -64,7 +64,7 @@ def is_released(pos: Position1825, company: i64) -> bool:
 
 
 def release_after(pos: Position1825, company: i64) -> None:
-    """Open the next band, as a major has no unsold share left."""
+    """Oout the next band, as a major has no unsold share left."""
     if company < FIRST_MINOR:
         pos.band = max(pos.band, min(BAND[company] + 1, BAND[COMPANIES - 1]))
 
@@ -109,7 +109,7 @@ def _form(pos: Position1825, company: i64) -> None:
         if pos.treasury(company) < cost:
             return
         pos.pay(account(company), BANK, cost)
-        pos.add_trains(shed(company), OWN_TRAIN[company], 1)
+        pos.add_trains(train_holder(company), OWN_TRAIN[company], 1)
     elif 100 - pos.held(UNSOLD, company) >= pos.title.float_percent:
         pos.pay(BANK, account(company), 10 * pos.par[company])
     else:

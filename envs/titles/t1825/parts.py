@@ -1,17 +1,18 @@
 """The components of 1825 that its rules name. Their numbers are the same in every variant."""
 
-from typing import Final
+from typing import Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.loader import load_title
+from gym18xx.envs.engine.data.folder import shipped_folder
 from gym18xx.envs.engine.moves import FIRST_OWN_KIND
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import filled
+from gym18xx.envs.titles.t1825.schema import Data1825
 
-PACKAGE: Final = "gym18xx.envs.titles.t1825"
-TITLE: Final = load_title(PACKAGE, ["wales.toml"])  # with every component
+TITLE: Final = shipped_folder("gym18xx.envs.titles.t1825").load(["wales"])  # every component
+_DATA: Final = cast(Data1825, TITLE.data)
 
 LNWR: Final = 0
 CAM: Final = 6
@@ -31,23 +32,23 @@ SELL_PRIVATE: Final = FIRST_OWN_KIND  # private
 LEASE: Final = FIRST_OWN_KIND + 1  # train
 HALF: Final = 1  # as a BUY_SHARE's rotation: half of the director's certificate in the pool
 
-SALE_FEE: Final[i64] = TITLE.data["private_sale_fee"]
-LEASE_COST: Final[i64] = TITLE.data["lease"]
+SALE_FEE: Final[i64] = _DATA.private_sale_fee
+LEASE_COST: Final[i64] = _DATA.lease
 CREDIT: Final = 10  # the smallest company credit
 HALT_TILE: Final[i64] = TITLE.board.tile_named["11"]
 
-_ROWS: Final = list(TITLE.data["companies"].values())
-BAND: Final = vec[i64]([row["band"] for row in _ROWS])
+_ROWS: Final = list(_DATA.companies.values())
+BAND: Final = vec[i64]([row.band for row in _ROWS])
 OWN_TRAIN: Final = vec[i64](
-    [TITLE.train_names.index(row["train"]) if "train" in row else NOBODY for row in _ROWS]
+    [TITLE.train_names.index(row.train) if row.train else NOBODY for row in _ROWS]
 )
 
 
 def _reservations() -> vec[i64]:
     owners = filled(TITLE.board.hex_count, NOBODY)
     for company, row in enumerate(_ROWS):
-        if "reserves" in row:
-            owners[TITLE.board.hex_named[row["reserves"]]] = company
+        if row.reserves:
+            owners[TITLE.board.hex_named[row.reserves]] = company
     return owners
 
 

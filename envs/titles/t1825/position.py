@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE
-from gym18xx.envs.engine.position import BANK, DEPOT, UNSOLD, Position, account, shed
+from gym18xx.envs.engine.position import BANK, DEPOT, UNSOLD, Position, account, train_holder
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, filled, has_bit
 from gym18xx.envs.titles.t1825.parts import COMPANIES, FIRST_MINOR, OWN_TRAIN, TRAINS, is_minor
@@ -55,7 +55,7 @@ class Position1825(Position):
 
     def runners(self, company: i64, train: i64) -> i64:
         is_leased = company == self.operator and self.leased == train
-        return self.trains(shed(company), train) + i64(is_leased)
+        return self.trains(train_holder(company), train) + i64(is_leased)
 
     def bank_cash(self) -> i64:
         """Return what is left of the money that players can hold."""
@@ -89,7 +89,9 @@ class Position1825(Position):
         for holder in range(UNSOLD):
             self.move_shares(company, holder, UNSOLD, self.held(holder, company))
         for train in range(TRAINS):
-            self.add_trains(shed(company), train, -self.trains(shed(company), train))
+            self.add_trains(
+                train_holder(company), train, -self.trains(train_holder(company), train)
+            )
         for stop in range(len(self.tokens)):
             self.tokens[stop] &= ~bit(company)
         self.tokens_used[company] = len(self.title.companies[company].token_costs)

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import MoveList, make, subject_of
-from gym18xx.envs.engine.position import BANK, DISCARDS, Position, account, shed
+from gym18xx.envs.engine.position import BANK, DISCARDS, Position, account, train_holder
 from gym18xx.envs.engine.rules import Choice
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import depot_sells
@@ -51,7 +51,7 @@ def trains_in_range(pos: Position1825, company: i64) -> i64:
         return bit(pos.leased)
     trains: i64 = 0
     for train in range(TRAINS):
-        if pos.trains(shed(company), train):
+        if pos.trains(train_holder(company), train):
             trains |= bit(train)
     return trains
 

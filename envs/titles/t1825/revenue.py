@@ -3,7 +3,7 @@
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import BEST, PAY, price_of, subject_of
-from gym18xx.envs.engine.position import BANK, Position, account, shed
+from gym18xx.envs.engine.position import BANK, Position, account, train_holder
 from gym18xx.envs.engine.reach import has_route
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.rules import Step
@@ -21,7 +21,7 @@ def can_run(pos: Position1825, company: i64) -> bool:
     if pos.is_moribund(company) or not has_route(pos, company):
         return False
     no_halt = pos.supply[HALT_TILE] == pos.board.tiles[HALT_TILE].count
-    if no_halt or pos.site_rules or pos.trains(shed(company), TANK):
+    if no_halt or pos.site_rules or pos.trains(train_holder(company), TANK):
         return True
     return survey_of(pos, company).joins_stations
 

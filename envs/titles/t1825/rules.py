@@ -5,8 +5,8 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import HALT
+from gym18xx.envs.engine.data.folder import Folder
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.engine.loader import load_title
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.routes import RouteSearch
 from gym18xx.envs.engine.rules import Rules
@@ -15,7 +15,7 @@ from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.titles.t1825.building import BaseStep, BuildStep
 from gym18xx.envs.titles.t1825.holdings import certificates
 from gym18xx.envs.titles.t1825.operating import OperatingRound1825
-from gym18xx.envs.titles.t1825.parts import PACKAGE, TANK, is_minor
+from gym18xx.envs.titles.t1825.parts import TANK, is_minor
 from gym18xx.envs.titles.t1825.position import Position1825, own
 from gym18xx.envs.titles.t1825.receivership import receiver
 from gym18xx.envs.titles.t1825.revenue import DividendStep, RunStep
@@ -41,13 +41,13 @@ def _overlays(variants: tuple[str, ...]) -> list[str]:
                 "The variant 'strict_bank' changes only Wales. Add 'wales', or drop it."
             )
         return []
-    changes = {"site_rules": "site_wales.toml", "strict_bank": "strict_bank.toml"}
-    return ["wales.toml"] + [name for variant, name in changes.items() if variant in variants]
+    changes = {"site_rules": "site_wales", "strict_bank": "strict_bank"}
+    return ["wales"] + [name for variant, name in changes.items() if variant in variants]
 
 
 class Rules1825(Rules):
-    def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
-        super().__init__(load_title(PACKAGE, _overlays(variants)), players, variants)
+    def __init__(self, folder: Folder, players: i64, variants: tuple[str, ...]) -> None:
+        super().__init__(folder.load(_overlays(variants)), players, variants)
         self.wales: Final = "wales" in variants
         self.site_rules: Final = "site_rules" in variants
         sale, private_sale, train = SellShares(), SellPrivate(), BuyTrain1825()
@@ -94,3 +94,6 @@ class Rules1825(Rules):
             if company["president"] == NOBODY:
                 company["president"] = None
         return snapshot
+
+
+RULES: Final = Rules1825

@@ -3,7 +3,7 @@
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import BUY_TRAIN, NO_MOVE, detail_of, make, price_of, subject_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, Position, company_of_shed, shed
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, Position, company_of_holder, train_holder
 from gym18xx.envs.engine.rules import Pass, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import (
@@ -38,7 +38,7 @@ class BuyTrain1825(BuyTrain):
                 return "a minor's own train is never sold"
             if pos.in_receivership(pos.operator):
                 return "a company in receivership buys only from the bank"
-            if pos.in_receivership(company_of_shed(seller)) and not pos.site_rules:
+            if pos.in_receivership(company_of_holder(seller)) and not pos.site_rules:
                 return "a company with no director has nobody who can agree to a sale"
         return super().why_not(pos, move)
 
@@ -78,7 +78,7 @@ class TrainStep(Step):
         # 18xx.games knows no consent, and asks from £1 on.
         for other in range(COMPANIES if pos.treasury(company) else 0):
             for train in range(U3):
-                if other != company and pos.trains(shed(other), train):
+                if other != company and pos.trains(train_holder(other), train):
                     return True
         return self._bank_offers(pos)[0] > 0
 

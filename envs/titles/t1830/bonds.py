@@ -5,10 +5,10 @@ from typing import Any, Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.loader import read_data
+from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.moves import FIRST_OWN_KIND, MoveList, detail_of, make, subject_of
 from gym18xx.envs.engine.position import BANK, NO_COMPANY, SEATS, Position, account
-from gym18xx.envs.engine.rules import Choice, Extra, Pass, Rules, Step
+from gym18xx.envs.engine.rules import Choice, Hooks, Pass, Rules, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.emergency import (
     Bankruptcy,
@@ -16,41 +16,46 @@ from gym18xx.envs.engine.steps.emergency import (
     EmergencySale,
     draw_on_president,
 )
-from gym18xx.envs.engine.steps.stock import CANNOT_PAY, ONE_PURCHASE, note_trade
+from gym18xx.envs.engine.steps.stock import CANNOT_PAY, ONE_PURCHASE, note_purchase, note_trade
 from gym18xx.envs.engine.tables import bit, has_bit
 from gym18xx.envs.engine.title import Title
+from gym18xx.envs.titles.t1830.schema import BondData, Data1830
 
-ISSUE: Final = FIRST_OWN_KIND + 3  # class
-PAY_INTEREST: Final = FIRST_OWN_KIND + 4
-REDEEM: Final = FIRST_OWN_KIND + 5  # class
-BUY_BOND: Final = FIRST_OWN_KIND + 6  # class, company
-SELL_BOND: Final = FIRST_OWN_KIND + 7  # class, company
+ISSUE: Final = FIRST_OWN_KIND  # class
+PAY_INTEREST: Final = FIRST_OWN_KIND + 1
+REDEEM: Final = FIRST_OWN_KIND + 2  # class
+BUY_BOND: Final = FIRST_OWN_KIND + 3  # class, company
+SELL_BOND: Final = FIRST_OWN_KIND + 4  # class, company
 
 FACE_VALUE: Final = 100
 DEBT_PER_SHARE: Final = 10
-_DATA: Final = read_data("gym18xx.envs.titles.t1830", "bonds.toml")
-CLASS_NAMES: Final[list[str]] = list(_DATA)
+CLASS_NAMES: Final = ["A", "B", "C", "D", "E"]
 CLASSES: Final[i64] = 5
 
 
 class BondClass:
-    def __init__(self, data: dict[str, Any], title: Title) -> None:
-        certificates: i64 = data["certificates"]
-        coupon: i64 = data["interest"]
+    def __init__(self, data: BondData, title: Title) -> None:
+        certificates: i64 = data.certificates
+        coupon: i64 = data.interest
         self.certificates: Final = certificates
-        self.raises: Final[i64] = data["raises"]
+        self.raises: Final[i64] = data.raises
         self.coupon: Final = coupon
         self.interest: Final = certificates * coupon
         self.redemption: Final = certificates * (FACE_VALUE + coupon)
-        self.phase: Final[i64] = title.phase_names.index(data["from"])
+        if data.phase not in title.phase_names:
+            raise InputError(
+                f"In title.toml: 'bonds' names {quote(data.phase)}, which is no phase."
+            )
+        self.phase: Final[i64] = title.phase_names.index(data.phase)
 
 
-class Bonds(Extra):
+class Bonds(Hooks):
     """Who owes and who holds each class, and what that does to the rest of the game."""
 
     def __init__(self, rules: Rules) -> None:
-        title = rules.title
-        self.classes: Final = vec[BondClass]([BondClass(row, title) for row in _DATA.values()])
+        title, data = rules.title, rules.title.data
+        assert isinstance(data, Data1830)
+        self.classes: Final = vec[BondClass]([BondClass(row, title) for _, row in data.bonds])
         self._outstanding: Final = rules.reserve(title.company_count)  # class bits
         self._held: Final = rules.reserve(title.company_count * CLASSES * SEATS)
         self._count: Final = rules.reserve(SEATS)  # all the certificates that a seat holds
@@ -357,9 +362,8 @@ class BuyBond(BondTrade):
     def play(self, pos: Position, move: i64) -> None:
         pos.pay(pos.seat, BANK, FACE_VALUE)
         self.bonds.hand_over(pos, pos.seat, detail_of(move), subject_of(move), 1)
-        pos.bought = True
         pos.may_buy_more = NO_COMPANY
-        note_trade(pos)
+        note_purchase(pos)
 
 
 class SellBond(BondTrade):

@@ -1,4 +1,4 @@
-"""Open auctions: vander_pluym's and maslen's of the items, and indianapolis's of the seats."""
+"""Oout auctions: vander_pluym's and maslen's of the items, and indianapolis's of the seats."""
 
 from typing import Final
 

@@ -10,11 +10,11 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit
 from gym18xx.envs.engine.title import SHARE, Title
 from gym18xx.envs.titles.t1835.parts import (
-    CHAIR,
     COMPANIES,
     FIRST_MAJOR,
     ODD,
     PR,
+    PRESIDENCY,
     SIZES,
     TEN,
     percent_of,
@@ -25,7 +25,7 @@ EXTRA_CERTIFICATE_AT: Final = 80
 
 
 def name_certificate(title: Title, major: i64, size: i64) -> str:
-    whose = "the president's" if size == CHAIR else "a"
+    whose = "the president's" if size == PRESIDENCY else "a"
     return f"{whose} {percent_of(major, size)}% of {title.company_names[major]}"
 
 
@@ -73,7 +73,7 @@ def next_size(pos: Position1835, major: i64) -> i64:
         return TEN
     sold = pos.sold_percent(major)
     if sold == 0:
-        return CHAIR
+        return PRESIDENCY
     for percent in pos.title.companies[major].certificates:
         if sold == 0:
             return TEN if percent == SHARE else ODD
@@ -84,7 +84,7 @@ def next_size(pos: Position1835, major: i64) -> i64:
 def issue(pos: Position1835, seat: i64, major: i64, size: i64) -> None:
     """Hand over an unsold certificate whose buyer has paid the bank."""
     pos.hand_over(major, size, UNSOLD, seat)
-    if size == CHAIR:
+    if size == PRESIDENCY:
         pos.president[major] = seat
     if pos.has_floated(major):
         pos.pay(BANK, account(major), worth(major, size, pos.par[major]))
@@ -109,7 +109,7 @@ def swap_count(pos: Position1835, seat: i64, major: i64, size: i64) -> i64:
     """Return how many certificates of a size equal the president's, or 0 if the seat lacks them."""
     if pos.count(seat, major, size) == 0:
         return 0
-    needed = percent_of(major, CHAIR) // percent_of(major, size)
+    needed = percent_of(major, PRESIDENCY) // percent_of(major, size)
     return needed if pos.count(seat, major, size) >= needed else 0
 
 
@@ -118,7 +118,7 @@ def update_presidency(pos: Position1835, major: i64) -> None:
     check_presidency(pos, major)
     president = pos.president[major]
     pos.swapping &= ~bit(major)
-    if president == NOBODY or pos.chair[major] == president:
+    if president == NOBODY or pos.presidency[major] == president:
         return
     tens, odds = swap_count(pos, president, major, TEN), swap_count(pos, president, major, ODD)
     if tens and odds:
@@ -128,9 +128,9 @@ def update_presidency(pos: Position1835, major: i64) -> None:
 
 
 def swap(pos: Position1835, major: i64, size: i64) -> None:
-    president, keeper = pos.president[major], pos.chair[major]
+    president, keeper = pos.president[major], pos.presidency[major]
     for _ in range(swap_count(pos, president, major, size)):
         pos.hand_over(major, size, president, keeper)
-    pos.hand_over(major, CHAIR, keeper, president)
+    pos.hand_over(major, PRESIDENCY, keeper, president)
     pos.swapping &= ~bit(major)
     pos.chair_seller = NOBODY

@@ -4,7 +4,6 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.loader import read_data
 from gym18xx.envs.engine.moves import MoveList, make, subject_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.rules import Choice, Round, Step
@@ -13,13 +12,13 @@ from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.auctions import free_places
 from gym18xx.envs.titles.t1835.kinds import TAKE_POSITION
 from gym18xx.envs.titles.t1835.packet import sell_item
-from gym18xx.envs.titles.t1835.parts import ITEM_NAMES, PACKAGE, name_item
+from gym18xx.envs.titles.t1835.parts import DATA, ITEM_NAMES, name_item
 from gym18xx.envs.titles.t1835.position import own
 
 # By number of players and position: the items.
 POSITIONS: Final[dict[int, list[list[int]]]] = {
     int(players): [[ITEM_NAMES.index(name) for name in names] for names in positions]
-    for players, positions in read_data(PACKAGE, "daybell.toml")["positions"].items()
+    for players, positions in DATA.positions.items()
 }
 
 

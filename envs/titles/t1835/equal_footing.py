@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.board import EDGES, NOWHERE, Layout
+from gym18xx.envs.engine.board import EDGES, NOWHERE, Board, Layout
 from gym18xx.envs.engine.moves import MoveList, make, subject_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import reach_of
@@ -17,6 +17,7 @@ from gym18xx.envs.titles.t1835.kinds import TAKE_SHARE
 from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale, deliver, unsold_in
 from gym18xx.envs.titles.t1835.parts import ITEMS, name_item
 from gym18xx.envs.titles.t1835.position import Position1835, own
+from gym18xx.envs.titles.t1835.schema import Data1835
 
 
 class TakeShare(Choice):
@@ -68,14 +69,13 @@ class FiveRows(PacketSale):
 class EqualFootingLay(LayTile1835):
     """It adds the Elbe bridge, Nürnberg's upgrade, and the tie of two yellow tiles to the home."""
 
-    def __init__(self, title: Title) -> None:
+    def __init__(self, board: Board, data: Data1835) -> None:
         super().__init__()
-        board, bridge = title.board, title.data["bridge"]
-        self.banks: Final[list[int]] = [board.hex_named[name] for name in bridge["between"]]
-        self.bridge_cost: Final[i64] = bridge["cost"]
+        bridge = data.bridge
+        self.banks: Final[list[int]] = [board.hex_named[name] for name in bridge.between]
+        self.bridge_cost: Final[i64] = bridge.cost
         self.only_on: Final[dict[int, int]] = {
-            board.tile_named[tile]: board.hex_named[hex_]
-            for tile, hex_ in title.data["only_on"].items()
+            board.tile_named[tile]: board.hex_named[hex_] for tile, hex_ in data.only_on.items()
         }
 
     def cost(self, pos: Position, hex_: i64, new: Layout) -> i64:

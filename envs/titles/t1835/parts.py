@@ -1,19 +1,20 @@
 """The components that only 1835 has, and the numbers of those that its rules name."""
 
-from typing import Any, Final
+from typing import Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE
-from gym18xx.envs.engine.loader import load_title
+from gym18xx.envs.engine.data.folder import shipped_folder
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.title import SHARE, Title
+from gym18xx.envs.titles.t1835.schema import Data1835, ItemData, Private1835
 
-PACKAGE: Final = "gym18xx.envs.titles.t1835"
 # Variants change numbers, but never the order of a list of names.
-TITLE: Final = load_title(PACKAGE)
-ITEM_NAMES: Final[list[str]] = list(TITLE.data["items"])
+TITLE: Final = shipped_folder("gym18xx.envs.titles.t1835").load()
+DATA: Final = cast(Data1835, TITLE.data)
+ITEM_NAMES: Final[list[str]] = list(DATA.items)
 ITEMS: Final[i64] = len(ITEM_NAMES)
 COMPANIES: Final[i64] = len(TITLE.company_names)
 
@@ -33,7 +34,7 @@ FIRST_5: Final[i64] = TITLE.phase_names.index("3.1")
 # The sizes of certificate. An odd one is an ordinary 20%, or PR's 5%.
 TEN: Final = 0
 ODD: Final = 1
-CHAIR: Final = 2  # the president's
+PRESIDENCY: Final = 2  # the president's
 SIZES: Final[i64] = 3
 
 
@@ -61,47 +62,48 @@ def _index(names: list[str], name: str) -> i64:
 class Item:
     """Something for sale in the start packet."""
 
-    def __init__(self, name: str, data: dict[str, Any], title: Title) -> None:
+    def __init__(self, name: str, data: ItemData, title: Title) -> None:
         self.name: Final = name
-        self.price: Final[i64] = data["price"]
-        self.least_bid: Final[i64] = data.get("least_bid", data["price"])
-        self.count: Final[i64] = data.get("count", 1)
+        self.price: Final[i64] = data.price
+        self.least_bid: Final[i64] = data.least_bid or data.price
+        self.count: Final[i64] = data.count
         self.minor: Final = _index(title.company_names, name)
-        self.private: Final = _index(title.private_names, data.get("private", name))
-        company, percent = data.get("brings") or ["", 0]
+        self.private: Final = _index(title.private_names, data.private or name)
+        company, percent = data.brings or ("", 0)
         self.major: Final = _index(title.company_names, company)
-        self.size: Final[i64] = TEN if percent == SHARE else CHAIR
-        self.exchanged: Final[i64] = data.get("exchanged", 0)
-        self.free_share: Final[bool] = data.get("free_share", False)
+        self.size: Final[i64] = TEN if percent == SHARE else PRESIDENCY
+        self.exchanged: Final[i64] = data.exchanged
+        self.free_share: Final[bool] = data.free_share
 
 
 class Power:
     """What a private lets its owner's majors do, and when it closes."""
 
-    def __init__(self, data: dict[str, Any], title: Title) -> None:
+    def __init__(self, data: Private1835, title: Title) -> None:
         named = title.board.hex_named
-        self.tiles: Final = vec[i64]([named[hex_] for hex_ in data.get("tiles", [])])
-        self.upgrades: Final[bool] = data.get("upgrades", False)
-        self.token: Final[i64] = named[data["token"]] if "token" in data else NOWHERE
-        self.closes: Final[str] = data.get("closes", "")
-        self.closed_by: Final = _index(title.company_names, data.get("closes", ""))
+        self.tiles: Final = vec[i64]([named[hex_] for hex_ in data.tiles])
+        self.upgrades: Final[bool] = data.upgrades
+        self.token: Final[i64] = named[data.token] if data.token else NOWHERE
+        self.closes: Final[str] = data.closes
+        self.closed_by: Final = _index(title.company_names, data.closes)
 
 
 class Parts:
     def __init__(self, title: Title) -> None:
-        data, board = title.data, title.board
-        companies = list(data["companies"].values())
-        self.items: Final = vec[Item]([Item(n, data["items"][n], title) for n in ITEM_NAMES])
-        self.rows: Final = [[ITEM_NAMES.index(name) for name in row] for row in data["packet"]]
-        self.powers: Final = vec[Power]([Power(row, title) for row in data["privates"].values()])
+        data, board = cast(Data1835, title.data), title.board
+        companies = list(data.companies.values())
+        self.data: Final = data
+        self.items: Final = vec[Item]([Item(n, data.items[n], title) for n in ITEM_NAMES])
+        self.rows: Final = [[ITEM_NAMES.index(name) for name in row] for row in data.packet]
+        self.powers: Final = vec[Power]([Power(row, title) for row in data.privates.values()])
         self.float_percent: Final = vec[i64](
-            [row.get("float_percent", data["float_percent"]) for row in companies]
+            [row.float_percent or data.float_percent for row in companies]
         )
         self.after: Final[list[list[tuple[int, int]]]] = [
-            [(title.company_names.index(name), percent) for name, percent in row.get("after", [])]
+            [(title.company_names.index(name), percent) for name, percent in row.after]
             for row in companies
         ]
-        per_hex: i64 = data["token_cost_per_hex"]
+        per_hex: i64 = data.token_cost_per_hex
         self._token_costs: Final = vec[i64](
             [steps * per_hex for c in title.companies for steps in board.distances_from(c.home)]
         )

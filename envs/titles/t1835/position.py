@@ -14,7 +14,7 @@ from gym18xx.envs.engine.position import BANK, CLOSED, SEATS, UNSOLD, Position
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import clear, filled, has_bit
 from gym18xx.envs.engine.title import SHARE
-from gym18xx.envs.titles.t1835.parts import CHAIR, COMPANIES, ITEMS, ODD, percent_of
+from gym18xx.envs.titles.t1835.parts import COMPANIES, ITEMS, ODD, PRESIDENCY, percent_of
 
 if TYPE_CHECKING:
     from gym18xx.envs.titles.t1835.rules import Rules1835
@@ -43,7 +43,7 @@ class Position1835(Position):
         # How many odd certificates each holder has of each major.
         self.odd: Final[vec[i64]] = old.odd[:] if old else filled(COMPANIES * _HOLDERS)
         # Who holds the president's certificate.
-        self.chair: Final[vec[i64]] = old.chair[:] if old else filled(COMPANIES, UNSOLD)
+        self.presidency: Final[vec[i64]] = old.presidency[:] if old else filled(COMPANIES, UNSOLD)
         # The percentage of PR that is kept for exchanges.
         self.reserved: i64 = old.reserved if old else 0
         # Majors whose president's certificate awaits a choice.
@@ -187,10 +187,10 @@ class Position1835(Position):
         odd = self.odd[major * _HOLDERS + holder]
         if size == ODD:
             return odd
-        chairs: i64 = 1 if self.chair[major] == holder else 0
-        if size == CHAIR:
+        chairs: i64 = 1 if self.presidency[major] == holder else 0
+        if size == PRESIDENCY:
             return chairs
-        others = odd * percent_of(major, ODD) + chairs * percent_of(major, CHAIR)
+        others = odd * percent_of(major, ODD) + chairs * percent_of(major, PRESIDENCY)
         return (self.held(holder, major) - others) // SHARE
 
     def hand_over(self, major: i64, size: i64, giver: i64, taker: i64) -> None:
@@ -198,8 +198,8 @@ class Position1835(Position):
         if size == ODD:
             self.odd[major * _HOLDERS + giver] -= 1
             self.odd[major * _HOLDERS + taker] += 1
-        elif size == CHAIR:
-            self.chair[major] = taker
+        elif size == PRESIDENCY:
+            self.presidency[major] = taker
 
 
 def own(pos: Position) -> Position1835:

@@ -13,7 +13,7 @@ from gym18xx.envs.engine.position import (
     Position,
     account,
     is_player,
-    shed,
+    train_holder,
 )
 from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.shares import sort_waiting
@@ -26,7 +26,6 @@ from gym18xx.envs.titles.t1835.certificates import largest_holder, update_presid
 from gym18xx.envs.titles.t1835.flotation import give_capital
 from gym18xx.envs.titles.t1835.kinds import EXCHANGE
 from gym18xx.envs.titles.t1835.parts import (
-    CHAIR,
     FIRST_4,
     FIRST_4_PLUS,
     FIRST_5,
@@ -37,6 +36,7 @@ from gym18xx.envs.titles.t1835.parts import (
     MINOR_2,
     ODD,
     PR,
+    PRESIDENCY,
     TEN,
     name_item,
 )
@@ -102,10 +102,10 @@ def _discard_for_the_bankrupt(pos: Position1835) -> None:
     for minor in range(FIRST_MAJOR):
         if pos.has_floated(minor) and pos.is_out(pos.president[minor]):
             for train in range(pos.title.train_count):
-                while pos.trains(shed(minor), train) and (
+                while pos.trains(train_holder(minor), train) and (
                     pos.train_total(minor) > pos.phase.limits[minor]
                 ):
-                    move_train(pos, train, shed(minor), DISCARDS)
+                    move_train(pos, train, train_holder(minor), DISCARDS)
 
 
 def _form(pos: Position1835) -> None:
@@ -120,7 +120,7 @@ def _form(pos: Position1835) -> None:
 
 def _exchange(pos: Position1835, item: i64) -> None:
     details, seat = pos.parts.items[item], exchanger_of(pos, item)
-    size: i64 = CHAIR if item == FOUNDER else TEN if details.exchanged == SHARE else ODD
+    size: i64 = PRESIDENCY if item == FOUNDER else TEN if details.exchanged == SHARE else ODD
     pos.reserved -= details.exchanged
     pos.hand_over(PR, size, UNSOLD, POOL if pos.is_out(seat) else seat)
     if pos.operator != NOBODY and not pos.is_waiting(details.minor):
@@ -134,8 +134,8 @@ def _exchange(pos: Position1835, item: i64) -> None:
 def _absorb(pos: Position1835, minor: i64) -> None:
     pos.pay(account(minor), account(PR), pos.treasury(minor))
     for train in range(pos.title.train_count):
-        while pos.trains(shed(minor), train):
-            move_train(pos, train, shed(minor), shed(PR))
+        while pos.trains(train_holder(minor), train):
+            move_train(pos, train, train_holder(minor), train_holder(PR))
     pos.crowded = True
     stop = pos.home_stop[minor]
     pos.tokens[stop] &= ~bit(minor)

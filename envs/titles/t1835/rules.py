@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.bot import Dice, mix
 from gym18xx.envs.engine.chance import Chance
-from gym18xx.envs.engine.loader import load_title
+from gym18xx.envs.engine.data.folder import Folder
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.rules import Round, Rules, Step
@@ -15,17 +15,18 @@ from gym18xx.envs.engine.shares import operates_before
 from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.engine.steps.stock import StockTurn
 from gym18xx.envs.engine.tables import bit
-from gym18xx.envs.engine.title import SHARE, Title
+from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen, VanderPluym
 from gym18xx.envs.titles.t1835.bankruptcy import Bankruptcy
 from gym18xx.envs.titles.t1835.building import BadenHomeStep, LayTile1835, TokenStep, TrackStep
+from gym18xx.envs.titles.t1835.certificates import certificate_count
 from gym18xx.envs.titles.t1835.daybell import Daybell
 from gym18xx.envs.titles.t1835.equal_footing import EqualFootingLay, FiveRows
 from gym18xx.envs.titles.t1835.flotation import Flotation, Release
 from gym18xx.envs.titles.t1835.operating import OperatingRound1835
 from gym18xx.envs.titles.t1835.orders import Clemens, ForcedPass, Snake, Thompson, TwoThreeTwo
 from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale, all_unsold
-from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, PACKAGE, Parts
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, Parts
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.powers import PowerLay, PowerToken
 from gym18xx.envs.titles.t1835.prussia import PrussiaStep
@@ -48,17 +49,7 @@ from gym18xx.envs.titles.t1835.stroup import (
 )
 from gym18xx.envs.titles.t1835.swaps import SwapStep
 from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep, EmergencyStep, TrainStep
-from gym18xx.envs.titles.t1835.variants import OVERLAYS, check_variants
-
-_COMPONENTS: Final[dict[str, tuple[Title, Parts]]] = {}
-
-
-def _components(overlays: list[str]) -> tuple[Title, Parts]:
-    key = " ".join(overlays)
-    if key not in _COMPONENTS:
-        title = load_title(PACKAGE, overlays)
-        _COMPONENTS[key] = title, Parts(title)
-    return _COMPONENTS[key]
+from gym18xx.envs.titles.t1835.variants import check_variants
 
 
 def _packet_sale(variants: tuple[str, ...]) -> PacketSale:
@@ -92,11 +83,10 @@ def _release(variants: tuple[str, ...]) -> Release:
 
 
 class Rules1835(Rules):
-    def __init__(self, players: i64, variants: tuple[str, ...]) -> None:
+    def __init__(self, folder: Folder, players: i64, variants: tuple[str, ...]) -> None:
         check_variants(players, variants)
-        title, parts = _components([f"{name}.toml" for name in OVERLAYS if name in variants])
-        super().__init__(title, players, variants)
-        self.parts: Final = parts
+        super().__init__(folder.load(variants), players, variants)
+        self.parts: Final = Parts(self.title)
         self.packet: Final = _packet_sale(variants)
         self.release: Final = _release(variants)
         self.flotation: Final[Flotation] = FloatAtTurn() if "stroup" in variants else Flotation()
@@ -112,13 +102,20 @@ class Rules1835(Rules):
         self.operating = self._operating_round()
         self.seal()
 
+    def certificates(self, pos: Position, seat: i64) -> i64:
+        return certificate_count(own(pos), seat)
+
     def _stock_round(self) -> Round:
         sale = SellShares()
         turn = StockTurn([sale, BuyShare(), Nationalise()])
         return StockRound1835([turn], [SwapStep(), PrussiaStep(), DiscardStep(), ForcedSale(sale)])
 
     def _operating_round(self) -> Round:
-        lay = EqualFootingLay(self.title) if "equal_footing" in self.variants else LayTile1835()
+        lay = (
+            EqualFootingLay(self.title.board, self.parts.data)
+            if "equal_footing" in self.variants
+            else LayTile1835()
+        )
         purchase = PurchaseOrPromise() if "stroup" in self.variants else BuyTrain1835()
         power_token = PowerToken()
         steps: list[Step] = [
@@ -188,3 +185,6 @@ class Rules1835(Rules):
         sealed = isinstance(self.opening, Westerman)
         twin.history = censor_history(match, seen, seat) if sealed else match.history.copy()
         return twin
+
+
+RULES: Final = Rules1835

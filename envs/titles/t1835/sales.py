@@ -16,11 +16,11 @@ from gym18xx.envs.titles.t1835.certificates import (
     worth,
 )
 from gym18xx.envs.titles.t1835.parts import (
-    CHAIR,
     COMPANIES,
     FIRST_MAJOR,
     ODD,
     PR,
+    PRESIDENCY,
     SIZES,
     TEN,
     percent_of,
@@ -45,13 +45,13 @@ def why_not_sell(pos: Position1835, seat: i64, major: i64, size: i64) -> str | N
     percent = percent_of(major, size)
     if pos.held(POOL, major) + percent > pos.title.pool_limit:
         return "the pool may hold at most half of a major"
-    if size == CHAIR or major == pos.operator:
+    if size == PRESIDENCY or major == pos.operator:
         kept, rival = pos.held(seat, major) - percent, largest_other_holding(pos, seat, major)
-        if major == pos.operator and (size == CHAIR or kept < rival):
+        if major == pos.operator and (size == PRESIDENCY or kept < rival):
             return "an emergency sale may not change the operating major's president"
-        if size == CHAIR and rival < percent:
+        if size == PRESIDENCY and rival < percent:
             return "the president's certificate needs another player who holds as much"
-        if size == CHAIR and kept >= percent:
+        if size == PRESIDENCY and kept >= percent:
             return "the seller of the president's certificate must keep less than it"
     return None
 
@@ -66,7 +66,7 @@ def sell(pos: Position1835, seat: i64, major: i64, size: i64) -> None:
     drop_once(pos, major)
     pos.pay(BANK, seat, worth(major, size, pos.sale_price[major]))
     pos.hand_over(major, size, seat, POOL)
-    if size == CHAIR:
+    if size == PRESIDENCY:
         pos.chair_seller = seat
     if major == PR:  # a seller parts first with what earns nothing in this round
         pos.docked[seat] = max(pos.docked[seat] - percent_of(major, size), 0)
@@ -79,11 +79,11 @@ def most_sellable(pos: Position1835, seat: i64, major: i64) -> i64:
     if held == 0 or not has_bit(pos.operated, major):
         return 0
     heir = largest_holder(pos, major, seat, seat)
-    rival, whole = pos.held(heir, major), percent_of(major, CHAIR)
+    rival, whole = pos.held(heir, major), percent_of(major, PRESIDENCY)
     room = pos.title.pool_limit - pos.held(POOL, major)
     if major == pos.operator:
         room = min(room, held - rival)
-    may_resign = major != pos.operator and pos.chair[major] == seat and rival >= whole
+    may_resign = major != pos.operator and pos.presidency[major] == seat and rival >= whole
     gets_halves = swap_count(pos, heir, major, ODD if major == PR else TEN) > 0
     most: i64 = 0
     for tens in range(pos.count(seat, major, TEN) + 1):

@@ -9,12 +9,12 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.titles.t1835.auctions import Indianapolis
 from gym18xx.envs.titles.t1835.certificates import unsold_percent
 from gym18xx.envs.titles.t1835.parts import (
-    CHAIR,
     COMPANIES,
     FIRST_MAJOR,
     ITEM_NAMES,
     ITEMS,
     ODD,
+    PRESIDENCY,
     TEN,
     percent_of,
 )
@@ -24,7 +24,7 @@ from gym18xx.envs.titles.t1835.position import Position1835
 def percents_held(pos: Position1835, holder: i64, major: i64) -> list[int]:
     """List a holder's certificates of a major, the president's first."""
     percents: list[int] = []
-    for size in [CHAIR, ODD, TEN]:
+    for size in [PRESIDENCY, ODD, TEN]:
         percents += [percent_of(major, size)] * pos.count(holder, major, size)
     return percents
 

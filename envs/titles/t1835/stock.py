@@ -33,7 +33,7 @@ from gym18xx.envs.titles.t1835.certificates import (
 )
 from gym18xx.envs.titles.t1835.kinds import NATIONALISE
 from gym18xx.envs.titles.t1835.operating import line_up
-from gym18xx.envs.titles.t1835.parts import CHAIR, COMPANIES, FIRST_MAJOR, ODD, TEN, percent_of
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ODD, PRESIDENCY, TEN, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.sales import Sale, sell, why_not_sell
 
@@ -87,7 +87,7 @@ class BuyShare(Purchase):
             if pos.held(POOL, major):
                 self.propose(pos, out, make(BUY_SHARE, major, POOL, TEN))
                 self.propose(pos, out, make(BUY_SHARE, major, POOL, ODD))
-                self.propose(pos, out, make(BUY_SHARE, major, POOL, CHAIR))
+                self.propose(pos, out, make(BUY_SHARE, major, POOL, PRESIDENCY))
 
     def why_not(self, pos: Position, move: i64) -> str | None:
         pos = own(pos)

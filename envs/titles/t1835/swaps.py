@@ -10,7 +10,7 @@ from gym18xx.envs.engine.tables import has_bit
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.certificates import name_certificate, swap
 from gym18xx.envs.titles.t1835.kinds import SWAP
-from gym18xx.envs.titles.t1835.parts import CHAIR, COMPANIES, FIRST_MAJOR, ODD, TEN, percent_of
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ODD, PRESIDENCY, TEN, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.trains import SPOILS_THE_PURCHASE, can_finance
 
@@ -46,8 +46,8 @@ class Swap(Choice):
     def describe(self, title: Title, move: i64) -> str:
         major = subject_of(move)
         percent = percent_of(major, detail_of(move))
-        count = "one" if percent == percent_of(major, CHAIR) else "two"
-        return f"swap {name_certificate(title, major, CHAIR)} for {count} {percent}%"
+        count = "one" if percent == percent_of(major, PRESIDENCY) else "two"
+        return f"swap {name_certificate(title, major, PRESIDENCY)} for {count} {percent}%"
 
 
 class SwapStep(Step):
@@ -64,7 +64,7 @@ class SwapStep(Step):
 
     def actor(self, pos: Position) -> i64:
         major = first_swapping(own(pos))
-        keeper, seller = own(pos).chair[major], own(pos).chair_seller
+        keeper, seller = own(pos).presidency[major], own(pos).chair_seller
         if is_player(keeper):
             return keeper
         return pos.president[major] if seller == NOBODY else seller

@@ -15,7 +15,7 @@ from gym18xx.envs.engine.moves import (
     subject_of,
     unpriced,
 )
-from gym18xx.envs.engine.position import CLOSED, DEPOT, DISCARDS, Position, company_of_shed
+from gym18xx.envs.engine.position import CLOSED, DEPOT, DISCARDS, Position, company_of_holder
 from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.shares import sort_waiting
 from gym18xx.envs.engine.state import NOBODY
@@ -88,7 +88,7 @@ class BuyTrain1835(BuyTrain):
         if seller > DISCARDS and pos.trains(seller, subject_of(move)):
             if pos.phase_number < FIRST_3:
                 return "companies may buy each other's trains only from the first 3-train"
-            if own(pos).is_out(pos.president[company_of_shed(seller)]):
+            if own(pos).is_out(pos.president[company_of_holder(seller)]):
                 return "a bankrupt player's minor keeps its trains"
         return super().why_not(pos, move)
 

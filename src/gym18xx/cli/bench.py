@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from gym18xx.cli.options import Json, Seed, Variants, show
-from gym18xx.envs.titles.catalog import TITLES, find_rules, find_title
+from gym18xx.envs.catalog import TITLES, find_rules, find_title
 
 USUAL_VARIANTS = ("bonds", "wales")
 

@@ -6,15 +6,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gym18xx.cli.options import Json, show
+from gym18xx.envs.catalog import known_titles
 from gym18xx.envs.game import load_record
 from gym18xx.envs.render.tables import table
-from gym18xx.envs.titles.catalog import TITLES
 
 
 def titles(as_json: Json = False) -> None:
     """List the titles, with their player counts and variants."""
     rows, texts = [], []
-    for entry in TITLES.values():
+    for entry in known_titles().values():
         variants = list(entry.variants)
         rows.append(
             {"id": entry.id, "name": entry.name, "players": entry.players, "variants": variants}

@@ -13,10 +13,10 @@ from gym18xx.agents.service.offer import check_plays, titles_of, usual_agent
 from gym18xx.agents.service.turns import new_record
 from gym18xx.cli.options import Variants, printing
 from gym18xx.cli.terminal import Terminal
+from gym18xx.envs.catalog import find_title, whole_number
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game
-from gym18xx.envs.records.scribe import Playback, Source
-from gym18xx.envs.titles.catalog import find_title, whole_number
+from gym18xx.envs.records.recorder import Playback, Source
 
 USUAL_PLAYERS = 4
 
@@ -49,9 +49,9 @@ def play(
     elif variants or (title, players, seed) != (None, None, None):
         raise InputError("A record has its own title, players, variants and seed. Leave them out.")
     else:
-        scribe = Playback(file).run()
-        rules, record = scribe.match.rules, scribe.record()
-        people = seats or [scribe.match.state.to_act]
+        recorder = Playback(file).run()
+        rules, record = recorder.match.rules, recorder.record()
+        people = seats or [recorder.match.state.to_act]
         chosen = _seat(rules.title_id, rules.players, people, agents or [])
     makers = [None if agent is None else agent_maker(agent) for agent in chosen]
     with printing():

@@ -14,10 +14,10 @@ from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.service import suggestion
 from gym18xx.agents.service.offer import usual_agent
 from gym18xx.cli.options import Json, Seed, show
+from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.errors import printable
-from gym18xx.envs.records.scribe import Playback
+from gym18xx.envs.records.recorder import Playback
 from gym18xx.envs.render.words import company_in_words
-from gym18xx.envs.titles.catalog import whole_number
 
 USUAL_WORKERS = min(os.cpu_count() or 1, 4)
 LONGEST_LINE = 500
@@ -35,7 +35,7 @@ def suggest(
 ) -> None:
     """Suggest the next move, as actions to append to the record."""
     playback, seed = Playback(file), whole_number("--seed", seed, 0)
-    agent = usual_agent(playback.scribe.match.rules.title_id) if agent is None else agent
+    agent = usual_agent(playback.recorder.match.rules.title_id) if agent is None else agent
     with redirect_stdout(sys.stderr):  # a user's agent may print
         found = suggestion.suggest(playback, agent_maker(agent), seed, upto)
     who = printable(found.player)

@@ -17,11 +17,11 @@ from gym18xx.agents.service.turns import Seats, play_for_bot, play_listed
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, printable, quote
 from gym18xx.envs.engine.moves import price_of, subject_of, top_price_of
 from gym18xx.envs.engine.position import Position
+from gym18xx.envs.files import write_json
 from gym18xx.envs.game import game_at
-from gym18xx.envs.records.files import write_json
-from gym18xx.envs.records.scribe import Playback, Source
-from gym18xx.envs.render.picture import artist_for
-from gym18xx.envs.render.railway import track_in_words
+from gym18xx.envs.records.recorder import Playback, Source
+from gym18xx.envs.render.picture import renderer_for
+from gym18xx.envs.render.railway_text import track_in_words
 from gym18xx.envs.render.words import company_in_words, in_words, tried
 
 HELP = """\
@@ -224,12 +224,12 @@ class Terminal:
         if match.state.finished:
             print("You can undo, save or quit.")
             return
-        artist = artist_for(match, [printable(name) for name in self._narrator.header.names])
-        print(artist.task())
+        renderer = renderer_for(match, [printable(name) for name in self._narrator.header.names])
+        print(renderer.task())
         for number, move in enumerate(match.state.legal().to_list(), 1):
-            words = in_words(match, move, artist.names)
+            words = in_words(match, move, renderer.names)
             if top_price_of(move) > price_of(move):
-                words += f" (or up to {artist.money(top_price_of(move))})"
+                words += f" (or up to {renderer.money(top_price_of(move))})"
             if isinstance(match.state, Position) and match.rules.kind_name(move) == "lay_tile":
                 words += f": {track_in_words(tried(match.state, move), subject_of(move))}"
             print(f"{number:4}. {words}")

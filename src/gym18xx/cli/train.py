@@ -11,8 +11,8 @@ from typer import Argument, Option
 
 from gym18xx.cli.arena import Ray
 from gym18xx.cli.options import Json, show
+from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.titles.catalog import whole_number
 
 MOST_THREADS = 256
 

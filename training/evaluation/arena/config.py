@@ -8,8 +8,9 @@ from pydantic import BeforeValidator, Field
 
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
-from gym18xx.envs.records.files import StrPath
-from gym18xx.training.config_files import FORMAT, Model, Section, as_list, read_config
+from gym18xx.envs.files import StrPath
+from gym18xx.envs.toml_files import Model, Section, as_list
+from gym18xx.training.config_files import FORMAT, read_config
 from gym18xx.training.evaluation.arena.guests import MOVE_SECONDS
 
 Texts = Annotated[list[str], BeforeValidator(as_list)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import read_json, write_json
+from gym18xx.envs.files import read_json, write_json
 from gym18xx.training.runtime.folders import locked, writing
 
 FORMAT = 1

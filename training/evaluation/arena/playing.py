@@ -10,12 +10,12 @@ from gym18xx.agents.learned import sampler_of
 from gym18xx.agents.loading import AgentMaker, load_agent
 from gym18xx.agents.runner import Sampler
 from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.moves import unpriced
 from gym18xx.envs.game import checked_code, game_of
 from gym18xx.envs.single_seat import Agent
-from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.evaluation.arena.guests import Forfeit
 from gym18xx.training.evaluation.arena.schedule import Tournament, agent_seed
 

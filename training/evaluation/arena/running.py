@@ -11,11 +11,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from gym18xx.envs.catalog import LARGEST, find_rules, find_title, whole_number
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
+from gym18xx.envs.files import StrPath, read_json, write_atomically, write_json
 from gym18xx.envs.game import game_of
-from gym18xx.envs.records.files import StrPath, read_json, write_atomically, write_json
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title, whole_number
 from gym18xx.training.evaluation.arena.guests import MOVE_SECONDS
 from gym18xx.training.evaluation.arena.journal import (
     CURE,

@@ -19,7 +19,7 @@ from gym18xx.agents.loading import (
 )
 from gym18xx.agents.names import SEARCH, base_of
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import read_json, write_json
+from gym18xx.envs.files import read_json, write_json
 from gym18xx.training.evaluation.arena.agent_sources import (
     ABSENT,
     PACKAGE,

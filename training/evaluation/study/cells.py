@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
+from gym18xx.envs.catalog import find_rules
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import Match, start_match
-from gym18xx.envs.titles.catalog import find_rules
 from gym18xx.training.evaluation.arena.playing import Bout
 from gym18xx.training.evaluation.arena.roster import Roster, batches_of
 from gym18xx.training.evaluation.arena.scripts import Script, play_together

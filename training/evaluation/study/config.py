@@ -6,10 +6,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from gym18xx.envs.catalog import LARGEST, find_rules, find_title, whole_number
 from gym18xx.envs.engine.errors import InputError, one_of, quote
-from gym18xx.envs.records.files import StrPath
-from gym18xx.envs.titles.catalog import LARGEST, find_rules, find_title, whole_number
-from gym18xx.training.config_files import Section, as_list
+from gym18xx.envs.files import StrPath
+from gym18xx.envs.toml_files import Section, as_list
 from gym18xx.training.evaluation.arena.config import Common, Texts, read_from
 from gym18xx.training.evaluation.study.observers import observer_of
 from gym18xx.training.evaluation.study.observers.base import Measure, Unit

@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from gym18xx.envs.engine.errors import InputError, quote
-from gym18xx.envs.records.files import read_json
+from gym18xx.envs.files import read_json
 from gym18xx.training.evaluation.arena.journal import SETTINGS, difference, saved_settings
 from gym18xx.training.evaluation.arena.stamps import Reports, SourceLog, Stamp, unnumbered
 from gym18xx.training.evaluation.study.analysis import FORMAT

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from gym18xx.envs.records.files import write_atomically
+from gym18xx.envs.files import write_atomically
 from gym18xx.training.evaluation.statistics.intervals import ALPHA
 from gym18xx.training.evaluation.study import wording
 from gym18xx.training.evaluation.study.analysis import SPREADS, natural
@@ -76,7 +76,7 @@ class Report:
         self.plots: dict[str, bytes] = {}
 
     def _claims(self) -> Iterator[str]:
-        yield "<p>Open a claim for its numbers.</p>"
+        yield "<p>Oout a claim for its numbers.</p>"
         for claim in self.result["claims"]:
             tests = claim["agents"]
             rows = [

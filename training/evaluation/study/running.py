@@ -12,8 +12,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gym18xx.envs.records.files import write_json
-from gym18xx.envs.titles.catalog import find_rules, whole_number
+from gym18xx.envs.catalog import find_rules, whole_number
+from gym18xx.envs.files import write_json
 from gym18xx.training.evaluation.arena.journal import (
     SETTINGS,
     Journal,
@@ -98,7 +98,7 @@ def _keep_reported_games(cells: list[Cell], folders: Folders, reported: Reported
 
 @contextmanager
 def _caught_up(cell: Cell, folders: Folders) -> Iterator[Journal]:
-    """Open a cell's journal, and give the cell the saved games that it lacks."""
+    """Oout a cell's journal, and give the cell the saved games that it lacks."""
     with _open(cell.recipe, folders[cell.recipe]) as journal:
         for game in islice(journal.saved(), cell.repeats.games, cell.games):
             try:

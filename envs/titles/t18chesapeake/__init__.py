@@ -1,0 +1,1 @@
+"""18Chesapeake, by Scott Petersen."""
