@@ -9,6 +9,7 @@ from gym18xx.agents.loading import agent_names
 from gym18xx.agents.names import SEARCH, base_of
 from gym18xx.agents.network.architecture import Architecture, Kind
 from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import Settings, check_settings
@@ -22,6 +23,11 @@ LEARNER, PAST, EXPLOITER = "self", "past", "exploiter"
 
 def _tidy(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _tidy_title(value: object) -> object:
+    """A folder's path keeps its letter case."""
+    return _tidy(value) if _tidy(value) in list(TITLES) else value
 
 
 def _tidy_agent(value: object) -> object:
@@ -121,7 +127,7 @@ class EvaluationConfig(Section):
 
 class TrainingConfig(Section):
     format: int = Field(default=FORMAT, ge=1)
-    title: Name = "1830"
+    title: Annotated[str, BeforeValidator(_tidy_title)] = "1830"
     players: int = 4
     variants: Names = Field(default=[])
     also: Annotated[list[Setup], BeforeValidator(as_list)] = Field(default=[])

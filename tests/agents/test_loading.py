@@ -6,7 +6,7 @@ import gymnasium
 import pytest
 
 import gym18xx
-from gym18xx.agents.bots.registry import bots_of
+from gym18xx.agents.bots.registry import BOT_NAMES, bots_of
 from gym18xx.envs.catalog import TITLES
 
 BOTS = [(title, name) for title in TITLES for name in bots_of(title)]
@@ -42,7 +42,8 @@ def play(game, agent, moves):
 @pytest.mark.parametrize(("title", "name"), BOTS)
 def test_a_seed_fixes_a_bots_game_and_another_seed_changes_it(title, name):
     games = [
-        play(gym18xx.Game(title), gym18xx.load_agent(name, seed), 300) for seed in (1, 1, 2, 3, 4)
+        play(gym18xx.Game(title, seed=0), gym18xx.load_agent(name, seed), 300)
+        for seed in (1, 1, 2, 3, 4)
     ]
     assert games[0] == games[1]
     assert any(other != games[0] for other in games[2:])
@@ -146,3 +147,7 @@ def test_a_bot_that_is_named_by_its_file_is_told_its_name(name, tmp_path, monkey
         gym18xx.InputError, match=f"Write 'mine:{'Bot' if ':' in name else 'Class'}'"
     ):
         gym18xx.load_agent(name)
+
+
+def test_the_names_of_the_bots_are_those_of_all_titles():
+    assert set(BOT_NAMES) == {name for title in TITLES for name in bots_of(title)}

@@ -140,6 +140,7 @@ def test_a_folder_plays_on_with_the_frozen_agent_that_its_name_stood_for(run, mo
     bots = stamps.bots_of("mergers")
     monkeypatch.setitem(bots, "heuristic", bots["random"])
     monkeypatch.setitem(bots, "heuristic-v99", bots["random"])
+    monkeypatch.setattr("gym18xx.agents.loading.BOT_NAMES", tuple(bots))
     after = run()
     frozen = after["agents"][0]["name"]
     assert frozen.startswith("heuristic-v")

@@ -7,7 +7,7 @@ from gym18xx.envs.catalog import TITLES
 
 
 def moves_of(name, title="1830", variants=(), seed=1, moves=350):
-    game, agent = gym18xx.Game(title, 3, variants, max_moves=moves), gym18xx.load_agent(name, seed)
+    game, agent = gym18xx.Game(title, 3, variants, 0, moves), gym18xx.load_agent(name, seed)
     played = []
     while not game.finished:
         played.append(agent.choose(game))

@@ -124,7 +124,7 @@ def test_suggest(command):
     [
         ("play --seat 4", "--seat must be a whole number from 0 to 3"),
         ("play --agent random --agent random", "once or 3 times"),
-        ("play --title 1825 --agent greedy", "plays 1830, but not 1825"),
+        ("play --title 1825 --agent greedy", "plays 1830, 1889, 18chesapeake, but not 1825"),
         ("play game.json --players 3", "has its own title"),
         ("suggest game.json --agent nobody", "Unknown agent"),
         ("serve --host 0.0.0.0", "needs a token"),

@@ -77,7 +77,7 @@ def test_the_aec_environment(title, duplicate, mid_move):
 
 def single_seat_future(env):
     dice, seen = random.Random(1), []
-    for _ in range(200):
+    for _ in range(400):
         observation, reward, ended, _, info = env.step(
             random_action(env.unwrapped.action_masks(), dice)
         )
@@ -125,10 +125,10 @@ def test_a_batch_with_games_in_mid_move(title, duplicate):
 def test_environments_that_were_never_reset(title, duplicate):
     env, batch = (
         gym18xx.env(**richest_setting(title)),
-        gym18xx.BatchEnv(**richest_setting(title), games=2),
+        gym18xx.BatchEnv(**richest_setting(title), games=2, seed=1),
     )
     np.testing.assert_equal(tuple(duplicate(batch).reset()), tuple(batch.reset()))
     twin = duplicate(env)
-    env.reset()
-    twin.reset()
+    env.reset(seed=1)
+    twin.reset(seed=1)
     np.testing.assert_equal(twin.last(), env.last())

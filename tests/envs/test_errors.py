@@ -27,7 +27,7 @@ def env():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"title": "1889"}, "title '1889'.*1830"),
+        ({"title": "1846"}, "title '1846'.*1830"),
         ({"variants": ["bond"]}, "variant 'bond'.*bonds"),
         ({"variants": 5}, "list of names, not 5"),
         ({"players": 1}, "2 to 6, not 1"),

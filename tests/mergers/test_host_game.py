@@ -9,6 +9,7 @@ from gym18xx.envs.engine.data.folder import read_data
 from gym18xx.envs.engine.moves import PASS
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, OFFER_SHARE
 from gym18xx.envs.titles.mergers.components import TITLE, Components
+from gym18xx.envs.titles.mergers.schema import MergerData
 from mergers.tabletop import (
     ANN,
     BOB,
@@ -72,7 +73,7 @@ def test_a_map_with_too_many_links_is_refused():
     data = read_data("gym18xx.envs.titles.mergers", "title.toml")
     data["towns"]["Exeter"]["links"] += ["Cardiff", "Dover"]
     with pytest.raises(ValueError, match="63 links"):
-        Components(data)
+        Components(MergerData(**data))
 
 
 @pytest.mark.parametrize("players", [2, 6])

@@ -74,7 +74,7 @@ def test_no_action_follows_the_end():
 @pytest.mark.parametrize(
     ("change", "shown"),
     [
-        ({"title": "1889"}, ["'1889'", "1830"]),
+        ({"title": "1846"}, ["'1846'", "1830"]),
         ({"title": None}, ["'title' is missing"]),
         ({"players": [{"name": "Ann"}]}, ["2 to 6", "not 1"]),
         ({"players": [{"name": "Ann"}] * 2}, ["'Ann'", "of their own"]),

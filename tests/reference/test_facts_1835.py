@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from reference.test_facts_1830 import assert_same_face, edges
+from reference.test_facts_standard import assert_same_face, edges
 
 from gym18xx.envs.engine.board import COLOURS
 from gym18xx.envs.titles.t1835.parts import ITEM_NAMES, TITLE, Parts, percent_of

@@ -83,7 +83,7 @@ def nested(levels):
         ({"record": record(), "upto": -1}, "Bad 'upto'"),
         ({"record": record(), "upto": False}, "Bad 'upto'"),
         ({"record": record(), "upto": 1}, "has 0 standing actions"),
-        ({"record": record(title="1889")}, "Unknown title '1889'"),
+        ({"record": record(title="1846")}, "Unknown title '1846'"),
         ({"record": record(bid(ANN, "SV", 25))}, "Action 1"),
         ({"record": record(junk=nested(MOST_DEPTH - 1))}, f"the limit is {MOST_DEPTH} levels"),
         ({"record": record(actions=[{}] * (MOST_ACTIONS + 1))}, "the limit is 20,000"),

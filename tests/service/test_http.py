@@ -71,7 +71,7 @@ def test_a_suggestion(client):
 def test_what_is_on_offer(client):
     agents = {agent["name"]: agent["titles"] for agent in client.get("/v1/agents").json()}
     assert list(agents) == ["heuristic", "greedy", "gated"]
-    assert agents["greedy"] == ["1830"]
+    assert agents["greedy"] == ["1830", "1889", "18chesapeake"]
     assert [title["id"] for title in client.get("/v1/titles").json()] == agents["heuristic"]
     paths = client.get("/openapi.json").json()["paths"]
     assert set(paths) == {*ROUTES, "/v1/health", "/v1/titles", "/v1/agents"}

@@ -5,10 +5,10 @@ import os
 import pytest
 
 import gym18xx
-from gym18xx.envs.titles.t1835.variants import VARIANTS
+from gym18xx.envs.catalog import TITLES
 
 GAMES = int(os.environ.get("GYM18XX_GAMES") or 0)
-SINGLES = [(), *[(name,) for name in VARIANTS]]
+SINGLES = [(), *[(name,) for name in TITLES["1835"].variants]]
 TABLES = [
     (players, variants)
     for variants in SINGLES

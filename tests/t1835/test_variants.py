@@ -5,10 +5,10 @@ from itertools import combinations, islice
 import pytest
 
 import gym18xx
+from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.engine.position import DEPOT
 from gym18xx.envs.engine.runs import Claim, price_claims
 from gym18xx.envs.titles.t1835.parts import TITLE
-from gym18xx.envs.titles.t1835.variants import VARIANTS
 from t1835.games import play
 from t1835.tabletop import A, B, C, Company, D, Table, operating_round, sold_out, stock_round
 
@@ -364,7 +364,7 @@ def test_under_stroup_a_major_with_no_president_waits():
 
 
 def test_exactly_the_published_pairs_of_variants_clash():
-    for pair in combinations(VARIANTS, 2):
+    for pair in combinations(TITLES["1835"].variants, 2):
         clash = set(pair) <= OPENINGS | {"equal_footing"}
         clash |= set(pair) in ({"stroup", "early_bayern"}, {"stroup", "equal_footing"})
         if clash:

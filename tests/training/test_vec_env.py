@@ -61,7 +61,8 @@ def test_a_game_equals_the_gymnasium_environments_to_its_final_position(title, r
     for _ in range(3):
         seat, ended = env.batch.game(0).to_act, [False]
         single = gymnasium.make(f"gym18xx/{title}-v0", opponents=First(), seat=seat, max_moves=50)
-        expected = single.reset(seed=0)[0]
+        start = {"record": env.batch.game(0).to_record(), "upto": 0}  # with the same set-up
+        expected = single.reset(seed=0, options=start)[0]
         while not ended[0]:
             assert np.array_equal(seen[0], expected)
             action = np.flatnonzero(env.action_masks()[0])[-1]
