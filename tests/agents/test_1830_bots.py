@@ -5,7 +5,8 @@ import pytest
 import gym18xx
 from gym18xx.envs.game import checked_code, match_of
 from gym18xx.training.evaluation.arena import run_arena
-from t1830.builder import A, B, Company, stock_round
+from positions import A, B, Company
+from positions.t1830 import stock_round
 
 VARIANTS = [[], ["bonds"], ["bonds", "deals", "multiple_brown_from_ipo"]]
 
@@ -87,7 +88,7 @@ def test_the_heuristic_beats_weaker_bots(opponent, least):
 def test_the_dumper_hands_on_a_company_without_a_train_only_if_that_passes_on_a_debt():
     def choice(**company):
         prr = Company("PRR", {A: 40, B: 20}, **company)
-        game = stock_round(prr, phase="5", cash={A: 0}).game
+        game = stock_round(prr, phase="5", cash={A: 0})
         return str(gym18xx.load_agent("dumper-v1").choose(game))
 
     assert choice(cash=20) == "sell 40% of PRR"

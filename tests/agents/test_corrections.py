@@ -13,27 +13,24 @@ from gym18xx.envs.records.header import new_header
 from gym18xx.envs.records.recorder import Recorder
 from gym18xx.envs.records.standing import make_entry
 from networks import new_policy
-from t1830.builder import A, B, C, Company, stock_round
-from t1830.moves import sell_bond
-from t1835.tabletop import Table
+from positions import A, B, C, Company, t1835
+from positions.t1830 import stock_round
 
 
 def after_an_idle_round():
-    table = Table()
-    table.buy(*["pass"] * 4)
-    return table.game
+    return t1835.new_game().play(*["pass"] * 4)
 
 
 def after_a_bond_sale():
     prr = Company("PRR", {A: 40, B: 20}, bonds="ACD", bondholders={C: "A"})
-    table = stock_round(prr, variants=["bonds"], phase="5", priority=C, cash={C: 0})
-    return table.play(sell_bond("PRR", "A")).game
+    game = stock_round(prr, variants=["bonds"], phase="5", priority=C, cash={C: 0})
+    return game.play("sell a class A bond of PRR")
 
 
 def with_only_other_classes_to_buy():
     prr = Company("PRR", {A: 60, B: 40}, bonds="ACD", bondholders={C: "A"})
-    table = stock_round(prr, variants=["bonds"], phase="5", priority=C, cash={C: 0})
-    return table.play(sell_bond("PRR", "A")).game
+    game = stock_round(prr, variants=["bonds"], phase="5", priority=C, cash={C: 0})
+    return game.play("sell a class A bond of PRR")
 
 
 OTHER_CLASSES = ["buy a class C bond of PRR", "buy a class D bond of PRR"]

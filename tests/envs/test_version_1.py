@@ -16,7 +16,8 @@ from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.game import match_of
 from playing import richest_setting
-from t1830.builder import A, B, C, Company, stock_round
+from positions import A, B, C, Company
+from positions.t1830 import stock_round
 
 
 def read(env, name):
@@ -43,7 +44,7 @@ def test_it_starts_with_version_0_and_a_batch_shows_the_same(title):
     step = batch.reset(seed=0)
     for env in (old, new):
         env.reset(options={"record": batch.game(0).to_record()})
-    while not old.game.finished:
+    while not old.finished:
         first, second = old.last()[0], new.last()[0]
         assert new.observation_space("player_0").contains(second)
         assert (second["observation"][: len(first["observation"])] == first["observation"]).all()
@@ -100,10 +101,10 @@ def test_a_lay_or_a_token_changes_the_best_revenue_by_what_it_showed():
 def test_it_shows_who_would_owe_for_a_train_and_who_could_be_handed_the_debt():
     prr = Company("PRR", {C: 40, A: 20, B: 10}, cash=150)
     nyc = Company("NYC", {A: 30}, par=67)
-    table = stock_round(prr, nyc, phase="5", cash={A: 100})
+    game = stock_round(prr, nyc, phase="5", cash={A: 100})
     env = gym18xx.env("1830", 3, version=1)
     env.reset()
-    env._begin(table.game)
+    env._begin(game)
     seats, companies = read(env, "seat outlook"), read(env, "company outlook")
     assert [seats[row]["owed"] for row in ("+0", "+1", "+2")] == [0, 0, 450 - 150]
     assert seats["+0"]["owed if handed"] > 0 == seats["+1"]["owed if handed"]

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 import gym18xx
-from mergers.tabletop import ANN, BOB, CAT, games_to_play, play, position, sell_to
+from mergers.games import games_to_play
 from playing import step_at_random
+from positions import A, B, C, Company
+from positions.mergers import sell_to, turn
 
 PLAYERS = [3, 4, 5]
 
@@ -117,10 +119,9 @@ def seated(game):
 
 
 def cheshire():
-    return position(
-        shares={"LMR": {ANN: 2}, "BGR": {BOB: 1}},
-        track={"LMR": ["Liverpool-Crewe", "Liverpool-Manchester"], "BGR": ["Birmingham-Oxford"]},
-        treasury={"LMR": 13},
+    return turn(
+        Company("LMR", {A: 2}, 13, links=["Liverpool-Crewe", "Liverpool-Manchester"]),
+        Company("BGR", {B: 1}, links=["Birmingham-Oxford"]),
     )
 
 
@@ -135,7 +136,7 @@ def test_a_half_made_expansion_and_the_two_sides_of_a_connection_are_shown():
 
 
 def test_an_auction_shows_the_company_as_its_flotation_would_leave_it():
-    env = seated(play(cheshire(), "capitalise LNWR"))
+    env = seated(cheshire().play("capitalise LNWR"))
     lot = blocks(env, "player_0")["auction"][""]
     shown = [lot["special dividend"] * 10, lot["treasury"] * 30, lot["own shares"] * 3]
     assert shown == pytest.approx([10 // 3, 13, 2])
@@ -145,8 +146,10 @@ def test_an_auction_shows_the_company_as_its_flotation_would_leave_it():
 
 
 def test_the_text_view_shows_holdings_track_mergers_and_the_auction():
-    game = sell_to(play(cheshire(), "develop Crewe", "capitalise LNWR"), CAT)
-    lines = [" ".join(line.split()) for line in str(play(game, "capitalise GWR", 7)).splitlines()]
+    game = sell_to(cheshire().play("develop Crewe", "capitalise LNWR"), C)
+    lines = [
+        " ".join(line.split()) for line in str(game.play("capitalise GWR", "bid £7")).splitlines()
+    ]
     assert {
         "player_2 bids or passes.",
         "player_0 £56 2 of 6 £6 LNWR 2",

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 import gym18xx
-from mergers.tabletop import ANN, BOB, CAT, games_to_play, play, play_out, position
+from mergers.games import games_to_play, play_out
 from mergers.trivial import STRATEGIES
+from positions import A, B, C, Company
+from positions.mergers import turn
 
 GOLDEN = Path(__file__).with_name("heuristic-v1.txt")
 
@@ -82,26 +84,20 @@ def choices(game):
     return {str(gym18xx.load_agent("heuristic", seed).choose(game)) for seed in range(10)}
 
 
-def lancashire(**changes):
-    layout = {
-        "shares": {"LMR": {ANN: 1}, "LSR": {BOB: 1, CAT: 1}},
-        "track": {
-            "LMR": ["Liverpool-Manchester", "Preston-Liverpool", "Liverpool-Crewe"],
-            "LSR": ["York-Leeds", "York-Hull", "Leeds-Sheffield"],
-        },
-        "treasury": {"LMR": 10},
-    }
-    return position(**layout | changes)
+def lancashire(**setting):
+    links = ["Liverpool-Manchester", "Preston-Liverpool", "Liverpool-Crewe"]
+    lsr = Company("LSR", {B: 1, C: 1}, links=["York-Leeds", "York-Hull", "Leeds-Sheffield"])
+    return turn(Company("LMR", {A: 1}, 10, links=links), lsr, **setting)
 
 
 def test_it_has_its_own_company_acquired_for_the_special_dividend():
-    game = play(lancashire(), "expand LMR along Leeds-Manchester")
+    game = lancashire().play("expand LMR along Leeds-Manchester")
     assert choices(game) == {"have LSR acquire LMR"}
 
 
 def test_it_bids_for_a_share_in_the_last_round_only_what_the_dividend_repays():
-    last = {"paid": 6, "unfloated": (), "months": (5, 6, 5, 6), "cash": (50, 50, 40, 50)}
+    last = {"paid": 6, "unfloated": (), "months": (5, 6, 5, 6), "cash": {C: 40}}
     rich = ["Liverpool", "Manchester", "Preston", "Crewe"] * 2
-    game = play(lancashire(developed=rich, **last), "capitalise LMR")  # it would pay £13 a share
+    game = lancashire(developed=rich, **last).play("capitalise LMR")  # it would pay £13 a share
     assert all(words.startswith("bid") for words in choices(game))
-    assert choices(play(game, "pass", "pass", 40)) == {"pass"}
+    assert choices(game.play("pass", "pass", "bid £40")) == {"pass"}

@@ -14,8 +14,8 @@ from gym18xx import Game, RecordError
 from gym18xx.envs.engine.moves import BID, PASS, at_price, make, price_of
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, MERGE, OFFER_SHARE
+from mergers.games import games_to_play, play_out
 from mergers.model import Model
-from mergers.tabletop import games_to_play, options, play_out
 from playing import position_of, random_moves
 
 PLAYERS = [3, 4, 5]
@@ -75,7 +75,11 @@ def test_the_engine_agrees_with_the_model_at_every_move():
         course = model.play()
         seat, legal = next(course)
         for move in random_moves(game, seed):
-            assert (game.to_act, options(game), game.scores()) == (seat, legal, model.cash)
+            assert (game.to_act, set(map(str, game.legal_moves())), game.scores()) == (
+                seat,
+                legal,
+                model.cash,
+            )
             seat, legal = course.send((str(move), move.price))
         now = game.snapshot()
         assert (seat, game.scores(), now["towns"]) == (None, model.cash, model.value)

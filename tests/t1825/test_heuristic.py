@@ -8,13 +8,14 @@ import pytest
 
 import gym18xx
 from gym18xx.training.evaluation.arena import run_arena
-from t1825.table import PASS, RUN, A, B, C, Co, buy_train, operating_round, stock_round
+from positions import POOL, A, B, C, Company
+from positions.t1825 import operating_round, stock_round
 
 GOLDEN = Path(__file__).with_name("heuristic-v1.txt")
 
 
-def choice(table, seed=0):
-    return str(gym18xx.load_agent("heuristic", seed).choose(table.game))
+def choice(game, seed=0):
+    return str(gym18xx.load_agent("heuristic", seed).choose(game))
 
 
 def play_out(names, variants, seed):
@@ -67,47 +68,49 @@ def test_it_finishes_games_in_every_variant_and_makes_no_deals(players):
 def test_its_seed_varies_its_games_and_it_remembers_only_its_dice():
     games = [play_out(["heuristic"] * 3, ["wales"], seed)[1] for seed in (0, 0, 1)]
     assert games[0] == games[1] != games[2]
-    table, busy = stock_round(Co("LNWR", {B: 60})), gym18xx.load_agent("heuristic", 0)
-    busy.choose(operating_round(Co("LNWR", trains="2"), tiles="T14:8/2").play(PASS, RUN).game)
-    assert str(busy.choose(table.game)) == choice(table)
+    game, busy = stock_round(Company("LNWR", {B: 60})), gym18xx.load_agent("heuristic", 0)
+    busy.choose(operating_round(Company("LNWR", trains="2"), tiles="T14:8/2").play("pass", "run"))
+    assert str(busy.choose(game)) == choice(game)
 
 
 def sold_out_majors():
     names = ["LNWR", "GWR", "GER", "LSWR", "SECR", "LBSC"]
-    return [Co(name, {B: 50, C: 50}, trains="3") for name in names]
+    return [Company(name, {B: 50, C: 50}, trains="3") for name in names]
 
 
 def test_it_starts_a_minor_that_has_time_to_pay_and_not_one_that_cannot_run_before_the_end():
-    early = stock_round(*sold_out_majors(), cash=(1000, 0, 0), phase=2)
+    early = stock_round(*sold_out_majors(), cash={B: 0, C: 0}, phase="2")
     assert choice(early).startswith(("start TV", "start Cam"))
-    late = stock_round(*sold_out_majors(), cash=(7100, 0, 0))
+    late = stock_round(*sold_out_majors(), cash={A: 7100, B: 0, C: 0})
     late.pos.check_bank()
     assert choice(late) == "pass"
 
 
 def test_it_buys_at_par_below_the_market_before_a_like_share_from_the_pool():
-    lnwr = Co("LNWR", {B: 60, "pool": 20}, price=160, trains="3")
-    table = stock_round(lnwr, band=1, tiles="T14:8/2")
-    assert choice(table) == "buy 10% of LNWR from the initial offering"
+    lnwr = Company("LNWR", {B: 60, POOL: 20}, price=160, trains="3")
+    game = stock_round(lnwr, band=1, tiles="T14:8/2")
+    assert choice(game) == "buy 10% of LNWR from the initial offering"
 
 
 @pytest.mark.parametrize(("rival", "words"), [(0, "pay out"), (5000, "withhold")])
 def test_it_ends_the_game_at_340_only_when_it_wins(rival, words):
-    lnwr = Co("LNWR", {A: 60}, price=320, trains="2 2 2", tokens="T16 V20.1 V20.4")
-    table = operating_round(lnwr, tiles="T14:8/2 V18:8/2 U17:9/2", cash=(0, rival, 0))
-    assert choice(table.play(PASS, RUN)) == words
+    lnwr = Company("LNWR", {A: 60}, price=320, trains="2 2 2", tokens="T16 V20.1 V20.4")
+    game = operating_round(lnwr, tiles="T14:8/2 V18:8/2 U17:9/2", cash={A: 0, B: rival, C: 0})
+    assert choice(game.play("pass", "run")) == words
 
 
 def test_it_withholds_to_replace_2_trains_that_are_about_to_rust():
-    def dividend(on_sale):
-        lnwr = Co("LNWR", trains="2", cash=520)
-        table = operating_round(lnwr, tiles="T14:8/2", phase=2, on_sale=on_sale, cash=(0, 0, 0))
-        return choice(table.play(PASS, RUN))
+    def dividend(train):
+        lnwr = Company("LNWR", trains="2", cash=520)
+        game = operating_round(lnwr, tiles="T14:8/2", phase="2", next_train=train, cash=0)
+        return choice(game.play("pass", "run"))
 
     assert (dividend("3"), dividend("5")) == ("pay out", "withhold")
 
 
 def test_it_refuses_10_pounds_for_its_train():
-    companies = Co("LNWR", cash=100), Co("GWR", {B: 60}, trains="3")
-    table = operating_round(*companies, variants=["deals"]).play(PASS, buy_train("3", "GWR", 10))
-    assert choice(table) == "refuse the offer"
+    companies = Company("LNWR", cash=100), Company("GWR", {B: 60}, trains="3")
+    game = operating_round(*companies, variants=["deals"]).play(
+        "pass", "buy a 3-train from GWR for £10"
+    )
+    assert choice(game) == "refuse the offer"

@@ -2,24 +2,12 @@
 
 import pytest
 
-from gym18xx.envs.engine import moves as m
-from t1825.table import (
-    PASS,
-    RUN,
-    A,
-    B,
-    C,
-    Co,
-    buy_train,
-    lay,
-    lease,
-    operating_round,
-    token,
-)
+from positions import POOL, A, B, C, Company
+from positions.t1825 import operating_round
 
 
 def lnwr(**details):
-    return Co("LNWR", {"pool": 60}, **details)
+    return Company("LNWR", {POOL: 60}, **details)
 
 
 @pytest.mark.parametrize(
@@ -27,73 +15,88 @@ def lnwr(**details):
 )
 def test_the_first_player_who_directs_nothing_runs_it(directors, receiver):
     others = [
-        Co(name, {seat: 60}) for name, seat in zip(("GWR", "GER", "LSWR"), directors, strict=False)
+        Company(name, {seat: 60})
+        for name, seat in zip(("GWR", "GER", "LSWR"), directors, strict=False)
     ]
-    assert operating_round(lnwr(), *others).game.to_act == receiver
+    assert operating_round(lnwr(), *others).to_act == receiver
 
 
 def test_pitfall_22_it_leases_upgrades_withholds_and_must_buy_from_the_bank():
-    t = operating_round(
-        lnwr(cash=400), Co("GWR", trains="3"), tiles="S17:8/0 R16:5/5", phase=2, on_sale="4"
+    game = operating_round(
+        lnwr(cash=400),
+        Company("GWR", trains="3"),
+        tiles="S17:8/0 R16:5/5",
+        phase="2",
+        next_train="4",
     )
-    assert "needs a train" in t.refusal(lay("R16", "12/5"))
-    assert "on sale" in t.refusal(lease("5"))
-    t.play(lease("4"), lay("R16", "12/5"), PASS, RUN)
-    assert (t.operator, t["LNWR"]["trains"], t["LNWR"]["cash"]) == ("GWR", ["4"], 0)
-    assert (t["LNWR"]["price"], t[A]["cash"]) == (90, 1000)
+    assert "needs a train" in game.refusal("lay tile 12 on R16 at rotation 5")
+    assert "on sale" in game.refusal("lease a 5-train")
+    game.play("lease a 4-train", "lay tile 12 on R16 at rotation 5", "pass", "run")
+    assert (game.operator, game["LNWR"]["trains"], game["LNWR"]["cash"]) == ("GWR", ["4"], 0)
+    assert (game["LNWR"]["price"], game[A]["cash"]) == (90, 1000)
 
 
 def test_a_lease_starts_no_phase_and_the_train_runs_beside_its_own_for_one_turn():
-    t = operating_round(lnwr(trains="2"), tiles="T14:8/2 S17:8/0 R16:5/5", on_sale="3")
-    assert "one lease" in t.play(lease("3")).refusal(lease("3"))
-    t.play(PASS, RUN)
-    assert (t["phase"], t["LNWR"]["cash"], t["LNWR"]["trains"]) == ("1", 50 + 30 - 10, ["2"])
-    assert t.until("operating round 3").revenue == 50
+    game = operating_round(lnwr(trains="2"), tiles="T14:8/2 S17:8/0 R16:5/5", next_train="3")
+    assert "one lease" in game.play("lease a 3-train").refusal("lease a 3-train")
+    game.play("pass", "run")
+    assert (game["phase"], game["LNWR"]["cash"], game["LNWR"]["trains"]) == (
+        "1",
+        50 + 30 - 10,
+        ["2"],
+    )
+    assert game.until("operating round 3").revenue == 50
 
 
 def test_after_leasing_only_that_train_counts_for_range():
-    gwr = Co("GWR", {"pool": 60}, trains="3")
-    t = operating_round(gwr, tiles="V16:4/1 V18:8/5 W19:55/2", phase=2, on_sale="2")
-    assert t.allows(lay("W19", "14/2"))
-    assert "range" in t.play(lease("2")).refusal(lay("W19", "14/2"))
+    gwr = Company("GWR", {POOL: 60}, trains="3")
+    game = operating_round(gwr, tiles="V16:4/1 V18:8/5 W19:55/2", phase="2", next_train="2")
+    assert game.allows("lay tile 14 on W19 at rotation 2")
+    assert "range" in game.play("lease a 2-train").refusal("lay tile 14 on W19 at rotation 2")
 
 
 def test_only_a_receiver_leases():
-    assert "only a company in receivership" in operating_round(Co("LNWR")).refusal(lease("2"))
-
-
-def run_for(revenue):
-    return m.at_price(m.make(m.RUN, m.AS_RECORDED), revenue)
+    assert "only a company in receivership" in operating_round(Company("LNWR")).refusal(
+        "lease a 2-train"
+    )
 
 
 def test_what_the_treasury_lacks_is_a_debt_that_the_run_must_cover():
-    t = operating_round(lnwr(cash=10, trains="2"), tiles="T14:8/2").play(token("S13.2"), PASS)
-    assert "must cover its debt" in t.pos.why_not(run_for(0))
-    assert t.play(RUN)["LNWR"]["cash"] == 50 - 30
+    game = operating_round(lnwr(cash=10, trains="2"), tiles="T14:8/2").play(
+        "place a token on S13 city 2", "pass"
+    )
+    assert "must cover its debt" in game.refusal("run routes for £0")
+    assert game.play("run")["LNWR"]["cash"] == 50 - 30
 
 
 @pytest.mark.parametrize("site", [False, True])
 def test_a_debt_that_no_run_covers_is_forgiven(site):
-    t = operating_round(lnwr(), tiles="T14:8/2", site=site).play(token("S13.2"), PASS, run_for(0))
-    assert (t["LNWR"]["cash"], t.until("operating round 3").pos.debt) == (0, 0)
+    game = operating_round(lnwr(), tiles="T14:8/2", site=site).play(
+        "place a token on S13 city 2", "pass", "run routes for £0"
+    )
+    assert (game["LNWR"]["cash"], game.until("operating round 3").pos.debt) == (0, 0)
 
 
 def test_without_a_route_it_buys_no_train():
-    assert operating_round(lnwr(cash=900)).play(PASS)["LNWR"]["trains"] == []
+    assert operating_round(lnwr(cash=900)).play("pass")["LNWR"]["trains"] == []
 
 
 def test_with_one_type_on_sale_it_buys_one_and_with_several_it_chooses():
-    options = {"tiles": "T14:8/2", "phase": 3}
-    assert operating_round(lnwr(cash=1200), **options).play(PASS, RUN)["LNWR"]["trains"] == ["5"]
-    t = operating_round(lnwr(cash=900), Co("GWR", trains="4"), discards="3", **options).play(
-        PASS, RUN
-    )
-    assert "must buy" in t.refusal(PASS)
-    assert "only from the bank" in t.refusal(buy_train("4", "GWR", 10))
-    assert t.play(buy_train("5"))["LNWR"]["trains"] == ["3", "5"]
+    options = {"tiles": "T14:8/2", "phase": "3"}
+    assert operating_round(lnwr(cash=1200), **options).play("pass", "run")["LNWR"]["trains"] == [
+        "5"
+    ]
+    game = operating_round(
+        lnwr(cash=900), Company("GWR", trains="4"), discards="3", **options
+    ).play("pass", "run")
+    assert "must buy" in game.refusal("pass")
+    assert "only from the bank" in game.refusal("buy a 4-train from GWR for £10")
+    assert game.play("buy a 5-train from the bank for £550")["LNWR"]["trains"] == ["3", "5"]
 
 
 def test_its_automatic_5_train_brings_discards_before_the_next_turn():
-    gwr = Co("GWR", {B: 60}, trains="3 3 4 4")
-    t = operating_round(lnwr(cash=550), gwr, tiles="T14:8/2", phase=2, on_sale="5").play(PASS, RUN)
-    assert (t.operator, t.step, t.game.to_act) == ("LNWR", "discard", B)
+    gwr = Company("GWR", {B: 60}, trains="3 3 4 4")
+    game = operating_round(lnwr(cash=550), gwr, tiles="T14:8/2", phase="2", next_train="5").play(
+        "pass", "run"
+    )
+    assert (game.operator, game.step, game.to_act) == ("LNWR", "discard", B)

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import gym18xx
-from t1825.table import played
+from t1825.games import played
 
 
 def site_record(rules, players=3):

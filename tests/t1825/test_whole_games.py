@@ -16,7 +16,9 @@ from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.position import BANK, UNSOLD
 from gym18xx.envs.game import match_of
 from playing import position_of, step_at_random
-from t1825.table import Co, operating_round, played
+from positions import POOL, Company
+from positions.t1825 import operating_round
+from t1825.games import played
 
 GAMES = int(os.environ.get("GYM18XX_GAMES") or 10)
 every_setting = pytest.mark.parametrize(
@@ -104,10 +106,10 @@ def test_the_named_values_match_the_game_from_each_seat():
 
 
 def test_the_text_shows_what_only_1825_has():
-    companies = Co("LNWR", {"pool": 60}), Co("Cam", {"pool": 40})
-    table = operating_round(*companies, tiles="T14:11/0", band=4)
-    table.game.play(table.game.legal_moves()[-1])
-    text = " ".join(str(table.game).split())
+    companies = Company("LNWR", {POOL: 60}), Company("Cam", {POOL: 40})
+    game = operating_round(*companies, tiles="T14:11/0", band=4)
+    game.play(game.legal_moves()[-1])
+    text = " ".join(str(game).split())
     for words in [
         "Bank £4,000",
         "LNWR is in receivership",

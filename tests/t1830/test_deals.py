@@ -2,16 +2,16 @@
 
 import pytest
 
-from t1830.builder import SHORT_LINE, A, B, C, Company, operating_round, stock_round
-from t1830.moves import ACCEPT, PASS, REFUSE, buy_private, buy_train, start
+from positions import POOL, A, B, C, Company
+from positions.t1830 import SHORT_LINE, operating_round, stock_round
 
-TRAIN, PRIVATE = buy_train("3", "NYC", 50), buy_private("CA", 100)
+TRAIN, PRIVATE = "buy a 3-train from NYC for $50", "buy CA for $100"
 
 
 def company_turn(variants=("deals",), **setting):
     return operating_round(
         Company("PRR", cash=200),
-        Company("NYC", {B: 60}, trains="23"),
+        Company("NYC", {B: 60}, trains="2 3"),
         phase="3",
         at="train",
         variants=variants,
@@ -34,74 +34,74 @@ def test_without_the_variant_there_are_no_deals():
 
 @pytest.mark.parametrize(("offer", "seller"), [(TRAIN, B), (PRIVATE, C)])
 def test_nothing_changes_hands_until_the_seller_answers(offer, seller):
-    table = company_turn()
-    before = table.game.snapshot()
-    table.play(offer)
-    assert (table.to_act, table.kinds()) == (seller, {"accept", "refuse"})
-    assert table.game.snapshot() == before
-    assert (table.play(REFUSE).game.snapshot(), table.to_act) == (before, A)
+    game = company_turn()
+    before = game.snapshot()
+    game.play(offer)
+    assert (game.to_act, game.kinds()) == (seller, {"accept", "refuse"})
+    assert game.snapshot() == before
+    assert (game.play("refuse the offer").snapshot(), game.to_act) == (before, A)
 
 
 def test_consent_completes_the_sale_at_the_offered_price():
-    table = company_turn().play(TRAIN, ACCEPT, PRIVATE, ACCEPT)
-    assert table.cash("PRR", "NYC", B, C) == (50, 50, 500, 600)
-    assert (table["PRR"]["trains"], table["PRR"]["privates"], table.to_act) == (["3"], ["CA"], A)
+    game = company_turn().play(TRAIN, "accept the offer", PRIVATE, "accept the offer")
+    assert game.cash("PRR", "NYC", B, C) == [50, 50, 500, 600]
+    assert (game["PRR"]["trains"], game["PRR"]["privates"], game.to_act) == (["3"], ["CA"], A)
 
 
 def test_a_refused_item_cannot_be_asked_for_again_in_that_turn_at_any_price():
-    table = company_turn().play(TRAIN, REFUSE, PRIVATE, REFUSE)
-    assert "refused" in table.refusal(buy_train("3", "NYC", 200))
-    assert "refused" in table.refusal(buy_private("CA", 200))
-    assert table.allows(buy_train("2", "NYC", 1))
-    assert table.allows(buy_private("SV", 20))
-    table.pass_until("2.2, train")
-    assert table.allows(TRAIN)
-    assert table.allows(PRIVATE)
+    game = company_turn().play(TRAIN, "refuse the offer", PRIVATE, "refuse the offer")
+    assert "refused" in game.refusal("buy a 3-train from NYC for $200")
+    assert "refused" in game.refusal("buy CA for $200")
+    assert game.allows("buy a 2-train from NYC for $1")
+    assert game.allows("buy SV for $20")
+    game.until("2.2, train")
+    assert game.allows(TRAIN)
+    assert game.allows(PRIVATE)
 
 
 def test_a_player_needs_no_consent_from_themselves():
-    table = operating_round(
+    game = operating_round(
         Company("PRR", cash=200),
         Company("NYC", trains="3"),
         phase="3",
         at="train",
         variants=["deals"],
     )
-    assert table.play(TRAIN)["PRR"]["trains"] == ["3"]
+    assert game.play(TRAIN)["PRR"]["trains"] == ["3"]
 
 
 def test_a_player_buys_anothers_private_from_turn_2_at_any_price_except_bo():
     assert "first stock round" in player_turn(turn=1).refusal(PRIVATE)
-    table = player_turn()
-    assert table.prices(PRIVATE) == (1, 500)
-    assert not table.allows(buy_private("BO", 220))
-    assert not table.allows(buy_private("SV", 20))
+    game = player_turn()
+    assert game.prices(PRIVATE) == (1, 500)
+    assert not game.allows("buy BO for $220")
+    assert not game.allows("buy SV for $20")
 
 
 def test_ca_sold_between_players_brings_no_share_and_is_the_turns_purchase():
-    table = player_turn().play(PRIVATE, ACCEPT)
-    assert table[A] == {"cash": 400, "shares": {"PRR": 60}, "privates": ["CA", "SV"]}
-    assert table.cash(C) == 600
-    assert "one purchase" in table.refusal(start("NYC", 67))
+    game = player_turn().play(PRIVATE, "accept the offer")
+    assert game[A] == {"cash": 400, "shares": {"PRR": 60}, "privates": ["CA", "SV"]}
+    assert game.cash(C) == 600
+    assert "one purchase" in game.refusal("start NYC at $67")
 
 
 def test_buying_a_private_counts_as_acting_and_a_refused_offer_does_not():
-    assert player_turn().play(PRIVATE, ACCEPT, PASS, PASS, PASS).operator is None
-    refused = player_turn().play(PRIVATE, REFUSE)
-    assert refused.allows(start("NYC", 67))
-    assert refused.play(PASS, PASS, PASS).operator == "PRR"
+    assert player_turn().play(PRIVATE, "accept the offer", "pass", "pass", "pass").operator is None
+    refused = player_turn().play(PRIVATE, "refuse the offer")
+    assert refused.allows("start NYC at $67")
+    assert refused.play("pass", "pass", "pass").operator == "PRR"
 
 
 def test_buying_a_private_is_not_checked_against_the_certificate_limit():
-    table = stock_round(
+    game = stock_round(
         Company("PRR"), Company("NYC"), players=6, variants=["deals"], privates={"SV": A, "CA": C}
     )
-    assert table.play(PRIVATE, ACCEPT).kinds() == {"sell_shares"}
+    assert game.play(PRIVATE, "accept the offer").kinds() == {"sell_shares"}
 
 
 def test_a_refusal_in_an_emergency_leaves_a_way_on():
-    table = operating_round(
-        Company("B&O", {A: 20, "pool": 40}, cash=50),
+    game = operating_round(
+        Company("B&O", {A: 20, POOL: 40}, cash=50),
         Company("NYC", {B: 60}, trains="3"),
         phase="4",
         at="train",
@@ -109,4 +109,4 @@ def test_a_refusal_in_an_emergency_leaves_a_way_on():
         cash={A: 0},
         tiles=SHORT_LINE,
     )
-    assert table.play(TRAIN, REFUSE).kinds() == {"bankrupt"}
+    assert game.play(TRAIN, "refuse the offer").kinds() == {"bankrupt"}

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import gym18xx
-from t1830.builder import Company, operating_round
-from t1830.moves import buy_train
+from positions import Company
+from positions.t1830 import operating_round
 
 VARIANT = ["optional_6_train"]
 
 
 @pytest.mark.parametrize(("variants", "on_sale"), [([], False), (VARIANT, True)])
 def test_the_bank_has_a_third_6_train(variants, on_sale):
-    companies = Company("PRR", cash=700), Company("NYC", trains="66")
-    table = operating_round(*companies, at="train", phase="6", variants=variants)
-    assert table.allows(buy_train("6")) == on_sale
+    companies = Company("PRR", cash=700), Company("NYC", trains="6 6")
+    game = operating_round(*companies, at="train", phase="6", variants=variants)
+    assert game.allows("buy a 6-train from the bank for $630") == on_sale
 
 
 def test_it_is_loaded_from_a_record_and_saved_to_it():

@@ -14,8 +14,9 @@ from gym18xx.envs.game import match_of
 from gym18xx.training.evaluation.arena import Tournament
 from one_game import play_game
 from playing import position_of
+from positions import A, B, C, D
+from positions.t1835 import new_game
 from t1835.games import play
-from t1835.tabletop import A, B, C, D, Table
 from t1835.test_openings import sealed
 
 
@@ -45,21 +46,21 @@ def observed(game, seat):
     ],
 )
 def test_games_that_differ_only_in_secret_bids_look_alike(one, other, blind):
-    games = [sealed(Table(4, ["westerman"]), *bids).game for bids in (one, other)]
+    games = [sealed(new_game(4, ["westerman"]), *bids) for bids in (one, other)]
     for seat in range(4):
         shown = [(all_that_is_shown(game, seat), observed(game, seat)) for game in games]
         assert (shown[0] == shown[1]) == (seat in blind)
 
 
 def test_the_winner_the_winning_bid_and_the_price_are_public():
-    game = sealed(Table(4, ["westerman"]), 70, 200, 150, 0).game
+    game = sealed(new_game(4, ["westerman"]), 70, 200, 150, 0)
     assert "sold for M150 to player_1, who bid M200" in str(game.view(D))
-    higher = sealed(Table(4, ["westerman"]), 70, 201, 150, 0).game
+    higher = sealed(new_game(4, ["westerman"]), 70, 201, 150, 0)
     assert observed(game, D) != observed(higher, D)
 
 
 def test_a_view_of_a_loaded_game_forgets_the_records_bids():
-    record = sealed(Table(4, ["westerman"]), 333, 444).game.to_record()
+    record = sealed(new_game(4, ["westerman"]), 333, 444).to_record()
     for game in (gym18xx.load_record(record), gym18xx.load_record(record, upto=1)):
         assert b"333" not in repr(game.view(C).to_record()).encode()
         assert not game.view(C)._origin.actions
