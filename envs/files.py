@@ -49,9 +49,13 @@ def _not_utf8(name: str) -> InputError:
     return InputError(f"{name} is not UTF-8 text. Save it as UTF-8.")
 
 
-def read_json(path: StrPath, most_bytes: int) -> Any:
+def refuse_json_text(path: StrPath) -> None:
     if isinstance(path, str) and path.lstrip().startswith("{") and not os.path.exists(path):
         raise InputError(f"{quote(path)} is JSON text. Give a path, or what json.loads returns.")
+
+
+def read_json(path: StrPath, most_bytes: int) -> Any:
+    refuse_json_text(path)
     return decode_json(read_bytes(path, most_bytes), quote(os.fspath(path), 300))
 
 

@@ -188,7 +188,7 @@ def game_at(recorder: Recorder) -> Game:
 
 
 def load_record(source: Source, upto: int | None = None) -> Game:
-    """Return the game after `upto` standing actions of a record (a path or dict), or all."""
+    """Return the game after `upto` standing actions of a record or a transcript, or all."""
     return game_at(Playback(source).run(upto))
 
 

@@ -1,6 +1,5 @@
 """A teacher's games, or a folder of records, as observations with the actions taken."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -23,6 +22,7 @@ from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.moves import NO_MOVE
 from gym18xx.envs.episode import Buffers
 from gym18xx.envs.game import checked_code, game_of, load_record, match_of
+from gym18xx.envs.records.opening import game_files
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings, raw_arrays
 from gym18xx.envs.single_seat import Agent
@@ -123,13 +123,12 @@ class Demonstrator:
 def _no_records(folder: str, title: str) -> InputError:
     return InputError(
         f"{quote(folder, 300)} has no record of {title} to imitate. "
-        "Give imitation.records a folder of game files that end in .json."
+        "Give imitation.records a folder of game files that end in .json or .txt."
     )
 
 
 def record_files(folder: str, title: str) -> list[Path]:
-    found = Path(folder).rglob("*") if os.path.isdir(folder) else ()
-    paths = sorted(path for path in found if path.suffix.lower() == ".json")
+    paths = game_files(folder)
     if not paths:
         raise _no_records(folder, title)
     return paths

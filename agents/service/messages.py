@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 from pydantic_core import PydanticKnownError
 
 from gym18xx.agents.service.narrator import Line
@@ -12,6 +12,9 @@ from gym18xx.envs.catalog import LARGEST
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.files import decode_json
 from gym18xx.envs.records.fields import Action
+from gym18xx.envs.records.opening import transcript_in
+from gym18xx.envs.records.transcript.lines import is_transcript
+from gym18xx.envs.records.transcript.writing import read_transcript
 from gym18xx.envs.render.renderer import Lay
 
 MOST_BYTES = 8_000_000
@@ -28,7 +31,9 @@ EXAMPLE: dict[str, Any] = {
 }
 
 Record = Annotated[
-    dict[str, Any], Field(description="A game, as 18xx.games exports it.", examples=[EXAMPLE])
+    dict[str, Any],
+    WithJsonSchema({"type": ["object", "string"]}),
+    Field(description="A game as 18xx.games exports it, or its transcript.", examples=[EXAMPLE]),
 ]
 
 
@@ -180,9 +185,15 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_body(body: bytes, model: type[Model]) -> Model:
-    data = decode_json(body, "The body")
+    if (transcript := transcript_in(body)) is not None:
+        record = read_transcript(transcript)
+        data = {"record": record} if "record" in model.model_fields else record
+    else:
+        data = decode_json(body, "The body")
     if not isinstance(data, dict):
         raise InputError(f"The body must be a JSON object, not {quote(data)}.")
+    if isinstance(text := data.get("record"), str) and is_transcript(text):
+        data["record"] = read_transcript(text)
     _check_depth(data)
     try:
         return model.model_validate(data)

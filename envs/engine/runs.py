@@ -132,6 +132,16 @@ def lines_of(pos: Position, claim: Claim) -> list[list[Leg]]:
     return list(_lines(stretches, []))
 
 
+def legs_from(pos: Position, stop: int) -> list[Leg]:
+    search = search_for(pos)
+    legs = search.legs
+    legs.reset()
+    legs.find_from(pos, stop)
+    found = [_leg(pos, legs, number) for number in range(legs.first[stop], legs.last[stop])]
+    return_search(search)
+    return found
+
+
 def edges_of(line: list[Leg]) -> frozenset[int]:
     return frozenset().union(*(leg.edges for leg in line))
 
@@ -152,17 +162,20 @@ def _revenue_at(pos: Position, stop: int, train: int) -> int:
     return (is_diesel and details.diesel) or details.revenue[pos.phase.colour]
 
 
+def revenue_of(pos: Position, train: int, line: list[Leg]) -> int:
+    return sum(_revenue_at(pos, stop, train) for stop in stops_along(line)) - sum(
+        pos.stop(leg.target).toll_between(leg.ends[1], onward.ends[0])
+        for leg, onward in pairwise(line)
+    )
+
+
 def _legal_readings(pos: Position, company: int, claim: Claim) -> list[tuple[int, frozenset[int]]]:
     """Return the revenue and the edges of each legal route that the claim can mean."""
     problem = NO_LINE
     readings = []
     for line in lines_of(pos, claim):
-        revenue = sum(_revenue_at(pos, stop, claim.train) for stop in stops_along(line))
-        revenue -= sum(
-            pos.stop(leg.target).toll_between(leg.ends[1], onward.ends[0])
-            for leg, onward in pairwise(line)
-        )
-        fault = _why_not_run(pos, company, claim.train, line) or why_not_earn(claim, revenue)
+        revenue = revenue_of(pos, claim.train, line)
+        fault = why_not_run(pos, company, claim.train, line) or why_not_earn(claim, revenue)
         if fault is None:
             readings.append((revenue, edges_of(line)))
         else:
@@ -196,7 +209,7 @@ def _lines(stretches: list[list[Leg]], line: list[Leg]) -> Iterator[list[Leg]]:
             yield from _lines(stretches, [*line, leg])
 
 
-def _why_not_run(pos: Position, company: int, train: int, line: list[Leg]) -> str | None:
+def why_not_run(pos: Position, company: int, train: int, line: list[Leg]) -> str | None:
     stops = stops_along(line)
     if len(stops) > pos.title.trains[train].stops:
         return f"it has {len(stops)} stops, more than the train may make"

@@ -1,6 +1,5 @@
 """Replays a record's actions, and writes a game's moves as actions."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import ACCEPT, END_GAME, PASS, REFUSE, kind_of, make
 from gym18xx.envs.engine.refusal import check_move
-from gym18xx.envs.files import StrPath, read_json
+from gym18xx.envs.files import StrPath
 from gym18xx.envs.records.chat import Chat
 from gym18xx.envs.records.fields import (
     Action,
@@ -42,7 +41,6 @@ from gym18xx.envs.records.standing import (
     standing_actions,
 )
 
-MOST_BYTES = 32_000_000
 OFFER_STATUSES = ("refused", "pending")
 STAMPS = ("created_at", "user")  # when an action was made on the site, and by whom
 
@@ -262,9 +260,9 @@ class Playback:
 
 
 def _open(source: Source) -> dict[str, Any]:
-    if isinstance(source, str | os.PathLike):
-        return as_object(read_json(source, MOST_BYTES), "a record")
-    return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
+    from gym18xx.envs.records.opening import open_record  # a transcript needs a `Recorder`
+
+    return open_record(source)
 
 
 def _offers(ours: dict[str, Any], standing: Standing) -> dict[int, list[tuple[Entry, str]]]:

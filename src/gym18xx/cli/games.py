@@ -28,7 +28,7 @@ def titles(as_json: Json = False) -> None:
 
 
 def replay(
-    file: Annotated[Path, Argument(help="A game record, such as an 18xx.games export.")],
+    file: Annotated[Path, Argument(help="A game record, or an 18xx.games transcript.")],
     upto: Annotated[int | None, Option(help="Stop after this many standing actions.")] = None,
     as_json: Json = False,
 ) -> None:

@@ -24,7 +24,7 @@ LONGEST_LINE = 500
 
 
 def suggest(
-    file: Annotated[Path, Argument(help="A game record, such as an 18xx.games export.")],
+    file: Annotated[Path, Argument(help="A game record, or an 18xx.games transcript.")],
     agent: Annotated[
         str | None,
         Option(help="A name, a trained agent's path or module:Class. [default: trained]"),

@@ -1,0 +1,66 @@
+"""The forms in which a game comes: a record or a transcript, in a file or in memory."""
+
+import gzip
+import io
+import json
+import os
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gym18xx.envs.engine.errors import InputError, quote
+from gym18xx.envs.files import StrPath, decode_json, read_bytes, refuse_json_text
+from gym18xx.envs.records.fields import as_object
+from gym18xx.envs.records.recorder import Source
+from gym18xx.envs.records.transcript.lines import is_transcript
+from gym18xx.envs.records.transcript.writing import read_transcript
+
+MOST_BYTES = 32_000_000
+SUFFIXES = (".json", ".txt")
+
+
+def open_record(source: Source) -> dict[str, Any]:
+    if isinstance(source, str) and "\n" in source and is_transcript(source):
+        return read_transcript(source)
+    if isinstance(source, str | os.PathLike):
+        refuse_json_text(source)
+        name = quote(os.fspath(source), 300)
+        data = _read(source, name)
+        if (text := transcript_in(data)) is not None:
+            return read_transcript(text)
+        return as_object(decode_json(data, name), "a record")
+    return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
+
+
+def game_files(folder: StrPath) -> list[Path]:
+    """List the records and transcripts in a folder and below it, but not the hidden ones."""
+    found = Path(folder).rglob("*") if os.path.isdir(folder) else ()
+    return sorted(
+        path
+        for path in found
+        if path.name.lower().removesuffix(".gz").endswith(SUFFIXES)
+        and not path.name.startswith(".")
+        and path.is_file()
+    )
+
+
+def transcript_in(data: bytes) -> str | None:
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return None  # which `decode_json` explains
+    return text if is_transcript(text) else None
+
+
+def _read(path: StrPath, name: str) -> bytes:
+    data = read_bytes(path, MOST_BYTES)
+    if not os.fspath(path).lower().endswith(".gz"):
+        return data
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot unpack {name}: {error}.") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{name} unpacks to more than the limit of {MOST_BYTES:,} bytes.")
+    return data
