@@ -212,7 +212,8 @@ def _check_first_lap(lines: list[Line], names: list[str]) -> None:
 
 def _words(title: Entry, names: list[str]) -> dict[str, str]:
     data = _data(title)
-    company, train, anyone = map(_any_of, (data.companies, data.trains, [*names, *data.companies]))
+    company, train = _any_of(data.companies), _any_of(data.trains)
+    anyone = _any_of([*names, *data.companies])
     return {
         "player": f"(?P<actor>{_any_of(names)})",
         "operator": f"(?P<actor>{company})",
