@@ -20,13 +20,14 @@ from gym18xx.envs.engine.refusal import check_move
 from gym18xx.envs.records.recorder import Recorder
 from gym18xx.envs.titles.t1835.kinds import NO_BID, SEALED_BID
 from gym18xx.envs.titles.t1835.position import Position1835
+from gym18xx.envs.titles.t1835.sealed import SecretPlaces, censor_place_bids
 
 
 @dataclass(frozen=True)
 class Auction:
     start: Match
     bids: list[tuple[int, int]]  # each bidder's seat and move
-    result: tuple[int, int] | None  # the buyer and the price, once the bids are opened
+    result: tuple[int, int] | None  # an item's buyer and price, once the bids are opened
 
 
 def with_secrets(recorder: Recorder, seats: Seats) -> dict[str, Any] | None:
@@ -58,7 +59,7 @@ def without_secrets(
     for auction in _auctions(match):
         first = auction.start.history.count
         if auction.result is None or first + len(auction.bids) > kept:
-            moves[first : first + len(auction.bids)] = _public_bids(auction, seats)
+            moves[first : first + len(auction.bids)] = _public_bids(auction, seats, match)
     is_known = match.seed == known_seed
     return _rewritten(
         recorder, moves, known_seed if is_known else _of(match).chance.redrawn(known_seed).seed
@@ -92,11 +93,15 @@ def _auctions(match: Match) -> Iterator[Auction]:
 
 def _result(start: Match, later: Match) -> tuple[int, int] | None:
     lot, pos = _of(start).lot, _of(later)
-    return None if pos.lot == lot else (pos.buyer[lot], pos.paid[lot])
+    is_open = pos.lot == lot or isinstance(pos.round, SecretPlaces)  # which opens all at once
+    return None if is_open else (pos.buyer[lot], pos.paid[lot])
 
 
-def _public_bids(auction: Auction, seats: Seats) -> list[int]:
+def _public_bids(auction: Auction, seats: Seats, match: Match) -> list[int]:
     """Keep the people's bids and the winner's. The first bot that could have set the price does."""
+    if auction.result and isinstance(_of(auction.start).round, SecretPlaces):
+        people = sum(1 << seat for seat, maker in enumerate(seats) if maker is None)
+        return censor_place_bids([move for _, move in auction.bids], _of(match), people)
     winner, price = auction.result or (None, 0)
     known = [
         move if seats[seat] is None or seat == winner else make(NO_BID)

@@ -22,6 +22,7 @@ from gym18xx.envs.titles.t1835.kinds import (
     BID_FOR_PLACE,
     BUY_ITEM,
     SEALED_BID,
+    SHARE_KITTY,
     TAKE_POSITION,
     TAKE_SHARE,
 )
@@ -54,6 +55,11 @@ class Bidder:
                 )
             elif kind == TAKE_POSITION:
                 picker.offer(move, self._surplus(pos, subject) + 3.0 * noise)
+            elif kind == SHARE_KITTY:
+                return move
+            elif kind == BID_FOR_PLACE and pos.rules.is_secret(move):
+                amount = min(i64(self.places[subject] + noise / 4.0), top_price_of(move))
+                picker.offer(at_price(move, max(amount, 1)), float(amount) - 0.5)
             elif kind == BID_FOR_PLACE:
                 picker.offer(move, self.places[subject] - float(price_of(move)) + noise / 4.0)
             elif kind == SEALED_BID:

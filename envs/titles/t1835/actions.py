@@ -30,6 +30,7 @@ _SHARED: Final = [
     (kinds.TAKE_SHARE, kinds.BUY_ITEM),
     (kinds.TAKE_POSITION, kinds.BID_FOR_PLACE),
     (kinds.PICK_TRAIN, moves.BUY_TRAIN),
+    (kinds.SHARE_KITTY, moves.DIVIDEND),
 ]
 _VICTIM: Final = 63  # no move has this kind: its group is the second action of a nationalisation
 

@@ -1,28 +1,38 @@
-"""Oout auctions: vander_pluym's and maslen's of the items, and indianapolis's of the seats."""
+"""Open auctions: vander_pluym's and maslen's of the items, and indianapolis's of the seats."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import BID, MoveList, make, price_of, subject_of
+from gym18xx.envs.engine.moves import BID, PAY, MoveList, kind_of, make, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position
 from gym18xx.envs.engine.rules import Choice, Pass, Round, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, count_bits, has_bit
 from gym18xx.envs.engine.title import Title
-from gym18xx.envs.titles.t1835.kinds import BID_FOR_PLACE
-from gym18xx.envs.titles.t1835.packet import PacketSale, all_unsold, funds_of, sell_item
-from gym18xx.envs.titles.t1835.parts import ITEMS, name_item
+from gym18xx.envs.titles.t1835.kinds import BID_FOR_PLACE, SHARE_KITTY
+from gym18xx.envs.titles.t1835.packet import PacketSale, after_sale, funds_of, sell_item
+from gym18xx.envs.titles.t1835.parts import name_item
 from gym18xx.envs.titles.t1835.position import Position1835, own
+from gym18xx.envs.titles.t1835.steps import Pick
 
 
-class Bid(Choice):
+def name_lot(move: i64) -> str:
+    lot = subject_of(move)
+    return f"place {lot + 1} at the table" if kind_of(move) == BID_FOR_PLACE else name_item(lot)
+
+
+def _asked(pos: Position1835) -> i64:
+    return pos.seat if pos.lot == NOBODY else pos.bidder
+
+
+class Bid(Pick):
     """It opens an auction or raises. Bidding goes leftward, and a pass is final."""
 
-    def __init__(self, kind: i64, step: i64) -> None:
+    def __init__(self, kind: i64, step: i64 = 1) -> None:
         multiples = f", in multiples of {step}" if step > 1 else ""
         rule = f"a bid meets the minimum, tops the last one and stays within the cash{multiples}"
-        super().__init__(kind, "bid", rule)
+        super().__init__(kind, "bid", "that is not up for auction, and cannot be put up now", rule)
         self.price_step = step
 
     def lots(self, pos: Position1835) -> i64:
@@ -30,33 +40,22 @@ class Bid(Choice):
         return pos.rulebook.packet.available(pos)
 
     def least_bid(self, pos: Position1835, lot: i64) -> i64:
-        return pos.parts.items[lot].least_bid
+        return pos.rulebook.packet.least_bid(pos, lot)
 
-    def funds(self, pos: Position1835, seat: i64) -> i64:
+    def most_bid(self, pos: Position1835, lot: i64, seat: i64) -> i64:
         return funds_of(pos, seat)
 
     def knock_down(self, pos: Position1835, lot: i64) -> None:
         raise NotImplementedError
 
-    def _open_lots(self, pos: Position1835) -> i64:
+    def subjects(self, pos: Position1835) -> i64:
         return self.lots(pos) if pos.lot == NOBODY else bit(pos.lot)
 
-    def offer(self, pos: Position, out: MoveList) -> None:
-        lots = self._open_lots(own(pos))
-        for lot in range(ITEMS):
-            if has_bit(lots, lot):
-                self.propose(pos, out, make(self.kind, lot))
-
-    def why_not(self, pos: Position, move: i64) -> str | None:
-        is_open = has_bit(self._open_lots(own(pos)), subject_of(move))
-        return None if is_open else "that is not up for auction, and cannot be put up now"
-
     def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
-        pos = own(pos)
-        opening = pos.lot == NOBODY
-        funds = self.funds(pos, pos.seat if opening else pos.bidder)
-        least = self.least_bid(pos, subject_of(move)) if opening else pos.high_bid + self.price_step
-        return least, funds - funds % self.price_step
+        pos, lot = own(pos), subject_of(move)
+        least = self.least_bid(pos, lot) if pos.lot == NOBODY else pos.high_bid + self.price_step
+        most = self.most_bid(pos, lot, _asked(pos))
+        return least, most - most % self.price_step
 
     def play(self, pos: Position, move: i64) -> None:
         pos = own(pos)
@@ -72,8 +71,8 @@ class Bid(Choice):
         """Find the next player who can raise, or sell the lot."""
         pos.bidder = pos.left_of(pos.bidder)
         while pos.bidder != pos.leader:
-            can_raise = self.funds(pos, pos.bidder) >= pos.high_bid + self.price_step
-            if can_raise and not has_bit(pos.dropped, pos.bidder):
+            most = self.most_bid(pos, pos.lot, pos.bidder) + _on_demand(pos, pos.bidder)
+            if most >= pos.high_bid + self.price_step and not has_bit(pos.dropped, pos.bidder):
                 return
             pos.dropped |= bit(pos.bidder)
             pos.bidder = pos.left_of(pos.bidder)
@@ -82,7 +81,7 @@ class Bid(Choice):
         pos.high_bid = pos.dropped = 0
 
     def describe(self, title: Title, move: i64) -> str:
-        return f"bid {title.money(price_of(move))} for {name_item(subject_of(move))}"
+        return f"bid {title.money(price_of(move))} for {name_lot(move)}"
 
 
 class DropOut(Pass):
@@ -96,8 +95,8 @@ class DropOut(Pass):
 
 
 class AuctionStep(Step):
-    def __init__(self, bid: Bid) -> None:
-        super().__init__("auction", [DropOut(bid), bid])
+    def __init__(self, bid: Bid, *others: Choice) -> None:
+        super().__init__("auction", [DropOut(bid), bid, *others])
 
     def asks(self, pos: Position) -> bool:
         return own(pos).lot != NOBODY
@@ -109,9 +108,6 @@ class AuctionStep(Step):
 class VanderPluymBid(Bid):
     """The player who selected the item counts as its buyer for the order of turns."""
 
-    def __init__(self) -> None:
-        super().__init__(BID, 5)
-
     def knock_down(self, pos: Position1835, lot: i64) -> None:
         sell_item(pos, lot, pos.leader, pos.high_bid)
         pos.priority = pos.left_of(pos.seat)
@@ -119,35 +115,83 @@ class VanderPluymBid(Bid):
 
 class VanderPluym(PacketSale):
     def __init__(self) -> None:
-        bid = VanderPluymBid()
-        super().__init__(bid, [AuctionStep(bid)])
+        bid = VanderPluymBid(BID, 5)
+        super().__init__(False, [bid], AuctionStep(bid))
+
+
+def _sharers(pos: Position1835) -> i64:
+    return pos.players - count_bits(pos.out)
+
+
+def _share_kitty(pos: Position1835) -> None:
+    """Leave only the odd marks. A kitty that lacks money takes it from the players."""
+    each = pos.kitty // _sharers(pos)
+    for seat in range(pos.players):
+        if not pos.is_out(seat):
+            pos.pay(BANK, seat, each)
+            pos.kitty -= each
+
+
+def _on_demand(pos: Position1835, seat: i64) -> i64:
+    """Return what a player would get by having the kitty shared out."""
+    return pos.kitty // _sharers(pos) if pos.rulebook.kitty_waits and not pos.is_out(seat) else 0
+
+
+class ShareKitty(Choice):
+    """The player is then asked again."""
+
+    def __init__(self) -> None:
+        super().__init__(SHARE_KITTY, "share_kitty")
+
+    def offer(self, pos: Position, out: MoveList) -> None:
+        self.propose(pos, out, make(SHARE_KITTY, PAY))
+
+    def why_not(self, pos: Position, move: i64) -> str | None:
+        return None if _on_demand(own(pos), _asked(own(pos))) else "it lacks a mark for each player"
+
+    def play(self, pos: Position, move: i64) -> None:
+        _share_kitty(own(pos))
+
+    def describe(self, title: Title, move: i64) -> str:
+        return "have the kitty shared out"
 
 
 class MaslenBid(Bid):
-    """What is paid above the printed price is shared among all players."""
+    """The bank gets the printed price, and all players share the difference from the bid."""
 
-    def __init__(self) -> None:
-        super().__init__(BID, 1)
+    def most_bid(self, pos: Position1835, lot: i64, seat: i64) -> i64:
+        """Below the printed price, the cash must also cover the bidder's part of what lacks."""
+        funds, lacking = funds_of(pos, seat), pos.parts.items[lot].price - pos.kitty
+        return min(funds, (funds * _sharers(pos) - lacking) // (_sharers(pos) - 1))
 
     def knock_down(self, pos: Position1835, lot: i64) -> None:
         sell_item(pos, lot, pos.leader, pos.high_bid)
         pos.kitty += pos.high_bid - pos.parts.items[lot].price
-        each = pos.kitty // (pos.players - count_bits(pos.out))
-        for seat in range(pos.players):
-            if not pos.is_out(seat):
-                pos.pay(BANK, seat, each)
-                pos.kitty -= each
-        if pos.items_left == 0:
-            pos.kitty = 0
+        if not pos.rulebook.kitty_waits:
+            _share_kitty(pos)
 
 
 class Maslen(PacketSale):
-    def __init__(self) -> None:
-        bid = MaslenBid()
-        super().__init__(bid, [AuctionStep(bid)])
+    def __init__(self, kitty_waits: bool = False, below_price: bool = False) -> None:
+        bid, demands = MaslenBid(BID), [ShareKitty()] if kitty_waits else []
+        super().__init__(True, [bid, *demands], AuctionStep(bid, *demands))
+        self.below_price: Final = below_price
 
-    def available(self, pos: Position1835) -> i64:
-        return all_unsold(pos)
+    def least_bid(self, pos: Position1835, item: i64) -> i64:
+        """Bids go down only as far as the poorest player can pay their part."""
+        price = pos.parts.items[item].price
+        if not self.below_price:
+            return price
+        poorest = min([pos.cash[seat] for seat in range(pos.players) if not pos.is_out(seat)])
+        return max(price - pos.kitty - poorest * _sharers(pos), 1)
+
+    def end(self, pos: Position) -> Round | None:
+        pos = own(pos)
+        if pos.rulebook.kitty_waits:
+            _share_kitty(pos)
+        if pos.items_left == 0:
+            pos.kitty = 0
+        return after_sale(pos)
 
 
 def free_places(pos: Position1835) -> i64:
@@ -159,16 +203,13 @@ def free_places(pos: Position1835) -> i64:
 
 
 class PlaceBid(Bid):
-    def __init__(self) -> None:
-        super().__init__(BID_FOR_PLACE, 1)
-
     def lots(self, pos: Position1835) -> i64:
         return free_places(pos)
 
     def least_bid(self, pos: Position1835, lot: i64) -> i64:
         return 1
 
-    def funds(self, pos: Position1835, seat: i64) -> i64:
+    def most_bid(self, pos: Position1835, lot: i64, seat: i64) -> i64:
         return pos.cash[seat] if pos.places[seat] == NOBODY else 0
 
     def knock_down(self, pos: Position1835, lot: i64) -> None:
@@ -177,37 +218,14 @@ class PlaceBid(Bid):
         pos.seat = pos.leader
         pos.acted = True
 
-    def describe(self, title: Title, move: i64) -> str:
-        return f"bid {title.money(price_of(move))} for place {subject_of(move) + 1} at the table"
-
 
 class Indianapolis(Round):
     """The places at the table are auctioned before a normal game."""
-
-    def __init__(self) -> None:
-        bid = PlaceBid()
-        super().__init__([Step("place", [Pass(), bid])], [AuctionStep(bid)])
 
     def begin(self, pos: Position) -> None:
         pos = own(pos)
         first, pos.chance = pos.chance.draw(pos.players)
         pos.seat = first
-
-    def next_decision(self, pos: Position) -> Step | None:
-        pos = own(pos)
-        while True:
-            step = self.step_that_asks(pos)
-            if step is not None:
-                return step
-            pos.passed = 0 if pos.acted else pos.passed | bit(pos.seat)
-            seatless = count_bits(free_places(pos))
-            if seatless == 1 or count_bits(pos.passed) == seatless:
-                return None
-            pos.begin_turn()
-            pos.acted = False
-            pos.seat = pos.left_of(pos.seat)
-            while pos.places[pos.seat] != NOBODY:
-                pos.seat = pos.left_of(pos.seat)
 
     def end(self, pos: Position) -> Round | None:
         pos = own(pos)
@@ -224,3 +242,25 @@ class Indianapolis(Round):
 
     def describe(self, pos: Position) -> str:
         return "the auction of the seats"
+
+
+class OpenPlaces(Indianapolis):
+    def __init__(self) -> None:
+        bid = PlaceBid(BID_FOR_PLACE)
+        super().__init__([Step("place", [Pass(), bid])], [AuctionStep(bid)])
+
+    def next_decision(self, pos: Position) -> Step | None:
+        pos = own(pos)
+        while True:
+            step = self.step_that_asks(pos)
+            if step is not None:
+                return step
+            pos.passed = 0 if pos.acted else pos.passed | bit(pos.seat)
+            seatless = count_bits(free_places(pos))
+            if seatless == 1 or count_bits(pos.passed) == seatless:
+                return None
+            pos.begin_turn()
+            pos.acted = False
+            pos.seat = pos.left_of(pos.seat)
+            while pos.places[pos.seat] != NOBODY:
+                pos.seat = pos.left_of(pos.seat)

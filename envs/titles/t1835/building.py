@@ -94,17 +94,6 @@ class TrackStep(Step):
         return lays_left(own(pos)) > 0 or self.power_lay.is_open(pos)
 
 
-class TokenStep(Step):
-    def __init__(self, power_token: Choice) -> None:
-        token = PlaceToken1835()
-        super().__init__("token", [Pass(), token, power_token])
-        self.token: Final = token
-        self.power_token: Final = power_token
-
-    def asks(self, pos: Position) -> bool:
-        return self.token.is_open(pos) or self.power_token.is_open(pos)
-
-
 class BadenHomeStep(HomeCityStep):
     """BA's own president picks its city, whoever laid the tile."""
 

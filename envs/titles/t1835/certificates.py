@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.position import BANK, UNSOLD, Position, account
 from gym18xx.envs.engine.shares import check_presidency
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.tables import bit
+from gym18xx.envs.engine.tables import bit, count_bits
 from gym18xx.envs.engine.title import SHARE, Title
 from gym18xx.envs.titles.t1835.parts import (
     COMPANIES,
@@ -34,7 +34,7 @@ def worth(major: i64, size: i64, price: i64) -> i64:
 
 
 def certificate_count(pos: Position1835, seat: i64) -> i64:
-    count: i64 = 0
+    count = count_bits(pos.privates_of(seat))
     for minor in range(FIRST_MAJOR):
         if pos.president[minor] == seat:
             count += 1
@@ -42,9 +42,6 @@ def certificate_count(pos: Position1835, seat: i64) -> i64:
         if pos.held(seat, major):
             for size in range(SIZES):
                 count += pos.count(seat, major, size)
-    for owner in pos.private_owner:
-        if owner == seat:
-            count += 1
     return count
 
 
@@ -84,7 +81,8 @@ def next_size(pos: Position1835, major: i64) -> i64:
 def issue(pos: Position1835, seat: i64, major: i64, size: i64) -> None:
     """Hand over an unsold certificate whose buyer has paid the bank."""
     pos.hand_over(major, size, UNSOLD, seat)
-    if size == PRESIDENCY:
+    # In game_acht BY floats with no president, and its first shareholder stands in.
+    if size == PRESIDENCY or (pos.has_floated(major) and pos.president[major] == NOBODY):
         pos.president[major] = seat
     if pos.has_floated(major):
         pos.pay(BANK, account(major), worth(major, size, pos.par[major]))
@@ -118,7 +116,7 @@ def update_presidency(pos: Position1835, major: i64) -> None:
     check_presidency(pos, major)
     president = pos.president[major]
     pos.swapping &= ~bit(major)
-    if president == NOBODY or pos.presidency[major] == president:
+    if president == NOBODY or pos.presidency[major] in (president, UNSOLD):
         return
     tens, odds = swap_count(pos, president, major, TEN), swap_count(pos, president, major, ODD)
     if tens and odds:

@@ -4,16 +4,16 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import MoveList, make, subject_of
+from gym18xx.envs.engine.moves import subject_of
 from gym18xx.envs.engine.position import Position
-from gym18xx.envs.engine.rules import Choice, Round, Step
-from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.engine.rules import Round, Step
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.auctions import free_places
 from gym18xx.envs.titles.t1835.kinds import TAKE_POSITION
 from gym18xx.envs.titles.t1835.packet import sell_item
 from gym18xx.envs.titles.t1835.parts import DATA, ITEM_NAMES, name_item
-from gym18xx.envs.titles.t1835.position import own
+from gym18xx.envs.titles.t1835.position import Position1835, own
+from gym18xx.envs.titles.t1835.steps import Pick
 
 # By number of players and position: the items.
 POSITIONS: Final[dict[int, list[list[int]]]] = {
@@ -22,18 +22,13 @@ POSITIONS: Final[dict[int, list[list[int]]]] = {
 }
 
 
-class TakePosition(Choice):
+class TakePosition(Pick):
     def __init__(self, players: i64) -> None:
-        super().__init__(TAKE_POSITION, "take_position")
+        super().__init__(TAKE_POSITION, "take_position", "that starting position is not free")
         self.positions: Final = POSITIONS[players]
 
-    def offer(self, pos: Position, out: MoveList) -> None:
-        for position in range(pos.players):
-            self.propose(pos, out, make(TAKE_POSITION, position))
-
-    def why_not(self, pos: Position, move: i64) -> str | None:
-        is_free = has_bit(free_places(own(pos)), subject_of(move))
-        return None if is_free else "that starting position is not free"
+    def subjects(self, pos: Position1835) -> i64:
+        return free_places(pos)
 
     def play(self, pos: Position, move: i64) -> None:
         pos = own(pos)

@@ -19,13 +19,7 @@ from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.moves import NO_MOVE, detail_of, kind_of, price_of, subject_of
-from gym18xx.envs.engine.position import (
-    CLOSED,
-    DISCARDS,
-    POOL,
-    SEATS,
-    train_holder,
-)
+from gym18xx.envs.engine.position import CLOSED, DISCARDS, POOL, SEATS, train_holder
 from gym18xx.envs.engine.shares import market_rank
 from gym18xx.envs.engine.state import NOBODY, Ruleset, State
 from gym18xx.envs.engine.steps.tokens import tokens_left
@@ -35,13 +29,10 @@ from gym18xx.envs.titles.t1835 import kinds
 from gym18xx.envs.titles.t1835.actions import Actions1835
 from gym18xx.envs.titles.t1835.auctions import Indianapolis, free_places
 from gym18xx.envs.titles.t1835.building import lays_left
-from gym18xx.envs.titles.t1835.certificates import (
-    certificate_limit,
-    next_size,
-    unsold_percent,
-)
+from gym18xx.envs.titles.t1835.certificates import certificate_limit, next_size, unsold_percent
 from gym18xx.envs.titles.t1835.parts import (
     COMPANIES,
+    DATA,
     FIRST_MAJOR,
     ITEM_NAMES,
     ITEMS,
@@ -57,9 +48,9 @@ from gym18xx.envs.titles.t1835.position import (
     WITH_HELP,
     Position1835,
 )
-from gym18xx.envs.titles.t1835.sealed import Westerman
+from gym18xx.envs.titles.t1835.sealed import is_sealed
 
-VARIANTS: Final[list[str]] = list(TITLE.data.variants)
+VARIANTS: Final[list[str]] = [name for name in DATA.variants if name not in DATA.forms]
 STEPS: Final = [
     *["place", "position", "packet", "auction", "sealed bid", "free share"],
     *["stock", "forced sale", "swap", "exchange", "float", "home token", "track", "token"],
@@ -188,14 +179,15 @@ class Encoding1835(RailwayEncoding):
     def observe(self, state: State, seat: i64, draft: Draft, out: Writer) -> None:
         assert isinstance(state, Position1835)
         if out.has_changed(self._setting_note, 0):
+            shown = [flag for name in state.rules.variants for flag in DATA.forms.get(name, [name])]
             for name in VARIANTS:
-                out.flag(name in state.rules.variants)
+                out.flag(name in shown)
         self._game(state, out)
         self._turn(state, seat, out)
         self._seats(state, seat, out)
         self._companies(state, seat, out)
         # A half-made sealed bid is its maker's secret.
-        hidden = seat != state.to_act and isinstance(state.round, Westerman)
+        hidden = seat != state.to_act and is_sealed(state)
         self._half_made(state, _NO_DRAFT if hidden else draft, out)
         self._price(state, _NO_DRAFT if hidden else draft, out)
         out.seek(self.opening.start)
@@ -312,12 +304,12 @@ class Encoding1835(RailwayEncoding):
         out.flag(True)
         out.flag(pos.idle)
         out.flag(pos.was_idle)
-        out.flag(isinstance(pos.round, Westerman))
+        out.flag(is_sealed(pos))
         out.put(turns // pos.players)
         out.put(turns % pos.players)
         out.put(pos.kitty)
         out.put(pos.high_bid)
-        out.put(pos.sealed[seat])
+        out.put(pos.sealed_bid(pos.lot, seat))
         out.bits(free_places(pos), SEATS)
         out.one_hot(pos.lot if for_places else NOBODY, SEATS)
         available = pos.rulebook.packet.available(pos)
@@ -326,9 +318,10 @@ class Encoding1835(RailwayEncoding):
             out.flag(has_bit(available, item))
             out.flag(item == pos.lot and not for_places)
             out.put(pos.parts.items[item].price)
-            out.put(pos.parts.items[item].least_bid)
+            out.put(pos.rulebook.packet.least_bid(pos, item))
             out.put(pos.paid[item])
-            out.put(pos.winning_bid[item])
+            # While the places are bid for, the first rows have the seat's own bid for each.
+            out.put(pos.sealed_bid(item, seat) if for_places else pos.winning_bid[item])
         for _ in range(pos.players):
             out.put(seat)
             out.put(pos.places[seat] + 1)
@@ -344,10 +337,8 @@ class Encoding1835(RailwayEncoding):
         """Show the move whose price is being chosen, or a deal that is offered or agreed."""
         move = self.write_price(pos, pos.agreed if pos.offer == NO_MOVE else pos.offer, draft, out)
         if move != NO_MOVE:
-            is_train, is_place = (
-                kind_of(move) == moves.BUY_TRAIN,
-                kind_of(move) == kinds.BID_FOR_PLACE,
-            )
+            is_train = kind_of(move) == moves.BUY_TRAIN
+            is_place = kind_of(move) == kinds.BID_FOR_PLACE
             out.one_hot(NOBODY if is_train or is_place else subject_of(move), ITEMS)
             out.one_hot(subject_of(move) if is_place else NOBODY, SEATS)
             self.write_train_and_seller(move, out)

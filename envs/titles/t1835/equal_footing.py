@@ -5,32 +5,27 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import EDGES, NOWHERE, Board, Layout
-from gym18xx.envs.engine.moves import MoveList, make, subject_of
+from gym18xx.envs.engine.moves import subject_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import reach_of
-from gym18xx.envs.engine.rules import Choice, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, has_bit
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.building import LayTile1835, why_not_spend
 from gym18xx.envs.titles.t1835.kinds import TAKE_SHARE
-from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale, deliver, unsold_in
+from gym18xx.envs.titles.t1835.packet import PacketSale, deliver, unsold_in
 from gym18xx.envs.titles.t1835.parts import ITEMS, name_item
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.schema import Data1835
+from gym18xx.envs.titles.t1835.steps import OptionalStep, Pick
 
 
-class TakeShare(Choice):
+class TakeShare(Pick):
     def __init__(self) -> None:
-        super().__init__(TAKE_SHARE, "take_share")
+        super().__init__(TAKE_SHARE, "take_share", "the fifth row has no such certificate")
 
-    def offer(self, pos: Position, out: MoveList) -> None:
-        for item in range(ITEMS):
-            self.propose(pos, out, make(TAKE_SHARE, item))
-
-    def why_not(self, pos: Position, move: i64) -> str | None:
-        left = unsold_in(own(pos), own(pos).parts.rows[-1])
-        return None if has_bit(left, subject_of(move)) else "the fifth row has no such certificate"
+    def subjects(self, pos: Position1835) -> i64:
+        return 0 if pos.share_taker == NOBODY else unsold_in(pos, pos.parts.rows[-1])
 
     def play(self, pos: Position, move: i64) -> None:
         pos = own(pos)
@@ -41,17 +36,9 @@ class TakeShare(Choice):
         return f"take {name_item(subject_of(move))} free"
 
 
-class FreeShareStep(Step):
-    def __init__(self) -> None:
-        super().__init__("free share", [TakeShare()])
-
-    def asks(self, pos: Position) -> bool:
-        return own(pos).share_taker != NOBODY
-
-
 class FiveRows(PacketSale):
     def __init__(self) -> None:
-        super().__init__(BuyItem(), [FreeShareStep()])
+        super().__init__(interruption=OptionalStep("free share", [TakeShare()]))
 
     def leftmost(self, pos: Position1835, row: list[int]) -> i64:
         """Either kind of the fifth row is leftmost, but one stays for each free share to come."""

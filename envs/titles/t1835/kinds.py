@@ -18,3 +18,4 @@ FLOAT: Final = FIRST_OWN_KIND + 9
 POWER_LAY: Final = FIRST_OWN_KIND + 10  # hex, tile, rotation
 POWER_TOKEN: Final = FIRST_OWN_KIND + 11  # stop
 PICK_TRAIN: Final = FIRST_OWN_KIND + 12  # train, seller
+SHARE_KITTY: Final = FIRST_OWN_KIND + 13  # PAY, whose action it takes

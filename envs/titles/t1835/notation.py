@@ -7,22 +7,15 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, kind_of, make, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, train_holder
+from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.records.fields import Action, as_number, named, required
 from gym18xx.envs.records.notation import COMPANY, PRIVATE, Entity, Ours, Reading
 from gym18xx.envs.records.railway import RailwayNotation
 from gym18xx.envs.records.standing import Entry
 from gym18xx.envs.titles.t1835 import kinds
 from gym18xx.envs.titles.t1835.ledger import Ledger1835
-from gym18xx.envs.titles.t1835.parts import (
-    COMPANIES,
-    FIRST_MAJOR,
-    ITEM_NAMES,
-    ODD,
-    TEN,
-    percent_of,
-)
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ITEM_NAMES, ODD, TEN, percent_of
 from gym18xx.envs.titles.t1835.position import own
-from gym18xx.envs.titles.t1835.powers import private_with_tile_on, private_with_token_on
 from gym18xx.envs.titles.t1835.sales import sale_of
 from gym18xx.envs.titles.t1835.site_actions import SiteActions
 from gym18xx.envs.titles.t1835.stock import nationalisation, victim_of
@@ -47,6 +40,7 @@ class Notation1835(RailwayNotation):
             "pass": lambda _: Reading(make(self._kind_named("pass", moves.PASS))),
             "bid": self._read_bid,
             "take_share": partial(self._read_item, kinds.TAKE_SHARE),
+            "share_kitty": lambda _: Reading(make(kinds.SHARE_KITTY, moves.PAY)),
             "take_position": self._read_position,
             "buy_shares": self._read_certificate_purchase,
             "sell_shares": self._read_certificate_sale,
@@ -73,10 +67,10 @@ class Notation1835(RailwayNotation):
 
     def entity_of(self, move: int) -> Entity:
         if kind_of(move) == kinds.POWER_LAY:
-            return Entity(PRIVATE, private_with_tile_on(self.own, subject_of(move)))
+            return Entity(PRIVATE, self.own.parts.tile_power.get(subject_of(move), NOBODY))
         if kind_of(move) == kinds.POWER_TOKEN:
             hex_ = self.pos.board.stop_hex[subject_of(move)]
-            return Entity(PRIVATE, private_with_token_on(self.own, hex_))
+            return Entity(PRIVATE, self.own.parts.token_power.get(hex_, NOBODY))
         entity = super().entity_of(move)
         is_minor = entity.type == COMPANY and entity.number < FIRST_MAJOR
         return Entity(MINOR, entity.number) if is_minor else entity

@@ -18,6 +18,8 @@ def line_up(pos: Position1835, with_minors: bool) -> None:
     """Make the majors with a marker wait in operating order, behind the working minors."""
     pos.waiting_count = 0
     for company in range(COMPANIES):
+        if pos.has_floated(company) and pos.president[company] == NOBODY:
+            continue
         working = with_minors and pos.has_floated(company) and company < FIRST_MAJOR
         if pos.is_started(company) or (working and not pos.is_out(pos.president[company])):
             pos.waiting[pos.waiting_count] = company

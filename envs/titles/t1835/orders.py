@@ -1,5 +1,6 @@
 """The openings that change who buys when: snake, clemens, thompson and forced_pass."""
 
+from collections.abc import Callable
 from typing import Final
 
 from mypy_extensions import i64
@@ -8,49 +9,26 @@ from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.rules import Round
 from gym18xx.envs.engine.tables import bit, clear, has_bit
 from gym18xx.envs.titles.t1835.flotation import Release
-from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale, all_unsold, top_row, unsold_in
+from gym18xx.envs.titles.t1835.packet import PacketSale, top_row, unsold_in
 from gym18xx.envs.titles.t1835.parts import BY, COMPANIES, FIRST_MAJOR, PR, SX
 from gym18xx.envs.titles.t1835.position import Position1835, own
 
 MIDDLE_GROUP: Final = 3
 
 
-class Snake(PacketSale):
-    """In the first stock round, the second lap runs backwards."""
+class ReversingLaps(PacketSale):
+    """In the first stock round, some laps of the table run backwards. The first lap is 0."""
 
-    def __init__(self) -> None:
-        super().__init__(BuyItem(), [])
+    def __init__(self, runs_backwards: Callable[[int], bool], any_item: bool = False) -> None:
+        super().__init__(any_item)
+        self.runs_backwards: Final = runs_backwards
 
-    def runs_backwards(self, lap: i64) -> bool:
-        return lap == 1
-
-    def _in_order(self, pos: Position1835) -> i64:
-        place = pos.turns_begun % pos.players
-        backwards = self.runs_backwards(pos.turns_begun // pos.players)
-        return pos.players - 1 - place if backwards else place
-
-    def first_seat(self, pos: Position1835) -> i64:
-        return self._in_order(pos) if pos.turn == 1 else pos.priority
-
-    def next_seat(self, pos: Position1835) -> i64:
-        return self._in_order(pos) if pos.turn == 1 else super().next_seat(pos)
-
-
-class Clemens(Snake):
-    """Every item is available, and the first lap runs backwards."""
-
-    def runs_backwards(self, lap: i64) -> bool:
-        return lap == 0
-
-    def available(self, pos: Position1835) -> i64:
-        return all_unsold(pos)
-
-
-class Thompson(Clemens):
-    """Every item is available, and every other lap runs backwards."""
-
-    def runs_backwards(self, lap: i64) -> bool:
-        return lap % 2 == 1
+    def begin_turn(self, pos: Position1835, seat: i64) -> None:
+        if pos.turn == 1:
+            seat = pos.turns_begun % pos.players
+            if self.runs_backwards(pos.turns_begun // pos.players):
+                seat = pos.players - 1 - seat
+        super().begin_turn(pos, seat)
 
 
 class TwoThreeTwo(Release):
@@ -74,9 +52,6 @@ class TwoThreeTwo(Release):
 
 class ForcedPass(PacketSale):
     """A required pass is a turn that is skipped, and that does not count as passing."""
-
-    def __init__(self) -> None:
-        super().__init__(BuyItem(), [])
 
     def second_row(self, pos: Position1835, top: i64) -> i64:
         return top_row(pos, top + 1)

@@ -1,25 +1,24 @@
 """The sale of the start packet, by the rulebook's method. Other openings change parts of it."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import MoveList, make, price_of, subject_of
+from gym18xx.envs.engine.moves import price_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position, account
 from gym18xx.envs.engine.rules import Choice, Pass, Round, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import place_home_token
-from gym18xx.envs.engine.tables import bit, count_bits, has_bit
+from gym18xx.envs.engine.tables import bit, count_bits
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.building import close_when_built
 from gym18xx.envs.titles.t1835.certificates import certificate_room, issue
 from gym18xx.envs.titles.t1835.kinds import BUY_ITEM
-from gym18xx.envs.titles.t1835.parts import ITEMS, name_item
+from gym18xx.envs.titles.t1835.parts import ITEM_NAMES, name_item
 from gym18xx.envs.titles.t1835.position import Position1835, own
+from gym18xx.envs.titles.t1835.steps import OptionalStep, Pick
 
-NOT_AVAILABLE: Final = "that item is sold, or its turn in the packet's rows has not come"
+EVERY_ITEM: Final[list[int]] = list(range(len(ITEM_NAMES)))
 
 
 def funds_of(pos: Position, seat: i64) -> i64:
@@ -64,13 +63,6 @@ def unsold_in(pos: Position1835, row: list[int]) -> i64:
     return items
 
 
-def all_unsold(pos: Position1835) -> i64:
-    items: i64 = 0
-    for row in pos.parts.rows:
-        items |= unsold_in(pos, row)
-    return items
-
-
 def top_row(pos: Position1835, first: i64 = 0) -> i64:
     """Return the first row from `first` down that still has items, or the number of rows."""
     row = first
@@ -79,28 +71,22 @@ def top_row(pos: Position1835, first: i64 = 0) -> i64:
     return row
 
 
-def short_round(pos: Position) -> Round:
+def after_sale(pos: Position) -> Round:
+    """Return the rest of the stock round, or a short round if some of the packet is left."""
+    if own(pos).items_left == 0:
+        return pos.rules.stock
     pos.operating_rounds = 1
     return pos.rules.operating
 
 
-class BuyItem(Choice):
+class BuyItem(Pick):
     def __init__(self) -> None:
-        super().__init__(
-            BUY_ITEM,
-            "bid",
-            "an item sells at its printed price, to a player with the cash and room for it",
-        )
+        refusal = "that item is sold, or its turn in the packet's rows has not come"
+        rule = "an item sells at its printed price, to a player with the cash and room for it"
+        super().__init__(BUY_ITEM, "bid", refusal, rule)
 
-    def offer(self, pos: Position, out: MoveList) -> None:
-        available = own(pos).rulebook.packet.available(own(pos))
-        for item in range(ITEMS):
-            if has_bit(available, item):
-                self.propose(pos, out, make(BUY_ITEM, item))
-
-    def why_not(self, pos: Position, move: i64) -> str | None:
-        available = own(pos).rulebook.packet.available(own(pos))
-        return None if has_bit(available, subject_of(move)) else NOT_AVAILABLE
+    def subjects(self, pos: Position1835) -> i64:
+        return pos.rulebook.packet.available(pos)
 
     def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
         price = own(pos).parts.items[subject_of(move)].price
@@ -121,23 +107,23 @@ class PacketPass(Pass):
         return own(pos).was_idle
 
 
-class PacketStep(Step):
-    """A player who can afford nothing passes unasked."""
-
-    def __init__(self, purchase: Choice) -> None:
-        super().__init__("packet", [PacketPass(), purchase])
-        self.purchase: Final = purchase
-
-    def asks(self, pos: Position) -> bool:
-        return self.purchase.is_open(pos)
-
-
 class PacketSale(Round):
-    def __init__(self, purchase: Choice, interruptions: list[Step]) -> None:
-        super().__init__([PacketStep(purchase)], interruptions)
+    """`choices` take the place of a purchase at the printed price."""
+
+    def __init__(
+        self,
+        any_item: bool = False,
+        choices: list[Choice] | None = None,
+        interruption: Step | None = None,
+    ) -> None:
+        turn = OptionalStep("packet", [PacketPass(), *(choices or [BuyItem()])])
+        super().__init__([turn], [interruption] if interruption else [])
+        self.any_item: Final = any_item
 
     def available(self, pos: Position1835) -> i64:
         """Return a bit for each item that may be bought now."""
+        if self.any_item:
+            return unsold_in(pos, EVERY_ITEM)
         rows, top = pos.parts.rows, top_row(pos)
         if top == len(rows):
             return 0
@@ -151,19 +137,14 @@ class PacketSale(Round):
         return top + 1
 
     def leftmost(self, pos: Position1835, row: list[int]) -> i64:
-        for item in row:
-            if pos.unsold[item]:
-                return bit(item)
-        return 0
+        items = unsold_in(pos, row)
+        return items & -items
+
+    def least_bid(self, pos: Position1835, item: i64) -> i64:
+        return pos.parts.items[item].least_bid
 
     def before_purchase(self, pos: Position1835, item: i64) -> None:
         pass
-
-    def first_seat(self, pos: Position1835) -> i64:
-        return pos.priority
-
-    def next_seat(self, pos: Position1835) -> i64:
-        return pos.priority if pos.acted else pos.left_of(pos.seat)
 
     def begin_turn(self, pos: Position1835, seat: i64) -> None:
         pos.begin_turn()
@@ -179,7 +160,7 @@ class PacketSale(Round):
         pos.operating_round = pos.passed = 0
         pos.was_idle = pos.idle
         pos.idle = True
-        self.begin_turn(pos, self.first_seat(pos))
+        self.begin_turn(pos, pos.priority)
 
     def next_decision(self, pos: Position) -> Step | None:
         pos = own(pos)
@@ -191,10 +172,10 @@ class PacketSale(Round):
                 self.note_pass(pos)
             if pos.items_left == 0 or count_bits(pos.passed) == pos.players:
                 return None
-            self.begin_turn(pos, self.next_seat(pos))
+            self.begin_turn(pos, pos.priority if pos.acted else pos.left_of(pos.seat))
 
     def end(self, pos: Position) -> Round | None:
-        return short_round(pos) if own(pos).items_left else pos.rules.stock
+        return after_sale(pos)
 
     def describe(self, pos: Position) -> str:
         return f"stock round {pos.turn}, the start packet"

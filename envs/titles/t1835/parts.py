@@ -96,8 +96,11 @@ class Parts:
         self.items: Final = vec[Item]([Item(n, data.items[n], title) for n in ITEM_NAMES])
         self.rows: Final = [[ITEM_NAMES.index(name) for name in row] for row in data.packet]
         self.powers: Final = vec[Power]([Power(row, title) for row in data.privates.values()])
+        # By hex: the private whose power serves it.
+        self.tile_power: Final = {h: n for n, power in enumerate(self.powers) for h in power.tiles}
+        self.token_power: Final = {power.token: n for n, power in enumerate(self.powers)}
         self.float_percent: Final = vec[i64](
-            [row.float_percent or data.float_percent for row in companies]
+            [data.float_percent if c.float_percent is None else c.float_percent for c in companies]
         )
         self.after: Final[list[list[tuple[int, int]]]] = [
             [(title.company_names.index(name), percent) for name, percent in row.after]

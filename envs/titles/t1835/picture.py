@@ -20,7 +20,7 @@ from gym18xx.envs.titles.t1835.certificates import (
 )
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, name_item, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
-from gym18xx.envs.titles.t1835.snapshot import percents_held, sealed_sales, turn_order
+from gym18xx.envs.titles.t1835.snapshot import percents_held, place_sales, sealed_sales
 
 
 def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
@@ -35,6 +35,11 @@ def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
             f"{sale['item']} was sold for {money(sale['price'])} to {names[sale['buyer']]}, "
             f"who bid {money(sale['bid'])}."
             for sale in sealed_sales(pos)[-1:]
+        ]
+    if (pos.turn, pos.operating_round) == (1, 0):
+        notes += [
+            f"{names[sale['buyer']]} paid {money(sale['price'])} for {sale['item']} at the table."
+            for sale in place_sales(pos)
         ]
     if pos.kitty:
         notes.append(f"The kitty holds {money(pos.kitty)}.")
@@ -62,7 +67,7 @@ def _players(pos: Position1835, names: Sequence[str]) -> str:
     title = pos.title
     heads = ["Player", "Cash", "Worth", "Certs", "Minors", "Privates", "Shares", "Place", "Credits"]
     rows: list[list[object]] = [list(heads)]
-    for seat in turn_order(pos):
+    for seat in pos.turn_order():
         mark = " (bankrupt)" if pos.is_out(seat) else " (priority)" if seat == pos.priority else ""
         owned = zip(title.private_names, pos.private_owner, strict=True)
         rows.append(
@@ -104,23 +109,12 @@ def _packet(pos: Position1835, names: Sequence[str]) -> Rows:
             if not pos.unsold[item]:
                 bid = f", who bid {money(pos.winning_bid[item])}" if pos.winning_bid[item] else ""
                 state = f"sold for {money(pos.paid[item])} to {names[pos.buyer[item]]}{bid}"
-            least = (
-                f" (from {money(details.least_bid)})" if details.least_bid < details.price else ""
-            )
-            copies = f" x{pos.unsold[item]}" if pos.unsold[item] > 1 else ""
-            income = (
-                "" if details.private == NOBODY else money(title.privates[details.private].revenue)
-            )
-            rows.append(
-                [
-                    number,
-                    name_item(item) + copies,
-                    money(details.price) + least,
-                    income,
-                    brings,
-                    state,
-                ]
-            )
+            price, least = money(details.price), pos.rulebook.packet.least_bid(pos, item)
+            price += f" (from {money(least)})" if least < details.price else ""
+            name = name_item(item) + (f" x{pos.unsold[item]}" if pos.unsold[item] > 1 else "")
+            private = details.private
+            income = "" if private == NOBODY else money(title.privates[private].revenue)
+            rows.append([number, name, price, income, brings, state])
     return rows
 
 

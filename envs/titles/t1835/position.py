@@ -82,8 +82,10 @@ class Position1835(Position):
         self.bidder: i64 = old.bidder if old else NOBODY
         self.dropped: i64 = old.dropped if old else 0  # the seats that have left this auction
         self.kitty: i64 = old.kitty if old else 0  # it lies in the bank
-        # The secret bids on the lot.
-        self.sealed: Final[vec[i64]] = old.sealed[:] if old else filled(SEATS)
+        # The secret bids that are not opened yet, by lot and seat.
+        self.sealed: Final[vec[i64]] = old.sealed[:] if old else filled(ITEMS * SEATS)
+        # By seat: the secret bid that won its place.
+        self.place_bid: Final[vec[i64]] = old.place_bid[:] if old else filled(SEATS)
         self.winning_bid: Final[vec[i64]] = old.winning_bid[:] if old else filled(ITEMS)
         self.chance: Chance = old.chance if old else Chance(0)
 
@@ -166,14 +168,21 @@ class Position1835(Position):
             steps += 1
         return steps
 
+    def turn_order(self) -> list[int]:
+        """List the seats leftward from the priority holder."""
+        order: list[int] = [self.priority]
+        while len(order) < self.players:
+            order.append(self.left_of(order[-1]))
+        return order
+
+    def sealed_bid(self, lot: i64, seat: i64) -> i64:
+        return 0 if lot == NOBODY else self.sealed[lot * SEATS + seat]
+
     def end_turn(self) -> None:
         self.stage = len(self.round.steps)
 
     def is_waiting(self, company: i64) -> bool:
-        for place in range(self.waiting_count):
-            if self.waiting[place] == company:
-                return True
-        return False
+        return company in self.waiting[: self.waiting_count]
 
     def quote(self, major: i64) -> i64:
         """Return the price of 10%: the market's, or par while there is no marker."""

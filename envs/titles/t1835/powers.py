@@ -24,21 +24,6 @@ def _serves(pos: Position, private: i64) -> bool:
     return pos.operator >= FIRST_MAJOR and pos.private_owner[private] == pos.president[pos.operator]
 
 
-def private_with_tile_on(pos: Position1835, hex_: i64) -> i64:
-    for private in range(pos.title.private_count):
-        for place in pos.parts.powers[private].tiles:
-            if place == hex_:
-                return private
-    return NOBODY
-
-
-def private_with_token_on(pos: Position1835, hex_: i64) -> i64:
-    for private in range(pos.title.private_count):
-        if pos.parts.powers[private].token == hex_:
-            return private
-    return NOBODY
-
-
 def renew_powers(pos: Position1835) -> None:
     """A private with several hexes lays on one in each operating round."""
     for private in range(pos.title.private_count):
@@ -68,7 +53,7 @@ class PowerLay(Lay):
 
     def why_not_on(self, pos: Position, hex_: i64) -> str | None:
         pos = own(pos)
-        private = private_with_tile_on(pos, hex_)
+        private = pos.parts.tile_power.get(hex_, NOBODY)
         if private == NOBODY or not _serves(pos, private):
             return NO_POWER
         if has_bit(pos.tile_powers_used, private):
@@ -83,7 +68,7 @@ class PowerLay(Lay):
     def play(self, pos: Position, move: i64) -> None:
         super().play(pos, move)
         pos = own(pos)
-        private = private_with_tile_on(pos, subject_of(move))
+        private = pos.parts.tile_power[subject_of(move)]
         pos.tile_powers_used |= bit(private)
         _close_when_used(pos, private)
         close_when_built(pos)
@@ -106,7 +91,7 @@ class PowerToken(Token):
         pos = own(pos)
         stop = subject_of(move)
         hex_ = pos.board.stop_hex[stop]
-        private = private_with_token_on(pos, hex_)
+        private = pos.parts.token_power.get(hex_, NOBODY)
         if private == NOBODY or not _serves(pos, private):
             return NO_POWER
         if has_bit(pos.token_powers_used, private):
@@ -117,7 +102,7 @@ class PowerToken(Token):
 
     def play(self, pos: Position, move: i64) -> None:
         pos = own(pos)
-        private = private_with_token_on(pos, pos.board.stop_hex[subject_of(move)])
+        private = pos.parts.token_power[pos.board.stop_hex[subject_of(move)]]
         place_token(pos, pos.operator, subject_of(move))
         pos.token_powers_used |= bit(private)
         _close_when_used(pos, private)

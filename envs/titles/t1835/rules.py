@@ -1,6 +1,6 @@
 """1835 as lists of steps, and what each variant does to them."""
 
-from collections.abc import Callable
+from itertools import combinations
 from typing import Any, Final
 
 from mypy_extensions import i64
@@ -8,31 +8,32 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.bot import Dice, mix
 from gym18xx.envs.engine.chance import Chance
 from gym18xx.envs.engine.data.folder import Folder
+from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import Position
-from gym18xx.envs.engine.rules import Round, Rules, Step
-from gym18xx.envs.engine.shares import operates_before
+from gym18xx.envs.engine.rules import Pass, Round, Rules, Step
 from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.engine.steps.stock import StockTurn
 from gym18xx.envs.engine.tables import bit
 from gym18xx.envs.engine.title import SHARE
-from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen, VanderPluym
+from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen, OpenPlaces, VanderPluym
 from gym18xx.envs.titles.t1835.bankruptcy import Bankruptcy
-from gym18xx.envs.titles.t1835.building import BadenHomeStep, LayTile1835, TokenStep, TrackStep
+from gym18xx.envs.titles.t1835.building import BadenHomeStep, LayTile1835, PlaceToken1835, TrackStep
 from gym18xx.envs.titles.t1835.certificates import certificate_count
-from gym18xx.envs.titles.t1835.daybell import Daybell
+from gym18xx.envs.titles.t1835.daybell import POSITIONS, Daybell
 from gym18xx.envs.titles.t1835.equal_footing import EqualFootingLay, FiveRows
-from gym18xx.envs.titles.t1835.flotation import Flotation, Release
+from gym18xx.envs.titles.t1835.flotation import Flotation, Release, float_major
 from gym18xx.envs.titles.t1835.operating import OperatingRound1835
-from gym18xx.envs.titles.t1835.orders import Clemens, ForcedPass, Snake, Thompson, TwoThreeTwo
-from gym18xx.envs.titles.t1835.packet import BuyItem, PacketSale, all_unsold
-from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, Parts
+from gym18xx.envs.titles.t1835.orders import ForcedPass, ReversingLaps, TwoThreeTwo
+from gym18xx.envs.titles.t1835.packet import PacketSale
+from gym18xx.envs.titles.t1835.parts import BY, COMPANIES, DATA, FIRST_MAJOR, Parts
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.powers import PowerLay, PowerToken
 from gym18xx.envs.titles.t1835.prussia import PrussiaStep
 from gym18xx.envs.titles.t1835.revenue import DividendStep, RunStep
-from gym18xx.envs.titles.t1835.sealed import Westerman, censor_history, redraw_bids
+from gym18xx.envs.titles.t1835.sealed import SecretPlaces, Westerman, censor_history, redraw_bids
 from gym18xx.envs.titles.t1835.snapshot import add_to_snapshot
+from gym18xx.envs.titles.t1835.steps import OptionalStep
 from gym18xx.envs.titles.t1835.stock import (
     BuyShare,
     ForcedSale,
@@ -49,23 +50,38 @@ from gym18xx.envs.titles.t1835.stroup import (
 )
 from gym18xx.envs.titles.t1835.swaps import SwapStep
 from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep, EmergencyStep, TrainStep
-from gym18xx.envs.titles.t1835.variants import check_variants
+
+
+def _check_variants(players: i64, variants: tuple[str, ...]) -> None:
+    for one, other in combinations(variants, 2):
+        kin = {DATA.forms.get(name, [name])[0] for name in (one, other)}
+        for reason, rivals in DATA.clashes.items():
+            if kin.issubset(rivals):
+                raise InputError(f"The variants '{one}' and '{other}' clash: {reason}. Drop one.")
+    if "daybell" in variants and players not in POSITIONS:
+        raise InputError(
+            f"The variant 'daybell' has no starting positions for {players} players. "
+            f"Play it with {min(POSITIONS)} to {max(POSITIONS)}."
+        )
 
 
 def _packet_sale(variants: tuple[str, ...]) -> PacketSale:
-    methods: dict[str, Callable[[], PacketSale]] = {
-        "vander_pluym": VanderPluym,
-        "maslen": Maslen,
-        "snake": Snake,
-        "clemens": Clemens,
-        "forced_pass": ForcedPass,
-        "thompson": Thompson,
-        "equal_footing": FiveRows,
+    thompson, butcher = PacketSale(any_item=True), ReversingLaps(lambda lap: lap % 2 == 1, True)
+    methods: dict[str, PacketSale] = {
+        "vander_pluym": VanderPluym(),
+        "maslen": Maslen(),
+        "maslen_kitty": Maslen(kitty_waits=True),
+        "maslen_thomas": Maslen(below_price=True),
+        "snake": ReversingLaps(lambda lap: lap == 1),
+        "clemens": ReversingLaps(lambda lap: lap == 0, any_item=True),
+        "forced_pass": ForcedPass(),
+        "thompson": butcher,
+        "thompson_plain": thompson,
+        "thompson_opening": thompson,
+        "butcher_opening": butcher,
+        "equal_footing": FiveRows(),
     }
-    for name in variants:
-        if name in methods:
-            return methods[name]()
-    return PacketSale(BuyItem(), [])
+    return next((methods[name] for name in variants if name in methods), PacketSale())
 
 
 def _first_round(players: i64, variants: tuple[str, ...], packet: PacketSale) -> Round:
@@ -73,18 +89,20 @@ def _first_round(players: i64, variants: tuple[str, ...], packet: PacketSale) ->
         return Westerman()
     if "daybell" in variants:
         return Daybell(players)
-    return Indianapolis() if "indianapolis" in variants else packet
+    if "indianapolis_secret" in variants:
+        return SecretPlaces()
+    return OpenPlaces() if "indianapolis" in variants else packet
 
 
 def _release(variants: tuple[str, ...]) -> Release:
     if "stroup" in variants:
         return AnyOrder()
-    return TwoThreeTwo() if "thompson" in variants else Release()
+    return TwoThreeTwo() if "thompson" in variants or "thompson_plain" in variants else Release()
 
 
 class Rules1835(Rules):
     def __init__(self, folder: Folder, players: i64, variants: tuple[str, ...]) -> None:
-        check_variants(players, variants)
+        _check_variants(players, variants)
         super().__init__(folder.load(variants), players, variants)
         self.parts: Final = Parts(self.title)
         self.packet: Final = _packet_sale(variants)
@@ -92,11 +110,12 @@ class Rules1835(Rules):
         self.flotation: Final[Flotation] = FloatAtTurn() if "stroup" in variants else Flotation()
         self.minors_await_bayern: Final = "clemens" in variants
         self.laps_repeat: Final = "equal_footing" in variants
-        self.has_chance: Final = "forced_pass" in variants or "indianapolis" in variants
+        self.kitty_waits: Final = "maslen_kitty" in variants
+        self.opening = _first_round(players, variants, self.packet)
+        self.has_chance: Final = "forced_pass" in variants or isinstance(self.opening, Indianapolis)
         self.has_secrets = self.has_chance or "westerman" in variants
         if "dagger" in variants:
             self.single_runners = bit(FIRST_MAJOR) - 1
-        self.opening = _first_round(players, variants, self.packet)
         self.other_rounds.append(self.packet)
         self.stock = self._stock_round()
         self.operating = self._operating_round()
@@ -120,7 +139,7 @@ class Rules1835(Rules):
         power_token = PowerToken()
         steps: list[Step] = [
             TrackStep(lay, PowerLay(), power_token),
-            TokenStep(power_token),
+            OptionalStep("token", [Pass(), PlaceToken1835(), power_token]),
             RunStep(),
             DividendStep(),
             TrainStep(purchase, Bankruptcy()),
@@ -141,6 +160,8 @@ class Rules1835(Rules):
     def start(self, seed: int) -> Position1835:
         pos = Position1835(self)
         pos.chance = Chance(seed)
+        if self.parts.float_percent[BY] == 0:
+            float_major(pos, BY)
         self.opening.begin(pos)
         self.advance(pos)
         return pos
@@ -148,10 +169,10 @@ class Rules1835(Rules):
     def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
         if one < FIRST_MAJOR or other < FIRST_MAJOR:
             return one < other
-        return operates_before(pos, one, other)
+        return super().operates_before(pos, one, other)
 
     def is_opening(self, pos: Position) -> bool:
-        return all_unsold(own(pos)) != 0
+        return own(pos).items_left > 0
 
     def share_value(self, pos: Position, company: i64) -> i64:
         return pos.price(company) if pos.has_floated(company) else pos.par[company]
@@ -182,8 +203,7 @@ class Rules1835(Rules):
         seen = match.state.view(seat)
         assert isinstance(seen, Position1835)
         twin = Match(self, seen.chance.seed, match.max_moves, seen)
-        sealed = isinstance(self.opening, Westerman)
-        twin.history = censor_history(match, seen, seat) if sealed else match.history.copy()
+        twin.history = censor_history(match, seen, seat)
         return twin
 
 

@@ -34,6 +34,8 @@ class BridgeData(Section):
 
 
 class Data1835(RailwayData):
+    forms: dict[str, list[str]]
+    clashes: dict[str, list[str]]
     token_cost_per_hex: Money
     packet: list[list[Name]]
     items: dict[Name, ItemData]

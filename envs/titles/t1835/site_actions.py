@@ -10,6 +10,7 @@ from gym18xx.envs.engine.errors import RecordError, quote
 from gym18xx.envs.engine.moves import PASS, kind_of, make
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.tables import first_bit
 from gym18xx.envs.records.fields import Action, entity_name, index_of, named, piece, required
 from gym18xx.envs.records.ledger import PRESIDENT
 from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Ours
@@ -30,7 +31,6 @@ from gym18xx.envs.titles.t1835.parts import (
     percent_of,
 )
 from gym18xx.envs.titles.t1835.prussia import exchanger_of
-from gym18xx.envs.titles.t1835.swaps import first_swapping
 from gym18xx.envs.titles.t1835.trains import must_buy_train
 
 FREE_SHARES = {"OBB": 1, "NF": 2, "PB": 3}  # the numbers of BY's certificates that come with them
@@ -320,7 +320,7 @@ class SiteActions:
             yield from [move for move in legal if kind_of(move) == PICK_TRAIN][:1]
 
     def _swap(self, for_one: bool) -> int:
-        major = first_swapping(self.pos)
+        major = first_bit(self.pos.swapping)
         return make(SWAP, major, TEN if for_one == (major == PR) else ODD)
 
     def _early_swap(self, usual: bool) -> int:

@@ -29,14 +29,6 @@ def percents_held(pos: Position1835, holder: i64, major: i64) -> list[int]:
     return percents
 
 
-def turn_order(pos: Position1835) -> list[int]:
-    """List the seats leftward from the priority holder."""
-    order: list[int] = [pos.priority]
-    while len(order) < pos.players:
-        order.append(pos.left_of(order[-1]))
-    return order
-
-
 def sealed_sales(pos: Position1835) -> list[dict[str, Any]]:
     """List what is public of each finished sealed auction, in the order of sale."""
     return [
@@ -49,6 +41,15 @@ def sealed_sales(pos: Position1835) -> list[dict[str, Any]]:
         for row in pos.parts.rows
         for item in row
         if pos.winning_bid[item]
+    ]
+
+
+def place_sales(pos: Position1835) -> list[dict[str, Any]]:
+    """List the same of the places that secret bids won."""
+    return [
+        {"item": f"place {pos.places[seat] + 1}", "buyer": seat, "bid": bid, "price": bid}
+        for seat, bid in enumerate(pos.place_bid)
+        if bid
     ]
 
 
@@ -69,9 +70,9 @@ def add_to_snapshot(pos: Position1835, snapshot: dict[str, Any]) -> None:
             entry["unsold"] = unsold_percent(pos, company)
             entry["pool_certificates"] = percents_held(pos, POOL, company)
             entry["debt"] = pos.debt[company]
-    snapshot["order"] = turn_order(pos)
+    snapshot["order"] = pos.turn_order()
     snapshot["packet"] = [ITEM_NAMES[i] for i in range(ITEMS) for _ in range(pos.unsold[i])]
-    if sales := sealed_sales(pos):
+    if sales := sealed_sales(pos) + place_sales(pos):
         snapshot["sealed_sales"] = sales
     if pos.kitty:
         snapshot["kitty"] = pos.kitty

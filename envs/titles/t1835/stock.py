@@ -35,7 +35,7 @@ from gym18xx.envs.titles.t1835.kinds import NATIONALISE
 from gym18xx.envs.titles.t1835.operating import line_up
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ODD, PRESIDENCY, TEN, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
-from gym18xx.envs.titles.t1835.sales import Sale, sell, why_not_sell
+from gym18xx.envs.titles.t1835.sales import Sale
 
 MAJORITY: Final = 50
 NO_SUCH_CERTIFICATE: Final = "no such certificate lies there"
@@ -154,14 +154,8 @@ class Nationalise(Purchase):
 class SellShares(Sale):
     """A turn of sales alone counts as a pass."""
 
-    def offer(self, pos: Position, out: MoveList) -> None:
-        self.offer_from(pos, out, pos.seat)
-
-    def why_not(self, pos: Position, move: i64) -> str | None:
-        return why_not_sell(own(pos), pos.seat, subject_of(move), rotation_of(move))
-
     def play(self, pos: Position, move: i64) -> None:
-        sell(own(pos), pos.seat, subject_of(move), rotation_of(move))
+        super().play(pos, move)
         pos.sold[pos.seat] |= bit(subject_of(move))
 
 

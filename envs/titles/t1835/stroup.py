@@ -28,6 +28,7 @@ from gym18xx.envs.titles.t1835.position import (
     own,
 )
 from gym18xx.envs.titles.t1835.sales import means_of
+from gym18xx.envs.titles.t1835.steps import OptionalStep
 from gym18xx.envs.titles.t1835.trains import BuyTrain1835
 
 
@@ -144,17 +145,12 @@ class Wait(Pass):
         own(pos).end_turn()
 
 
-class FloatStep(Step):
+class FloatStep(OptionalStep):
     def __init__(self, purchase: BuyTrain1835) -> None:
-        flotation = Float()
-        super().__init__("float", [Wait(), flotation, purchase])
-        self.flotation: Final = flotation
-        self.purchase: Final = purchase
+        super().__init__("float", [Wait(), Float(), purchase])
 
     def asks(self, pos: Position) -> bool:
-        if pos.has_floated(pos.operator):
-            return False
-        return self.flotation.is_open(pos) or self.purchase.is_open(pos)
+        return not pos.has_floated(pos.operator) and super().asks(pos)
 
     def skip(self, pos: Position) -> None:
         if not pos.has_floated(pos.operator):

@@ -6,20 +6,13 @@ from gym18xx.envs.engine.moves import NO_MOVE, MoveList, detail_of, make, subjec
 from gym18xx.envs.engine.position import Position, is_player
 from gym18xx.envs.engine.rules import Choice, Step
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.engine.tables import first_bit
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1835.certificates import name_certificate, swap
 from gym18xx.envs.titles.t1835.kinds import SWAP
-from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ODD, PRESIDENCY, TEN, percent_of
-from gym18xx.envs.titles.t1835.position import Position1835, own
+from gym18xx.envs.titles.t1835.parts import ODD, PRESIDENCY, TEN, percent_of
+from gym18xx.envs.titles.t1835.position import own
 from gym18xx.envs.titles.t1835.trains import SPOILS_THE_PURCHASE, can_finance
-
-
-def first_swapping(pos: Position1835) -> i64:
-    for major in range(FIRST_MAJOR, COMPANIES):
-        if has_bit(pos.swapping, major):
-            return major
-    return NOBODY
 
 
 class Swap(Choice):
@@ -27,11 +20,11 @@ class Swap(Choice):
         super().__init__(SWAP, "swap_certificates")
 
     def offer(self, pos: Position, out: MoveList) -> None:
-        self.propose(pos, out, make(SWAP, first_swapping(own(pos)), TEN))
-        self.propose(pos, out, make(SWAP, first_swapping(own(pos)), ODD))
+        self.propose(pos, out, make(SWAP, first_bit(own(pos).swapping), TEN))
+        self.propose(pos, out, make(SWAP, first_bit(own(pos).swapping), ODD))
 
     def why_not(self, pos: Position, move: i64) -> str | None:
-        if subject_of(move) != first_swapping(own(pos)):
+        if subject_of(move) != first_bit(own(pos).swapping):
             return "another major's president's certificate is being swapped"
         if own(pos).wanted != NO_MOVE:
             after = own(pos).copy()
@@ -63,7 +56,7 @@ class SwapStep(Step):
         return NOBODY
 
     def actor(self, pos: Position) -> i64:
-        major = first_swapping(own(pos))
+        major = first_bit(own(pos).swapping)
         keeper, seller = own(pos).presidency[major], own(pos).chair_seller
         if is_player(keeper):
             return keeper

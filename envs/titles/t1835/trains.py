@@ -11,11 +11,10 @@ from gym18xx.envs.engine.moves import (
     detail_of,
     make,
     price_of,
-    rotation_of,
     subject_of,
     unpriced,
 )
-from gym18xx.envs.engine.position import CLOSED, DEPOT, DISCARDS, Position, company_of_holder
+from gym18xx.envs.engine.position import BANK, CLOSED, DEPOT, DISCARDS, Position, company_of_holder
 from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.shares import sort_waiting
 from gym18xx.envs.engine.state import NOBODY
@@ -33,7 +32,7 @@ from gym18xx.envs.titles.t1835 import prussia
 from gym18xx.envs.titles.t1835.kinds import PICK_TRAIN
 from gym18xx.envs.titles.t1835.parts import FIRST_3, FIRST_MAJOR
 from gym18xx.envs.titles.t1835.position import FROM_TREASURY, NO_PLEDGE, Position1835, own
-from gym18xx.envs.titles.t1835.sales import Sale, means_of, sell, why_not_sell
+from gym18xx.envs.titles.t1835.sales import Sale, means_of
 
 NO_HELP: Final = "the treasury cannot pay, and a president helps only a major with no train"
 SPOILS_THE_PURCHASE: Final = "the president could then no longer pay for the chosen train"
@@ -68,7 +67,8 @@ def acquire(pos: Position1835, train: i64, seller: i64, price: i64) -> None:
     pos.wanted = NO_MOVE
     pos.pledge = NO_PLEDGE
     for private in range(pos.title.private_count):
-        if pos.parts.powers[private].closed_by == pos.operator:
+        is_sold = pos.private_owner[private] != BANK
+        if is_sold and pos.parts.powers[private].closed_by == pos.operator:
             pos.private_owner[private] = CLOSED
     if pos.phase_number != phase:
         prussia.call_at_new_phase(pos)
@@ -148,15 +148,12 @@ class PickTrain(Choice):
 
 
 class EmergencySale(Sale):
-    def offer(self, pos: Position, out: MoveList) -> None:
-        self.offer_from(pos, out, pos.president[pos.operator])
-
     def why_not(self, pos: Position, move: i64) -> str | None:
         pos = own(pos)
         train = subject_of(pos.wanted)
         if shortfall(pos, train) <= 0:
             return "a president stops selling once there is enough"
-        reason = why_not_sell(pos, pos.president[pos.operator], subject_of(move), rotation_of(move))
+        reason = super().why_not(pos, move)
         if reason is not None:
             return reason
         after = pos.copy()
@@ -164,7 +161,7 @@ class EmergencySale(Sale):
         return None if can_finance(after, train) else SPOILS_THE_PURCHASE
 
     def play(self, pos: Position, move: i64) -> None:
-        sell(own(pos), pos.president[pos.operator], subject_of(move), rotation_of(move))
+        super().play(pos, move)
         sort_waiting(pos)
 
 
