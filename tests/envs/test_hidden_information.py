@@ -138,7 +138,9 @@ def test_these_tests_cover_every_variant_with_secrets():
         if go_together(title, usual_players(title), variants := [variant] if variant else [])
         and find_rules(title, usual_players(title), variants).has_secrets
     }
-    assert secret == {("1835", name) for name in ("westerman", "forced_pass", "indianapolis")}
+    names = ["westerman", "forced_pass", "indianapolis"]
+    names += ["indianapolis_secret"]  # in tests/t1835/test_secret_places.py
+    assert secret == {("1835", name) for name in names}
 
 
 @pytest.mark.parametrize(("players", "variants"), SEALED)

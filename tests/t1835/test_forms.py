@@ -204,10 +204,10 @@ def test_only_the_full_variant_releases_the_majors_in_groups(variant, majors):
     ("one", "other", "reason"),
     [
         ("early_bayern", "game_acht", "both decide when BY floats"),
-        ("game_acht", "stroup", "both decide when BY floats"),
+        ("stroup", "game_acht", "both decide when BY floats"),
         ("maslen", "maslen_kitty", "each is an opening"),
         ("maslen_thomas", "indianapolis_secret", "each is an opening"),
-        ("butcher_opening", "equal_footing", "equal_footing has its own start packet"),
+        ("equal_footing", "butcher_opening", "equal_footing has its own start packet"),
     ],
 )
 def test_a_form_clashes_as_its_variant_does(one, other, reason):

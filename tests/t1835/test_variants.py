@@ -22,7 +22,8 @@ from t1835.games import play
 EQUAL = {"variants": ["equal_footing"]}
 STROUP = {"variants": ["stroup"]}
 OPENINGS = {"vander_pluym", "westerman", "maslen", "snake", "clemens", "forced_pass", "daybell"}
-OPENINGS |= {"thompson", "indianapolis"}
+OPENINGS |= {"thompson", "indianapolis", "maslen_kitty", "maslen_thomas", "thompson_plain"}
+OPENINGS |= {"thompson_opening", "butcher_opening", "indianapolis_secret"}
 
 
 @pytest.mark.parametrize(("variants", "paid"), [([], 80), (["ld_pays_30"], 120)])
@@ -389,7 +390,8 @@ def test_under_stroup_a_major_with_no_president_waits():
 def test_exactly_the_published_pairs_of_variants_clash():
     for pair in combinations(TITLES["1835"].variants, 2):
         clash = set(pair) <= OPENINGS | {"equal_footing"}
-        clash |= set(pair) in ({"stroup", "early_bayern"}, {"stroup", "equal_footing"})
+        clash |= set(pair) <= {"stroup", "early_bayern", "game_acht"}
+        clash |= set(pair) == {"stroup", "equal_footing"}
         if clash:
             with pytest.raises(gym18xx.InputError, match=f"'{pair[0]}' and '{pair[1]}' clash"):
                 gym18xx.Game("1835", 4, pair[::-1])

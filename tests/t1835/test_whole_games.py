@@ -36,9 +36,9 @@ def check_pieces(pos):
         if president >= 0 and pos.lap_seat < 0 and not pos.swapping:
             assert not pos.is_out(president)
             assert pos.held(president, major) == max(pos.held(s, major) for s in holders[:-2])
-            assert pos.count(president, major, PRESIDENCY) or (
-                pos.out and pos.count(POOL, major, PRESIDENCY)
-            )
+            keepers = [president, *[POOL] * bool(pos.out)]
+            keepers += [UNSOLD] * ("game_acht" in pos.rules.variants)
+            assert any(pos.count(keeper, major, PRESIDENCY) for keeper in keepers)
 
 
 @in_each(TABLES + MIXES)
