@@ -14,12 +14,14 @@ from gym18xx.agents.bots.registry import make_bot
 from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.network.architecture import Architecture
 from gym18xx.agents.network.decisions import Decisions
-from gym18xx.agents.runner import Row
 from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.envs.encoding.base import Encoding
+from gym18xx.envs.encoding.chooser import Chooser
+from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
-from gym18xx.envs.engine.moves import NO_MOVE
+from gym18xx.envs.engine.moves import NO_MOVE, RUN, kind_of, make
 from gym18xx.envs.episode import Buffers
 from gym18xx.envs.game import checked_code, game_of, load_record, match_of
 from gym18xx.envs.records.opening import game_files
@@ -30,7 +32,7 @@ from gym18xx.training.outcomes import outcomes_of
 from gym18xx.training.runtime.meter import METER
 from gym18xx.training.runtime.monitor import say
 
-_maker_of = cache(agent_maker)
+maker_of = cache(agent_maker)
 
 
 class Demonstrations(NamedTuple):
@@ -44,39 +46,70 @@ class Demonstrations(NamedTuple):
         return Demonstrations(decisions.take(rows), picks[rows], outcomes[rows], weights[rows])
 
 
-class Recorder:
-    """Turns one match's moves into the decisions that a network would have been asked."""
+class Seen(NamedTuple):
+    """A decision, as its seat saw it, with the action that was taken."""
 
-    def __init__(self, network: Architecture, match: Match) -> None:
-        self._network, self._match = network, match
-        buffers = Buffers(network.encoding, 1)
-        self._row, self._raw = Row(network.encoding, match, buffers, 0), raw_arrays(buffers, 1)[0]
-        self._seen: list[tuple[NDArray[np.int16], list[int], int, int]] = []
+    raw: NDArray[np.int16]
+    mask: bytes
+    options: list[int]
+    action: int
+    seat: int
 
-    def note(self, move: int) -> None:
-        """Note the next move's actions. A move that has none, such as a deal, is left out."""
-        chooser, whole, before = self._row.chooser, NO_MOVE, len(self._seen)
+
+class Observer:
+    """Turns one match's moves into the decisions that an environment would have asked for."""
+
+    def __init__(self, encoding: Encoding, match: Match, deals: bool) -> None:
+        self._encoding, self._match = encoding, match
+        buffers = Buffers(encoding, 1)
+        self._chooser = Chooser(encoding, match, deals, buffers.masks)
+        size, notes = encoding.observation_size, encoding.note_count
+        self._out = Writer(buffers.values, 0, size, notes, buffers.changes)
+        self._raw, self._mask = (array[0] for array in raw_arrays(buffers, 1))
+
+    def observe(self, seat: int) -> NDArray[np.int16]:
+        self._out.begin()
+        self._encoding.observe(self._match.state, seat, self._chooser.draft, self._out)
+        return np.array(self._raw)
+
+    def decisions(self, move: int) -> list[Seen]:
+        """Return those of the next move. One that is on no offer, as out of turn, has none."""
+        chooser, seat, whole, seen = self._chooser, self._match.state.to_act, NO_MOVE, []
+        if kind_of(move) == RUN and self._match.rules.kind_name(move) == "run_routes":
+            move = make(RUN)  # a record's own routes have the action of the best ones
+        if not self._match.state.legal().has(move):
+            return []
         chooser.begin_move()
         while whole == NO_MOVE and chooser.allows(action := chooser.action_towards(move)):
             if len(options := chooser.options.to_list()) > 1:
-                self._row.observe(self._network.encoding)
-                seat = self._match.state.to_act
-                self._seen.append((self._raw.copy(), options, options.index(action), seat))
+                seen.append(Seen(self.observe(seat), self._mask.tobytes(), options, action, seat))
             whole = chooser.advance(action)
-        if whole == NO_MOVE:
-            del self._seen[before:]
+        return [] if whole == NO_MOVE else seen
+
+
+class Recorder:
+    """Gathers the decisions that a network would have been asked, which no deal is among."""
+
+    def __init__(self, network: Architecture, match: Match) -> None:
+        self._network, self._match = network, match
+        self._observer = Observer(network.encoding, match, deals=False)
+        self._seen: list[Seen] = []
+
+    def note(self, move: int) -> None:
+        self._seen += self._observer.decisions(move)
 
     def finish(self) -> Demonstrations | None:
         if not self._seen:
             return None
-        raw, options, picks, seats = zip(*self._seen, strict=True)
+        raw, _, options, _, seats = zip(*self._seen, strict=True)
+        picks = [seen.options.index(seen.action) for seen in self._seen]
         counts, actions = [*map(len, options)], [*chain.from_iterable(options)]
         decisions = Decisions.read(self._network, np.vstack(raw), range(len(raw)), counts, actions)
         outcomes = outcomes_of(scores_of(self._match.state))[list(seats)]
         return Demonstrations(decisions, np.array(picks), outcomes, np.ones(len(raw), np.float32))
 
 
-def _decider(agent: Agent, match: Match) -> Callable[[], int]:
+def decider(agent: Agent, match: Match) -> Callable[[], int]:
     if isinstance(agent, ScriptedAgent):
         bot = agent.bot_for(match.rules.title_id)
         return lambda: bot.decide(match.state)
@@ -100,10 +133,10 @@ class Demonstrator:
         setup, seed = self.setups[place], mix(self.seed, number)
         names = [self.opponents[lap // setup.players % len(self.opponents)]] * setup.players
         names[lap % setup.players] = None
-        makers = [_maker_of(name or self.teacher) for name in names]
+        makers = [maker_of(name or self.teacher) for name in names]
         with METER.games():
             match = start_match(setup.rules, seed, setup.max_moves)
-            seats = [_decider(make(mix(seed, n) % 2**32), match) for n, make in enumerate(makers)]
+            seats = [decider(own(mix(seed, n) % 2**32), match) for n, own in enumerate(makers)]
             recorder, blunderer = (
                 Recorder(self.network, match),
                 make_bot("random", setup.title, seed),

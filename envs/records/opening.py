@@ -9,11 +9,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from gym18xx.envs.catalog import known_title
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.files import StrPath, decode_json, read_bytes, refuse_json_text
 from gym18xx.envs.records.fields import as_object
 from gym18xx.envs.records.recorder import Source
-from gym18xx.envs.records.transcript.lines import is_transcript
+from gym18xx.envs.records.transcript.lines import is_transcript, parse
 from gym18xx.envs.records.transcript.writing import read_transcript
 
 MOST_BYTES = 32_000_000
@@ -33,16 +34,23 @@ def open_record(source: Source) -> dict[str, Any]:
     return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
 
 
+def title_in(path: StrPath) -> str:
+    """Return the title of a file's game, without playing it."""
+    name = quote(os.fspath(path), 300)
+    data = _read(path, name)
+    if (text := transcript_in(data)) is not None:
+        return parse(text).title.id
+    return known_title(as_object(decode_json(data, name), "a record").get("title")).id
+
+
 def game_files(folder: StrPath) -> list[Path]:
     """List the records and transcripts in a folder and below it, but not the hidden ones."""
     found = Path(folder).rglob("*") if os.path.isdir(folder) else ()
-    return sorted(
-        path
-        for path in found
-        if path.name.lower().removesuffix(".gz").endswith(SUFFIXES)
-        and not path.name.startswith(".")
-        and path.is_file()
-    )
+    return sorted(path for path in found if is_game_file(path) and not path.name.startswith("."))
+
+
+def is_game_file(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(SUFFIXES) and os.path.isfile(path)
 
 
 def transcript_in(data: bytes) -> str | None:

@@ -125,13 +125,20 @@ class Reader:
 
     def _use_power(self, move: int, line: Line) -> None:
         """A power is used at anyone's turn, so a silent pass may come before it or after."""
+        orders = [[move]]
         if self._may_pass_silently():
-            later = self.copy()
-            later._play(PASS, line)
-            if later.pos.why_not(move) is None:
-                later._play(move, line)
-                self.others.append(later)
-        self._play(move, line)
+            passed = self.pos.copy()
+            passed.apply(PASS)
+            if passed.why_not(move) is None:
+                # Most people wait for their own turn, which is where the move is listed.
+                is_likelier = passed.legal().has(move) and not self.pos.legal().has(move)
+                orders.insert(0 if is_likelier else 1, [PASS, move])
+        for order in orders[1:]:
+            self.others.append(self.copy())
+            for own in order:
+                self.others[-1]._play(own, line)
+        for own in orders[0]:
+            self._play(own, line)
 
     def _allow(self, problem: str) -> None:
         if not self.is_lenient:

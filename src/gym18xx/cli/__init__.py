@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from importlib.metadata import version
+from typing import Annotated, NoReturn
 
 import typer
 
-from gym18xx.cli import arena, bench, export, games, gauntlet, play, service, study, train
-from gym18xx.cli.options import FULL, printing
+from gym18xx.cli import arena, bench, dataset, export, games, gauntlet, play, service, study, train
+from gym18xx.cli.options import FULL, printing, show
 from gym18xx.envs.engine.errors import InputError, quote
 
 app = typer.Typer(
@@ -22,10 +23,25 @@ app = typer.Typer(
 )
 COMMANDS: list[Callable[..., None]] = [
     *(games.titles, train.train, arena.arena, gauntlet.gauntlet, study.study, games.replay),
-    *(play.play, service.suggest, service.serve, export.export, bench.bench),
+    *(play.play, service.suggest, service.serve, export.export, dataset.dataset, bench.bench),
 ]
 for command in COMMANDS:
     app.command()(command)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        show(False, None, f"gym18xx {version('gym18xx')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -33,6 +33,12 @@ def train(
         list[str] | None, Option("--variant", help="Replace the config's variants; repeatable.")
     ] = None,
     seed: Annotated[int | None, Option(help="Replace the config's seed.")] = None,
+    steps: Annotated[
+        int | None, Option(help="Train for this many steps, shared out as in the config.")
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(help="End the training within this time, shared out likewise.")
+    ] = None,
     workers: Annotated[int, Option(help="Processes that play games.")] = 1,
     address: Ray = None,
     resume: Annotated[bool, Option("--resume", help="Carry on the run in --out.")] = False,
@@ -41,6 +47,7 @@ def train(
     """Train an opponent, and measure it before and after."""
     import torch
 
+    from gym18xx.training.budget import with_budget
     from gym18xx.training.config import TrainingConfig
     from gym18xx.training.config_files import read_config
     from gym18xx.training.evaluation.matches import describe_result
@@ -48,6 +55,7 @@ def train(
 
     given = {"players": players, "variants": variants, "seed": seed}
     checked = read_config(config, TrainingConfig, {k: v for k, v in given.items() if v is not None})
+    checked = with_budget(checked, steps, minutes)
     if resume and out is None:
         raise InputError("--resume needs the run's folder. Give it with --out.")
     # Learning goes on while the workers play, and takes less time than play.

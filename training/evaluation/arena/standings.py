@@ -1,7 +1,8 @@
 """Adds up outcomes, a rotation at a time, in memory that does not grow."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import permutations
 from typing import Any
 
 from gym18xx.training.evaluation.arena.playing import Outcome
@@ -62,6 +63,38 @@ class Duel:
         }
 
 
+class HeadToHead:
+    """How often each agent finishes above each other one. An agent's copies count as one."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._names = names
+        self._pairs = {pair: Tally() for pair in permutations(dict.fromkeys(names), 2)}
+
+    def add(self, rotation: list[Outcome]) -> None:
+        results: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+        for game in rotation:
+            ranks = defaultdict(list)
+            for agent, rank in zip(game.lineup, game.ranks, strict=True):
+                ranks[self._names[agent]].append(rank)
+            for one, other in permutations(ranks, 2):
+                points = [(a < b) + (a == b) / 2 for a in ranks[one] for b in ranks[other]]
+                results[one, other].append(sum(points) / len(points))
+        for pair, values in results.items():
+            self._pairs[pair].add(values)
+
+    def rows(self, share: float) -> list[dict[str, Any]]:
+        return [
+            {
+                "agent": agent,
+                "opponent": opponent,
+                "games": tally.count,
+                "rate": tally.mean,
+                "interval": tally.rate_interval(share),
+            }
+            for (agent, opponent), tally in self._pairs.items()
+        ]
+
+
 class Standings:
     def __init__(self, tournament: Tournament, has_duel: bool = False) -> None:
         self.tournament = tournament
@@ -73,6 +106,7 @@ class Standings:
         self._seats = [Score() for _ in seats]
         self._seated = [[Score() for _ in seats] for _ in agents]
         self._ratings = Ratings(len(agents)) if len(agents) > len(seats) else None
+        self._head_to_head = HeadToHead(tournament.names)
         self._endings: Counter[str] = Counter()
         self._forfeits: list[Counter[str]] = [Counter() for _ in agents]
         self._examples: dict[tuple[int, str], dict[str, Any]] = {}
@@ -111,6 +145,7 @@ class Standings:
             self._agents[agent].add(results)
         for score, results in zip(self._seats, by_seat, strict=True):
             score.add(results)
+        self._head_to_head.add(games)
         if self._ratings is not None:
             self._ratings.add(dict(zip(game.lineup, game.ranks, strict=True)) for game in games)
         # In part of a rotation the seats are not even, so the bet would not be fair.
@@ -144,6 +179,7 @@ class Standings:
             "effective_games": self.repeats.effective,
             "agents": agents,
             "seats": [score.row(share, players) for score in self._seats],
+            "head_to_head": self._head_to_head.rows(share),
             "endings": dict(self._endings.most_common()),
             "forfeits": [
                 {"agent": agent, "reason": reason, "games": self._forfeits[agent][reason], **first}

@@ -50,6 +50,18 @@ def _seats(result: dict[str, Any], names: list[str]) -> str:
     return table(rows)
 
 
+def _head_to_head(result: dict[str, Any]) -> str:
+    """The columns go by number, since names can be long."""
+    ranked = sorted(result["agents"], key=lambda row: -row.get("rating", 0))
+    names = list(dict.fromkeys(row["name"] for row in ranked))
+    rates = {(row["agent"], row["opponent"]): row["rate"] for row in result["head_to_head"]}
+    rows = [["Finishes above", *[f"#{number}" for number in range(1, len(names) + 1)]]]
+    for number, name in enumerate(names, 1):
+        cells = [with_interval(rates.get((name, other)), None, ".0%") for other in names]
+        rows.append([f"#{number} {printable(name, NAME_WIDTH)}", *cells])
+    return table(rows)
+
+
 def _notes(result: dict[str, Any], names: list[str]) -> list[str]:
     games, players = result["games"], result["players"]
     variants = f" with {', '.join(result['variants'])}" if result["variants"] else ""
@@ -82,6 +94,6 @@ def _notes(result: dict[str, Any], names: list[str]) -> list[str]:
 
 def describe(result: dict[str, Any]) -> str:
     names = [printable(row["name"], NAME_WIDTH) for row in result["agents"]]
-    return "\n\n".join(
-        [_agents(result, names), _seats(result, names), "\n".join(_notes(result, names))]
-    )
+    pairs = [_head_to_head(result)] if result["head_to_head"] else []
+    tables = [_agents(result, names), *pairs, _seats(result, names)]
+    return "\n\n".join([*tables, "\n".join(_notes(result, names))])
