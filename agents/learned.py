@@ -9,6 +9,7 @@ from pydantic import Field
 
 from gym18xx.agents.names import SEARCH, base_of, split_name
 from gym18xx.agents.network.checkpoint import load_checkpoint
+from gym18xx.agents.network.kinds import find_architecture
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.options import Options, read_options
@@ -30,6 +31,9 @@ class TrainedOptions(Options):
 def shipped_policy(name: str, title: str) -> Policy:
     """Return the network of a name such as `trained-v1[temperature=0]`."""
     policy = _load_shipped(shipped_folder(base_of(name), title))
+    if (old := policy.network).title != title:
+        network = find_architecture(old.kind, title, old.version, old.width, old.depth)
+        policy = replace(policy, network=network)
     temperature = read_options(name, TrainedOptions).temperature
     return policy if temperature is None else replace(policy, temperature=temperature)
 

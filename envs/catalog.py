@@ -30,6 +30,16 @@ class FolderId(str):
     path: Path
     digest: str
 
+    def __eq__(self, other: object) -> bool:
+        """A folder that was edited is another title, so no cache gives what the old one gave."""
+        is_same = not isinstance(other, FolderId) or self.digest == other.digest
+        return is_same and str.__eq__(self, other) is True
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopen, (self.path, self.digest)
 
@@ -44,7 +54,7 @@ class Entry:
         self.name = data.name or self.id
         self.players = tuple(sorted(data.players))
         self.variants, self.implied, self.refused = data.variants, data.implied, data.refused
-        self.digest = self.id.digest if isinstance(self.id, FolderId) else None
+        self.digest = folder.digest() if isinstance(self.id, FolderId) else None  # of its rules
         self.record_name = (None if self.digest else data.site_name) or str(self.id)
 
     def part(self, module: str, name: str, usual: Any) -> Any:
@@ -94,11 +104,13 @@ def _open_folder(path: Path) -> Entry:
         raise InputError(f"In {file}: 'base' is {quote(name)}. The choices are: {bases}.")
     schema = base.folder.schema if base else RailwayData
     folder = Folder(title_id, path, schema, base.folder if base else None)
-    title_id.path, title_id.digest = path, folder.digest()
+    title_id.path, title_id.digest = path, folder.digest(WEIGHTS)
     entry = _OPENED.get((path, title_id.digest)) or Entry(folder, base.package if base else None)
     if entry.folder is folder:
-        folder.table(WEIGHTS)
         _build(entry, entry.players[0], ())
+        for name in entry.variants.keys() - {"deals", *(base.variants if base else ())}:
+            if folder.table(f"{name}.toml") is None:
+                raise InputError(f"{quote(str(path), 300)} has no {name}.toml for that variant.")
     _OPENED.pop((path, title_id.digest), None)
     _OPENED[path, title_id.digest] = entry
     return entry
@@ -106,7 +118,7 @@ def _open_folder(path: Path) -> Entry:
 
 def _reopen(path: Path, digest: str) -> str:
     entry = _OPENED.get((path, digest)) or _open_folder(path)
-    if entry.digest != digest:
+    if not isinstance(entry.id, FolderId) or entry.id.digest != digest:
         raise InputError(f"The title in {quote(str(path), 300)} was edited while it was in use.")
     return entry.id
 
@@ -119,7 +131,7 @@ def _listed(folders: str) -> list[Entry]:
 def known_titles() -> dict[str, Entry]:
     """Return the shipped titles, and the users' that are listed or have been opened."""
     own = [*_listed(os.environ.get(FOLDERS, "")), *_OPENED.values()]
-    return TITLES | {entry.id: entry for entry in own}
+    return TITLES | {str(entry.id): entry for entry in own}
 
 
 def _known(title: object) -> Entry | None:

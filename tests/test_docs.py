@@ -13,7 +13,7 @@ from gym18xx.training.config import TrainingConfig
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# That page shows parts of a title's files, which do not run alone.
+# That page's snippet needs its files, so tests/own_titles runs it.
 SNIPPETS = [
     pytest.param(code, id=f"{page.stem}-{number}")
     for page in PAGES

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from gym18xx.envs.catalog import find_title
+from gym18xx.envs.encoding.registry import VERSIONS, find_encoding
 from gym18xx.envs.engine.errors import InputError
 
 SHIPPED = Path(__file__).parent
@@ -12,10 +14,24 @@ MOST_BYTES = 1_000_000_000
 NO_PICKLES = "Pickles and Stable-Baselines3 zips are never opened, since loading them can run code."
 
 
+def _shape(title: str) -> list[object]:
+    encoding = find_encoding(title, VERSIONS[-1])
+    groups = [(group, count) for group, _, count in encoding.action_groups]
+    return [groups, [(block.name, len(block.rows), block.columns) for block in encoding.blocks]]
+
+
+def trained_on(title: str) -> str:
+    """A user's title that changes only its base's numbers can use that title's networks."""
+    entry = find_title(title)
+    base = entry.folder.base
+    return base.id if base and _shape(base.id) == _shape(entry.id) else entry.id
+
+
 def _folders(name: str, title: str) -> list[Path]:
     """A numbered name is frozen. Any other stands for the newest network that the title has."""
     names = [name] if name.startswith("trained-") else ["trained", "trained-v1"]
-    return [SHIPPED / own / title for own in names if (SHIPPED / own / title / CARD).is_file()]
+    folders = [SHIPPED / own / trained_on(title) for own in names]
+    return [folder for folder in folders if (folder / CARD).is_file()]
 
 
 def is_shipped(name: str, title: str) -> bool:

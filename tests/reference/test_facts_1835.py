@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from reference.test_facts_standard import assert_same_face, edges
 
 from gym18xx.envs.engine.board import COLOURS
 from gym18xx.envs.titles.t1835.parts import ITEM_NAMES, TITLE, Parts, percent_of
+from reference.test_facts_standard import assert_same_face, edges
 from shared_files import shared_files
 
 pytestmark = [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from gym18xx.envs.engine.board import CITY, COLOURS, OFFBOARD, STOP_KINDS, Board
+from gym18xx.envs.engine.board import CITY, COLOURS, HALT, OFFBOARD, STOP_KINDS, Board
 from gym18xx.envs.engine.data.hexes import kinds_of, revenues_of
 from gym18xx.envs.engine.data.schema import (
     DRAWN,
@@ -158,6 +158,11 @@ def check_standard(data: RailwayData, board: Board) -> None:
     _need(len(data.companies) <= 12, "companies", "may have 12 entries")
     prices = [cell.rstrip("yob*") for row in data.market for cell in row.split() if cell != "-"]
     _need(all(map(int, prices)), "market", "may have no price of 0")
+    for tile in board.tiles:
+        if tile.promotions or any(stop.kind == HALT for stop in tile.stops):
+            raise InputError(
+                f"{tile.name} has 'promotes' or a 'halt', which need rules of their own."
+            )
     _check_roster(data)
     homes = [board.hex_named[company.home] for company in data.companies.values()]
     taken: list[tuple[int, int]] = []

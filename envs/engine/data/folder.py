@@ -75,9 +75,9 @@ class Folder:
         is_own = self.base is None or (self.path / name).exists()
         return self.path / name if is_own or self.base is None else self.base.path / name
 
-    def digest(self) -> str:
+    def digest(self, *others: str) -> str:
         """Return a mark that any change to the game changes, and no comment does."""
-        names = [MAP, TILES, *(f"{variant}.toml" for variant in self.data.variants)]
+        names = [MAP, TILES, *others, *(f"{variant}.toml" for variant in self.data.variants)]
         text = json.dumps([self._data, *map(self.table, names)], default=str)
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 

@@ -15,7 +15,9 @@ from gym18xx.envs.engine.errors import InputError
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Json = Annotated[bool, Option("--json", help="Print one JSON value instead of text.")]
-Title = Annotated[str, Option(help="The title; `gym18xx titles` lists them.")]
+Title = Annotated[
+    str, Option(help="The title, as `gym18xx titles` lists it, or your own title's folder.")
+]
 Variants = Annotated[list[str] | None, Option("--variant", help="A variant; repeat it for more.")]
 Seed = Annotated[int, Option(help="The same seed gives the same games.")]
 

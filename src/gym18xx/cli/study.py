@@ -19,6 +19,9 @@ def study(
     games: Annotated[
         int | None, Option(help="Games for each rule set, player count and agent instead.")
     ] = None,
+    title: Annotated[
+        str | None, Option(help="Play this title instead, such as your own folder.")
+    ] = None,
     seed: Seed = None,
     workers: Workers = None,
     address: Ray = None,
@@ -30,6 +33,6 @@ def study(
     from gym18xx.training.evaluation.study.wording import describe
     from gym18xx.training.runtime.workers import cores
 
-    settings = read_study(config, agents, games, seed)
+    settings = read_study(config, agents, games, seed, title)
     result = run_study(settings, out, cores() if workers is None else workers, address)
     show(as_json, result, describe(settings, result))

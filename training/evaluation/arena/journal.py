@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from gym18xx.envs.catalog import FolderId
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.files import read_json, write_json
 from gym18xx.training.runtime.folders import locked, writing
@@ -79,6 +80,8 @@ def difference(saved: dict[str, Any], settings: dict[str, Any]) -> str | None:
 def open_journal(folder: Path, settings: dict[str, Any]) -> Iterator[Journal]:
     """Start a run in a folder, or go on with the one that is there."""
     name = quote(str(folder), 300)
+    if isinstance(title := settings.get("title"), FolderId):
+        settings = settings | {"title_digest": title.digest}
     saved_settings(folder)  # so that no file is added to the folder of something else
     with locked(folder / GAMES) as file:
         if file.tell() == 0:

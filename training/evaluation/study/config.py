@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -86,7 +87,7 @@ class StudyConfig(Common):
     trials: Annotated[list[Trial], BeforeValidator(as_list)] = Field(default=[])
     claims: Annotated[list[Claim], BeforeValidator(as_list)] = Field(default=[], max_length=200)
 
-    @property
+    @cached_property
     def title_id(self) -> str:
         return find_title(self.title).id
 
@@ -189,10 +190,11 @@ def read_study(
     agents: list[str] | None = None,
     games: int | None = None,
     seed: int | None = None,
+    title: str | None = None,
 ) -> StudyConfig:
     """Read a study. `agents` and `games` replace all of its own."""
-    config = read_from("studies", source, StudyConfig, {})
-    replaced: dict[str, Any] = {"seed": seed, "games": games}
+    config = read_from("studies", source, StudyConfig, {"title": title})
+    replaced: dict[str, Any] = {"seed": seed, "games": games, "title": title}
     own = {player.label: player for player in config.agents}
     players = [own.get(name, Player(agent=name)) for name in agents or own]
     if games is not None:

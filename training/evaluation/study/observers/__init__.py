@@ -1,7 +1,9 @@
 """What a study measures in each title. A title that is not listed has the common measures."""
 
+from gym18xx.envs.catalog import find_title
 from gym18xx.training.evaluation.study.observers.base import Observer
 from gym18xx.training.evaluation.study.observers.mergers import ObserverOfMergers
+from gym18xx.training.evaluation.study.observers.railway import StandardObserver
 from gym18xx.training.evaluation.study.observers.t1825 import Observer1825
 from gym18xx.training.evaluation.study.observers.t1830 import Observer1830
 from gym18xx.training.evaluation.study.observers.t1835 import Observer1835
@@ -15,4 +17,6 @@ _OBSERVERS = {
 
 
 def observer_of(title: str) -> type[Observer]:
-    return _OBSERVERS.get(title, Observer)
+    entry = find_title(title)
+    usual = StandardObserver if entry.is_standard else Observer
+    return _OBSERVERS.get((entry.folder.base or entry.folder).id, usual)

@@ -4,12 +4,14 @@ from collections import Counter
 
 from gym18xx.envs.engine.moves import (
     BANKRUPT,
+    BID,
     BUY_SHARE,
     DIVIDEND,
     PAR,
     PAY,
     SELL_SHARES,
     kind_of,
+    price_of,
     subject_of,
 )
 from gym18xx.envs.engine.position import DEPOT, Position, is_player
@@ -119,3 +121,19 @@ class RailwayObserver(Observer):
                     f"dividend.{title.company_names[company]}", self.paid[company] / turns / 10
                 )
         return super().conclude()
+
+
+class StandardObserver(RailwayObserver):
+    """A private goes for its last bid."""
+
+    def __init__(self, state: State) -> None:
+        self._last_bids: dict[int, int] = {}
+        super().__init__(state)
+
+    def see(self, move: int) -> None:
+        if kind_of(move) == BID:
+            self._last_bids[subject_of(move)] = price_of(move)
+        super().see(move)
+
+    def price_paid(self, private: int) -> int:
+        return self._last_bids.get(private, 0)

@@ -1,19 +1,19 @@
-"""What only 1830 has to measure: its auction's prices, and bonds."""
+"""What only 1830 has to measure: bonds."""
 
 from collections import Counter
 
-from gym18xx.envs.engine.moves import BID, kind_of, price_of, subject_of
+from gym18xx.envs.engine.moves import kind_of, subject_of
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.titles.t1830.bonds import BUY_BOND, CLASS_NAMES, ISSUE, REDEEM
-from gym18xx.envs.titles.t1830.rules import Rules1830
+from gym18xx.envs.titles.t1830.rules import bonds_of
 from gym18xx.training.evaluation.study.observers.base import Facts, Measure
-from gym18xx.training.evaluation.study.observers.railway import RailwayObserver
+from gym18xx.training.evaluation.study.observers.railway import StandardObserver
 
 BONDS = "Bond use"
 
 
-class Observer1830(RailwayObserver):
-    measures = RailwayObserver.measures | {
+class Observer1830(StandardObserver):
+    measures = StandardObserver.measures | {
         "bonds_issued": Measure(BONDS, "Issues of bonds"),
         "bonds_by_class": Measure(BONDS, "Issues of bonds by class"),
         "bonds_redeemed": Measure(BONDS, "Redemptions of bonds"),
@@ -21,22 +21,16 @@ class Observer1830(RailwayObserver):
     }
 
     def __init__(self, state: State) -> None:
-        self._last_bids: dict[int, int] = {}
         self._issues: Counter[int] = Counter()
         super().__init__(state)
 
     def see(self, move: int) -> None:
-        if kind_of(move) == BID:
-            self._last_bids[subject_of(move)] = price_of(move)
-        elif kind_of(move) == ISSUE:
+        if kind_of(move) == ISSUE:
             self._issues[subject_of(move)] += 1
         super().see(move)
 
-    def price_paid(self, private: int) -> int:
-        return self._last_bids.get(private, 0)
-
     def conclude(self) -> Facts:
-        if isinstance(self.pos.rules, Rules1830) and self.pos.rules.bonds is not None:
+        if bonds_of(self.pos) is not None:
             self.note("bonds_issued", self.kinds[ISSUE])
             for bond, name in enumerate(CLASS_NAMES):
                 self.note(f"bonds_by_class.{name}", self._issues[bond])
