@@ -236,6 +236,8 @@ class ForcedSale(Step):
         self.sale: Final = sale
 
     def asks(self, pos: Position) -> bool:
+        if pos.stage:  # the player has passed, which they may do after a title's one sale
+            return False
         over_limit = certificates(pos, pos.seat) > pos.rules.cert_limit
         for company in range(pos.title.company_count):
             excess = over_limit or is_over_holding_limit(pos, company, pos.held(pos.seat, company))
