@@ -68,10 +68,11 @@ class Ledger:
     # Trains.
 
     def train_holder(self, train: int, copy: int) -> int:
-        holders = self.train_holders[train]
+        holders, name = self.train_holders[train], self.pos.title.train_names[train]
         if copy < len(holders):
+            if holders[copy] == NOBODY:
+                raise RecordError(f"train '{name}-{copy}' was exported")
             return holders[copy]
-        name = self.pos.title.train_names[train]
         if copy >= self.pos.title.trains[train].count:
             raise RecordError(f"there is no train '{name}-{copy}'")
         if copy > len(holders):
