@@ -1,10 +1,12 @@
-"""A plain search of every set of routes under the standard rules, sharing no code with ours.
+"""Plain searches of every route and every trace under the standard rules, and maps to try them on.
 
-1825 and 1835 define a route differently, and have their own.
+They share no code with the engine's. 1825 and 1835 define a route differently, and have their own.
 """
 
 import random
+from itertools import chain
 
+import gym18xx
 from gym18xx.envs.engine.board import STOP_KINDS
 from positions.builder import Company
 
@@ -21,6 +23,61 @@ def assert_best(game):
     stated = [f"{r.train}: {', '.join(map(' '.join, r.connections))}" for r in run.routes]
     assert game.price_routes(*stated) == run.revenue
     return run.revenue
+
+
+def assert_upgrades_are_usable(game):
+    """Check the semi-restrictive rule on each upgrade of plain track. Return the answers given."""
+    pos, hexes, answers = game.pos, _read_map(game.pos), set()
+    for name in game["tiles"]:
+        number = pos.board.hex_named[name]
+        place = pos.board.hexes[number].row, pos.board.hexes[number].column
+        stops, old_track, beyond = hexes[place]
+        for new in () if stops else pos.layout(number).upgrades:
+            tile = pos.board.tiles[new.tile]
+            rule = game.refusal(f"lay tile {tile.name} on {name} at rotation {new.rotation}")
+            if not rule or "must add track" in rule:
+                track = [{(end + new.rotation) % 6 for end in path} for path in tile.track]
+                taken = _paths_taken(hexes | {place: (stops, track, beyond)}, game.operator)
+                is_usable = any(at == place and path not in old_track for at, path in taken)
+                assert is_usable == (not rule), (name, tile.name, new.rotation)
+                answers.add(is_usable)
+    return answers
+
+
+def _paths_taken(hexes, company):
+    """Yield each hex and plain path that some trace from a token takes."""
+
+    def leave(place, edge, crossed):
+        beyond, entry = hexes[place][2][edge], (edge + 3) % 6
+        if beyond not in hexes:
+            return
+        crossed |= {(place, edge), (beyond, entry)}
+        stops, track, _ = hexes[beyond]
+        ways = [(path, path) for path in track]
+        ways += [(None, set(stop["exits"])) for stop in stops if _is_open(stop, company)]
+        for path, edges in ways:
+            for onward in edges - {entry} if entry in edges else ():
+                if (beyond, onward) not in crossed:
+                    if path:
+                        yield beyond, path
+                    yield from leave(beyond, onward, crossed)
+
+    for place, (stops, _, _) in hexes.items():
+        for stop in stops:
+            for edge in stop["exits"] if company in stop["tokens"] else ():
+                yield from leave(place, edge, frozenset())
+
+
+def played_runs(game, seed):
+    """Play a game of greedy players with some random tiles, and yield it before each run."""
+    agent, dice = gym18xx.load_agent("greedy", seed), random.Random(seed)
+    while not game.finished:
+        move = agent.choose(game)
+        if move.kind == "run_routes":
+            yield game
+        elif move.kind == "lay_tile" and dice.random() < 0.3:
+            move = dice.choice(game.legal_moves())
+        game.play(move)
 
 
 def map_of(game):
@@ -62,16 +119,17 @@ def best_revenue(game):
                 ):
                     if any(company in visited["tokens"] for visited in line):
                         lines[crossed, frozenset(visited["place"] for visited in line)] = line
-    return _best(
-        [
-            [
-                (crossed, sum(stop["diesel" if train == "D" else "revenue"] for stop in line))
-                for (crossed, _), line in lines.items()
-                if len(line) <= _length(train)
-            ]
-            for train in trains
-        ]
-    )
+    return _best([_routes(lines, train) for train in sorted(trains, key=_length, reverse=True)])
+
+
+def _routes(lines, train):
+    column = "diesel" if train == "D" else "revenue"
+    routes = [
+        (sum(stop[column] for stop in line), crossed)
+        for (crossed, _), line in lines.items()
+        if len(line) <= _length(train)
+    ]
+    return sorted(routes, key=lambda route: route[0], reverse=True)
 
 
 def _length(train):
@@ -134,12 +192,18 @@ def _is_open(stop, company):
     return stop["kind"] == "town"
 
 
-def _best(choices):
-    """Try each route of the first train, and none, with the best of what that leaves."""
+def _best(choices, used=frozenset(), to_beat=0):
+    """Try each route of the first train, and none, with the best of what that leaves.
+
+    Routes come richest first, so it stops once the trains' richest together would not do better.
+    """
+    if not choices:
+        return max(to_beat, 0)
     first, *rest = choices
-    if not rest:
-        return max((revenue for _, revenue in first), default=0)
-    return max(
-        revenue + _best([[r for r in routes if r[0].isdisjoint(crossed)] for routes in rest])
-        for crossed, revenue in [(frozenset(), 0), *first]
-    )
+    at_most = sum(routes[0][0] for routes in rest if routes)
+    for revenue, crossed in chain(first, [(0, frozenset())]):
+        if revenue + at_most <= to_beat:
+            break
+        if used.isdisjoint(crossed):
+            to_beat = revenue + _best(rest, used | crossed, to_beat - revenue)
+    return to_beat

@@ -84,8 +84,9 @@ def _moves_by_words(rules, kind):
     )
     rotations = _distinct(rules, [make(kind, 0, 0, rotation) for rotation in range(6)])
     moves = defaultdict(list)
+    prices = (0, MAX_PRICE) if len(_wordings(rules, subjects[-1])) > 1 else (0,)
     for code in _distinct(rules, [a | b | c for a, b, c in product(subjects, details, rotations)]):
-        for words in {_split(words)[0] for words in _wordings(rules, code)}:
+        for words in {_split(rules.describe(at_price(code, price)))[0] for price in prices}:
             moves[words].append(code)
     return moves
 
