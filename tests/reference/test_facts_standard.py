@@ -1,4 +1,4 @@
-"""Our data files for the standard titles, and what is derived from them, against the reference's facts."""
+"""The standard titles' data, and what is derived from it, against the reference's facts."""
 
 import json
 
