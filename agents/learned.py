@@ -8,19 +8,16 @@ from pathlib import Path
 from pydantic import Field
 
 from gym18xx.agents.names import SEARCH, base_of, split_name
-from gym18xx.agents.network.checkpoint import load_checkpoint
-from gym18xx.agents.network.kinds import find_architecture
+from gym18xx.agents.network.checkpoint import load_checkpoint, load_shipped
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.options import Options, read_options
+from gym18xx.agents.policy_agent import PolicyAgent, is_plain_policy
 from gym18xx.agents.runner import Sampler
 from gym18xx.agents.search import SearchAgent, SearchOptions
-from gym18xx.agents.weights import shipped_folder
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.game import Game, match_to_decide
+from gym18xx.envs.game import Game, match_to_decide, match_to_judge
 from gym18xx.envs.move import Move
-
-_load_shipped = cache(load_checkpoint)
 
 
 class TrainedOptions(Options):
@@ -30,10 +27,7 @@ class TrainedOptions(Options):
 @cache
 def shipped_policy(name: str, title: str) -> Policy:
     """Return the network of a name such as `trained-v1[temperature=0]`."""
-    policy = _load_shipped(shipped_folder(base_of(name), title))
-    if (old := policy.network).title != title:
-        network = find_architecture(old.kind, title, old.version, old.width, old.depth)
-        policy = replace(policy, network=network)
+    policy = load_shipped(base_of(name), title)
     temperature = read_options(name, TrainedOptions).temperature
     return policy if temperature is None else replace(policy, temperature=temperature)
 
@@ -59,6 +53,12 @@ class LearnedAgent:
     def choose(self, game: Game) -> Move:
         return self.agent_for(match_to_decide(game).rules.title_id).choose(game)
 
+    def chances(self, game: Game) -> list[tuple[Move, float]]:
+        return self.agent_for(match_to_decide(game).rules.title_id).chances(game)
+
+    def win_chances(self, game: Game) -> list[float]:
+        return self.agent_for(match_to_judge(game).rules.title_id).win_chances(game)
+
     def alternatives(self, game: Game, most: int) -> list[tuple[Move, float]]:
         return self.agent_for(match_to_decide(game).rules.title_id).alternatives(game, most)
 
@@ -68,6 +68,8 @@ class LearnedAgent:
 
 def sampler_of(agent: object, title: str) -> Sampler | None:
     """Return how a runner can play an agent's seat, if a network alone decides for it."""
+    if isinstance(agent, PolicyAgent) and is_plain_policy(agent):
+        return agent.agent_for(title).sampler
     own = agent.agent_for(title) if isinstance(agent, LearnedAgent) else agent
     return own.sampler if isinstance(own, NetworkAgent) else None
 

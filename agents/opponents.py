@@ -8,6 +8,7 @@ from gym18xx.agents.loading import agent_maker
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.files import StrPath
+from gym18xx.envs.own_rewards import Reward, Shaping
 from gym18xx.envs.settings import check_settings
 from gym18xx.envs.single_seat import Agent, SingleSeatEnv, is_agent
 
@@ -43,8 +44,8 @@ class OpponentsEnv(SingleSeatEnv):
         opponents: Opponent | Sequence[Opponent] = "heuristic-v1",
         seat: int | None = None,
         version: int = 0,
-        reward: str = "win",
-        shaping: float = 0.0,
+        reward: Reward = "win",
+        shaping: Shaping = 0.0,
         max_moves: int = DEFAULT_MAX_MOVES,
         illegal: str = "raise",
     ) -> None:

@@ -43,6 +43,7 @@ class Sampler:
         self.noises: list[float] = draw() if by_action else []
         self.used: i64 = 0
         self.style: list[float] = []
+        self.deals = False  # whether it may propose and accept them
 
     def bias(self, action: i64) -> float:
         return self.style[action] if self.style else 0.0
@@ -56,10 +57,10 @@ class Sampler:
         return self.noises[self.used - 1]
 
 
-def plain_move(match: Match, is_frozen: bool) -> i64:
+def plain_move(match: Match, is_frozen: bool, deals: bool = False) -> i64:
     """Return the move that needs no thought, or NO_MOVE. Our networks refuse every deal."""
     state, legal = match.state, match.state.legal()
-    if legal.has(make(REFUSE)):
+    if not deals and legal.has(make(REFUSE)):
         return make(REFUSE)
     if is_frozen and state.asks_by_correction():
         return make(PASS)
@@ -92,6 +93,7 @@ class Row:
 
     def begin_move(self, sampler: Sampler) -> None:
         self.chooser.corrections = not sampler.is_frozen
+        self.chooser.deals = sampler.deals
         self.chooser.begin_move()
 
     def advance(self, action: i64) -> i64:
@@ -153,7 +155,7 @@ class Runner:
     def ask(self, number: i64, match: Match, sampler: Sampler) -> None:
         """Find one move, and leave the match as it is."""
         row = self.rows[number]
-        row.plays_on, row.move = False, plain_move(match, sampler.is_frozen)
+        row.plays_on, row.move = False, plain_move(match, sampler.is_frozen, sampler.deals)
         if row.move == NO_MOVE:
             row.take_up(match)
             row.begin_move(sampler)
@@ -267,7 +269,7 @@ class Runner:
             if isinstance(player, Bot):
                 move = player.decide(match.state)
             else:
-                move = plain_move(match, player.is_frozen)
+                move = plain_move(match, player.is_frozen, player.deals)
                 if move == NO_MOVE:
                     row.begin_move(player)
                     move = self._settle(number, player)

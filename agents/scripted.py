@@ -4,6 +4,7 @@ from typing import Any
 
 from gym18xx.agents.bots.registry import make_bot
 from gym18xx.agents.names import split_name
+from gym18xx.agents.win_chances import win_chances
 from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.move import Move, listed_move
@@ -33,6 +34,16 @@ class ScriptedAgent:
     def choose(self, game: Game) -> Move:
         match = match_to_decide(game)
         return listed_move(match, self.bot_for(game.title).decide(match.state))
+
+    def chances(self, game: Game) -> list[tuple[Move, float]]:
+        """Its dice are seeded, so its next move is certain."""
+        dice = self.bot_for(match_to_decide(game).rules.title_id).dice
+        before, move = dice.state, self.choose(game)
+        dice.state = before
+        return [(move, 1.0)]
+
+    def win_chances(self, game: Game) -> list[float]:
+        return win_chances(None, [game])[0]
 
     def __repr__(self) -> str:
         return f"<Agent: {self.name}, seed {self.seed}>"

@@ -10,10 +10,12 @@ from pydantic import Field
 
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.policy import Policy
-from gym18xx.agents.network_agent import idle_runner, likeliest_moves
+from gym18xx.agents.network_agent import likeliest_moves, sampler_for
 from gym18xx.agents.options import Options
-from gym18xx.agents.runner import Runner, Sampler, plain_move
+from gym18xx.agents.runner import Runner, Sampler, Turn, plain_move
+from gym18xx.agents.runners import idle_runner
 from gym18xx.agents.scripted import named_bot
+from gym18xx.agents.win_chances import critic_for, win_chances
 from gym18xx.envs.engine.bot import Bot, mix
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE
@@ -36,6 +38,7 @@ class SearchOptions(Options):
     simulations: int | None = Field(default=None, ge=1, le=1_000_000)
     rivals: Literal["network", "heuristic"] = "network"
     network: str | None = None
+    module: str | None = None
 
 
 def _final_value(match: Match, seat: int) -> float:
@@ -56,10 +59,16 @@ class SearchAgent:
     def choose(self, game: Game) -> Move:
         return self.alternatives(game, 1)[0][0]
 
+    def chances(self, game: Game) -> list[tuple[Move, float]]:
+        return self.alternatives(game, MOST_MOVES)
+
+    def win_chances(self, game: Game) -> list[float]:
+        return win_chances(self.policy, [game])[0]
+
     def alternatives(self, game: Game, most: int) -> list[tuple[Move, float]]:
         started, match = time.perf_counter(), match_to_decide(game)
         self.policy.check_title(game.title)
-        if (move := plain_move(match, self.policy.is_frozen)) != NO_MOVE:
+        if (move := plain_move(match, self.policy.is_frozen, self.policy.deals)) != NO_MOVE:
             return [(listed_move(match, move), 1.0)]
         view = match.view(game.to_act)
         position = (game.players, game.variants, view.seed, view.history.to_list())
@@ -100,7 +109,7 @@ class SearchAgent:
         runner.abandon()
         for copy in range(copies):
             noise = random.gumbel(size=encoding.action_count).tolist
-            own = Sampler(policy.evaluator, TEMPERATURE, policy.is_frozen, noise, True)
+            own = sampler_for(policy, TEMPERATURE, noise, True)
             for index, move in enumerate(moves):
                 rival: Bot | Sampler = own
                 if self.options.rivals == "heuristic":
@@ -121,7 +130,7 @@ class SearchAgent:
         seen: list[list[float]] = [[] for _ in range(copies * len(moves))]
         while time.perf_counter() < deadline and (turn := runner.decide()) is not None:
             self.positions += len(turn.rows)
-            values, picks = turn.evaluator.values(turn.judged)[:, 0].tolist(), turn.picks
+            values, picks = self._values(runner, turn, seat), turn.picks
             for index, (row, actor) in enumerate(zip(turn.rows, turn.seats, strict=True)):
                 if actor == seat:
                     seen[row].append(values[index][WORTH] + WIN_WEIGHT * values[index][WIN])
@@ -133,3 +142,24 @@ class SearchAgent:
         depth = min(DEPTH, *map(len, seen))
         table = np.array([values[:depth] for values in seen]).reshape(copies, len(moves), depth)
         return np.asarray(table.mean(0))
+
+    def _values(self, runner: Runner, turn: Turn, seat: int) -> list[list[float]]:
+        """Return the values of a turn's observers. Only the seat's own need be right."""
+        if self.policy.network.has_values:
+            values: list[list[float]] = turn.evaluator.values(turn.judged)[:, 0].tolist()
+            return values
+        critic = critic_for(None, self.policy.network.title)
+        encoding, table = critic.network.encoding, np.zeros((len(turn.rows), 2))
+        own = [index for index, actor in enumerate(turn.seats) if actor == seat]
+        judge = idle_runner(encoding, BATCH + 1, runner.match(0))  # not the simulations' runner
+        for index in own:
+            chooser, row = runner.rows[turn.rows[index]].chooser, judge.rows[index]
+            row.take_up(chooser.match)
+            row.out.begin()
+            encoding.observe(chooser.match.state, seat, chooser.draft, row.out)
+        if own:
+            seen = judge.buffers.values, encoding.observation_size, own
+            judged = critic.evaluator.judge(*seen, [1] * len(own), [0] * len(own))[1]
+            table[own] = critic.evaluator.values(judged)[:, 0]
+        values = table.tolist()
+        return values

@@ -14,6 +14,7 @@ from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.one_game import RENDER_MODES, OneGame, opening_game
+from gym18xx.envs.own_rewards import Reward, Shaping
 from gym18xx.envs.settings import check_settings, observation_box
 
 Observation = dict[str, NDArray[Any]]
@@ -31,8 +32,8 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
         render_mode: str | None = None,
         *,
         version: int = 0,
-        reward: str = "win",
-        shaping: float = 0.0,
+        reward: Reward = "win",
+        shaping: Shaping = 0.0,
         max_moves: int = DEFAULT_MAX_MOVES,
         illegal: str = "raise",
         max_cycles: int | None = None,

@@ -1,6 +1,7 @@
 """Many games stepped at once, with arrays in and out."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +9,15 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from gym18xx.envs.catalog import seed_or_fresh, whole_number
+from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.episodes import Episodes
-from gym18xx.envs.game import Game, game_of, match_of
+from gym18xx.envs.game import Game, game_of, load_record, match_of, origin_of
 from gym18xx.envs.observations import FreshObservations, ReusedObservations
+from gym18xx.envs.one_game import starting_game
+from gym18xx.envs.own_rewards import Reward, Shaping
+from gym18xx.envs.records.recorder import Source
 from gym18xx.envs.settings import (
     Described,
     Settings,
@@ -38,9 +43,33 @@ class BatchStep(NamedTuple):
     scores: NDArray[np.int64]  # [games, players], filled where a game has just ended
 
 
+def _read_starts(settings: Settings, starts: Iterable[Game | Source] | None) -> list[Game]:
+    if starts is None:
+        return []
+    is_one = isinstance(starts, str | os.PathLike | Mapping) or not isinstance(starts, Iterable)
+    given: list[Any] = [starts] if is_one else list(starts)
+    if not given:
+        raise InputError("starts is empty. Give games or records, or None for new games.")
+    games = []
+    for number, start in enumerate(given):
+        try:
+            game = start.clone() if isinstance(start, Game) else load_record(start)
+            trial = Chooser(
+                settings.encoding, match_of(starting_game(settings, game, "start")).copy()
+            )
+            trial.settle()
+            if trial.match.state.finished:
+                raise InputError("No choice is left in it. Choose an earlier position.")
+        except InputError as error:
+            raise type(error)(f"Cannot use starts[{number}]. {error}") from None
+        games.append(game)
+    return games
+
+
 class BatchEnv(Described):
     """Every seat is played from outside. A game that ends restarts by itself in the same step.
 
+    With `starts`, each game begins from the next of those games or records, round and round.
     With `reuse`, `observation` must not be edited, and is overwritten by the step after the next.
     """
 
@@ -53,10 +82,11 @@ class BatchEnv(Described):
         seed: int | None = None,
         *,
         version: int = 0,
-        reward: str = "win",
-        shaping: float = 0.0,
+        reward: Reward = "win",
+        shaping: Shaping = 0.0,
         max_moves: int = DEFAULT_MAX_MOVES,
         reuse: bool = False,
+        starts: Iterable[Game | Source] | None = None,
     ) -> None:
         if not isinstance(reuse, bool | np.bool_):
             raise InputError(f"reuse must be True or False, not {quote(reuse)}.")
@@ -70,6 +100,8 @@ class BatchEnv(Described):
         self._seed = None if seed is None else seed_or_fresh(seed)
         self._started = False
         self._episodes = episodes = self._make_episodes(settings)
+        self._starts = _read_starts(settings, starts)
+        episodes.starts = [match_of(game) for game in self._starts]
         self._masks = raw_arrays(episodes.buffers, self.games)[1]
         self._seats = view_of(episodes.seats, np.int64, 1)[0]
         self._ended = view_of(episodes.ended, np.int64, 1)[0]
@@ -91,8 +123,14 @@ class BatchEnv(Described):
 
     def game(self, index: int) -> Game:
         """Return a copy of one of the games."""
-        episode = self._episodes.rows[whole_number("index", index, 0, self.games - 1)]
-        return game_of(episode.match.copy())
+        row = whole_number("index", index, 0, self.games - 1)
+        self._check_started()
+        origin = origin_of(self._starts[self._episodes.start_of[row]]) if self._starts else None
+        return game_of(self._episodes.rows[row].match.copy(), origin)
+
+    def _check_started(self) -> None:
+        if not self._started:
+            raise InputError("No games are in progress. Call reset() first.")
 
     def reset(self, seed: int | None = None) -> BatchStep:
         """Start the games of the last seed given, or fresh ones if none was."""
@@ -104,8 +142,7 @@ class BatchEnv(Described):
 
     def step(self, actions: ArrayLike) -> BatchStep:
         """Take one action in each game. If any is illegal, no game changes."""
-        if not self._started:
-            raise InputError("No games are in progress. Call reset() first.")
+        self._check_started()
         try:
             array = np.asarray(actions)
         except ValueError:  # ragged
@@ -141,12 +178,18 @@ class BatchEnv(Described):
         ]
         counters = (episodes.seed, episodes.games_started, episodes.moves_finished)
         setup = (self.settings, self._seed, self._started, counters)
-        return {"setup": setup, "rows": rows, "reuse": self._reuse}
+        starts = self._starts or None, list(episodes.start_of)
+        return {"setup": setup, "rows": rows, "reuse": self._reuse, "starts": starts}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings, seed, started, counters = state["setup"]
         games, reuse = len(state["rows"]), state["reuse"]
-        BatchEnv.__init__(self, games=games, seed=seed, reuse=reuse, **vars(settings))
+        starts, start_of = state.get("starts", (None, []))
+        BatchEnv.__init__(
+            self, games=games, seed=seed, reuse=reuse, starts=starts, **vars(settings)
+        )
+        for row, place in enumerate(start_of):
+            self._episodes.start_of[row] = place
         episodes, self._started = self._episodes, started
         episodes.seed, episodes.games_started, episodes.moves_finished = counters
         for episode, (game, actions, standing) in zip(episodes.rows, state["rows"], strict=True):

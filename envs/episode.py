@@ -30,7 +30,7 @@ class Episode(Chooser):
     ) -> None:
         super().__init__(encoding, match, True, buffers.masks, row)
         self.rewards: Final = rewards
-        self.standing = rewards.standing(match.state)
+        self.standing = rewards.standing(match)
         size = encoding.observation_size
         self._out: Final = Writer(
             buffers.values, row * size, size, encoding.note_count, buffers.changes
@@ -40,7 +40,7 @@ class Episode(Chooser):
         """Start on another match, and play on to its first real choice."""
         self.match = match
         self._out.erase()
-        self.standing = self.rewards.standing(match.state)
+        self.standing = self.rewards.standing(match)
         self.catch_up()
 
     def resume(self, match: Match, actions: list[int], standing: list[float]) -> None:
@@ -74,10 +74,10 @@ class Episode(Chooser):
     def collect(self) -> list[float] | None:
         """Return each seat's reward since the last call, or None where all are plainly 0."""
         state = self.match.state
-        if not state.finished and self.rewards.shaping == 0.0:
+        if not state.finished and not self.rewards.is_shaped:
             return None
         before = self.standing
-        self.standing = self.rewards.standing(state)
+        self.standing = self.rewards.standing(self.match)
         return [now - before[seat] for seat, now in enumerate(self.standing)]
 
     def observe(self, seat: i64) -> None:

@@ -43,9 +43,11 @@ class Episodes:
         self.ended: Final = filled(games)
         self.rewards: Final = vec[float]([0.0] * (games * rules.players))
         self.scores: Final = filled(games * rules.players)
+        self.starts: list[Match] = []  # new games are copies of these in turn, if there are any
+        self.start_of: Final = filled(games)  # by row: its place among those
         self.seed: int = 0
         self.games_started: int = 0
-        self.moves_finished: i64 = 0  # in the games that have ended
+        self.moves_finished: i64 = 0  # in the games that have ended, less those of the starts
 
     def moves_played(self) -> int:
         return self.moves_finished + sum([row.match.history.count for row in self.rows])
@@ -100,7 +102,14 @@ class Episodes:
         return start_match(self.rules, mix(self.seed, self.games_started), self.max_moves)
 
     def start(self, row: i64) -> None:
-        self.rows[row].start(self.new_match())
+        if not self.starts:
+            self.rows[row].start(self.new_match())
+            return
+        place = self.games_started % len(self.starts)
+        self.games_started += 1
+        self.start_of[row] = place
+        self.moves_finished -= self.starts[place].history.count
+        self.rows[row].start(self.starts[place].copy())
 
     def play_on(self, row: i64) -> None:
         """Play what needs no action from outside."""

@@ -1,7 +1,7 @@
 """A game to play move by move, with no learning library in sight."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from gym18xx.envs.catalog import LARGEST, find_rules, seed_or_fresh, whole_number
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
@@ -16,6 +16,9 @@ from gym18xx.envs.records.header import new_header
 from gym18xx.envs.records.recorder import Origin, Playback, Recorder, Source, write_record
 from gym18xx.envs.render.picture import draw_picture, render_text
 from gym18xx.envs.render.shapes import Drawing, to_svg
+
+if TYPE_CHECKING:
+    from gym18xx.envs.decision import Decision
 
 
 class Game:
@@ -91,6 +94,20 @@ class Game:
         """Return the public position as plain data."""
         return self._match.state.snapshot()
 
+    def key(self) -> Hashable:
+        """Return a value that is equal for positions from which play goes on alike.
+
+        It tells no secret, so positions that differ only in a sealed bid or a future draw share it.
+        """
+        rules = self._match.rules
+        return rules.title_id, rules.players, rules.variants, self._match.state.key()
+
+    def decision(self, version: int = 0) -> "Decision":
+        """Return the coming move as an environment of that version shows it."""
+        from gym18xx.envs.decision import Decision
+
+        return Decision(self, version)
+
     def clone(self) -> "Game":
         return game_of(self._match.copy(), self._origin)
 
@@ -163,11 +180,19 @@ def match_of(game: Game) -> Match:
     return game._match
 
 
-def match_to_decide(game: Game) -> Match:
+def origin_of(game: Game) -> Origin | None:
+    return game._origin
+
+
+def match_to_judge(game: Game) -> Match:
     """Return the match of a game that an agent is asked about."""
     if not isinstance(game, Game):
-        raise InputError(f"choose() takes a Game, such as env.unwrapped.game, not {quote(game)}.")
-    if game.finished:
+        raise InputError(f"An agent takes a Game, such as env.unwrapped.game, not {quote(game)}.")
+    return game._match
+
+
+def match_to_decide(game: Game) -> Match:
+    if match_to_judge(game).state.finished:
         raise IllegalMoveError("The game is over, so there is no move to choose.")
     return game._match
 

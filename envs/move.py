@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from gym18xx.envs.catalog import find_rules, whole_number
+from gym18xx.envs.catalog import find_rules, find_title, whole_number
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import MAX_PRICE, at_price, price_of, top_price_of
 from gym18xx.envs.engine.state import Ruleset
+from gym18xx.envs.records.header import notation_of
 
 
 class Move:
@@ -23,6 +24,12 @@ class Move:
     def kind(self) -> str:
         """The action type in a record, such as "buy_shares"."""
         return self._rules.kind_name(self._code)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """What the move is about, under a record's keys. A piece has no copy number here."""
+        fields = notation_of(find_title(self._rules.title_id)).fields_of(self._rules, self._code)
+        return fields if self.price is None else fields | {"price": self.price}
 
     @property
     def price(self) -> int | None:

@@ -14,6 +14,7 @@ from gym18xx.envs.settings import (
     Described,
     Settings,
     action_number,
+    actions_towards,
     illegal_action,
     raw_arrays,
     scales_of,
@@ -38,18 +39,24 @@ def opening_game(settings: Settings, seed: int, options: Mapping[str, Any] | Non
         if options and options.get("upto") is not None:
             raise InputError("The option 'upto' counts a record's actions. Give 'record' too.")
         return Game(settings.title, settings.players, settings.variants, seed, settings.max_moves)
-    game = load_record(options["record"], options.get("upto"))
+    return starting_game(settings, load_record(options["record"], options.get("upto")), "record")
+
+
+def starting_game(settings: Settings, game: Game, name: str) -> Game:
+    """Check that an environment can go on from a game, and give that its cap on moves."""
+    earlier = "an earlier position" + " with 'upto'" * (name == "record")
     if (game.title, game.players) != (settings.title, settings.players):
         raise InputError(
-            f"The record is of {game.title} for {game.players} players, and this environment of "
-            f"{settings.title} for {settings.players}. Make one with players={game.players}."
+            f"The {name} is of {game.title} for {game.players} players, and this environment of "
+            f"{settings.title} for {settings.players}. Make one with "
+            + (f"players={game.players}." if game.title == settings.title else "its title.")
         )
     if game.finished:
-        raise InputError("The record's game is over there. Choose an earlier position with 'upto'.")
+        raise InputError(f"The {name}'s game is over there. Choose {earlier}.")
     if game.moves_played >= settings.max_moves:
         raise InputError(
-            f"The record is at move {game.moves_played}, and max_moves is {settings.max_moves}. "
-            "Raise max_moves, or choose an earlier position with 'upto'."
+            f"The {name} is at move {game.moves_played}, and max_moves is {settings.max_moves}. "
+            f"Raise max_moves, or choose {earlier}."
         )
     match_of(game).max_moves = settings.max_moves
     return game
@@ -98,13 +105,7 @@ class OneGame(Described):
     def actions_for(self, move: Move) -> list[int]:
         """Return the actions to `step` for a legal move, after those of it already taken."""
         self._check_in_step()
-        actions = self._episode.actions_for(checked_code(self.game, move))
-        if actions is None:
-            raise IllegalMoveError(
-                f"No actions lead to '{move}' now: another move is half made, "
-                "or this one is another player's."
-            )
-        return actions
+        return actions_towards(self._episode, checked_code(self.game, move), move)
 
     def _begin(self, game: Game) -> None:
         self._game = game

@@ -1,11 +1,13 @@
 """Rewards from net worths. Each kind sums to zero over the seats."""
 
+from collections.abc import Callable
 from typing import Final
 
-from gym18xx.envs.engine.errors import InputError, one_of, quote
+from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.state import State
 
 REWARDS: Final = ("win", "rank", "worth")
+BySeat = Callable[[Match], list[float]]
 
 
 def scores_of(state: State) -> list[int]:
@@ -28,27 +30,27 @@ class Rewards:
     """A final reward, with optional shaping whose potential is a seat's `worth` reward.
 
     The potential counts as 0 at the end, so a game's shaping sums to a constant for each seat.
+    A function of the match may stand for the kind of reward, or for the weighted potential.
     """
 
-    def __init__(self, kind: object, shaping: object) -> None:
-        if not isinstance(kind, str) or kind not in REWARDS:
-            raise InputError(f"Unknown reward {quote(kind)}. The rewards are: {one_of(REWARDS)}.")
-        if isinstance(shaping, bool) or not isinstance(shaping, int | float):
-            raise InputError(f"shaping must be a number, not {quote(shaping)}.")
-        weight = float(shaping)
-        if not 0.0 <= weight <= 1000.0:
-            raise InputError(f"shaping must be from 0 to 1000, not {quote(shaping)}.")
-        self.kind: Final[str] = kind
-        self.shaping: Final = weight
+    def __init__(self, kind: str | BySeat, shaping: float | BySeat) -> None:
+        self.kind: Final = kind
+        self.shaping: Final = shaping
+        self.is_shaped: Final[bool] = not isinstance(shaping, float) or shaping != 0.0
 
-    def standing(self, state: State) -> list[float]:
+    def standing(self, match: Match) -> list[float]:
         """Return what each seat has earned so far. A step's reward is the change in it."""
-        scores = scores_of(state)
-        if not state.finished:
-            return [self.shaping * share for share in worth_shares(scores)]
-        if self.kind == "win":
+        kind, shaping = self.kind, self.shaping
+        if not match.state.finished:
+            if isinstance(shaping, float):
+                return [shaping * share for share in worth_shares(scores_of(match.state))]
+            return shaping(match)
+        if not isinstance(kind, str):
+            return kind(match)
+        scores = scores_of(match.state)
+        if kind == "win":
             return [share - 1.0 / len(scores) for share in win_shares(scores)]
-        if self.kind == "worth":
+        if kind == "worth":
             return worth_shares(scores)
         rivals = len(scores) - 1
         return [sum([(a > b) - (a < b) for b in scores]) / (2 * rivals) for a in scores]

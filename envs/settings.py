@@ -18,22 +18,11 @@ from gym18xx.envs.engine.errors import IllegalMoveError, quote
 from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.episode import Buffers
 from gym18xx.envs.move import Move
+from gym18xx.envs.own_rewards import Reward, Shaping, check_reward, check_shaping, rewards_for
 from gym18xx.envs.rewards import Rewards
+from gym18xx.envs.structure import EncodingStructure, ObservationBlock, blocks_of
 
 SHOWN_ACTIONS = 12
-
-
-@dataclass(frozen=True)
-class ObservationBlock:
-    """`observation[block.span].reshape(block.shape)` has a row for each of `rows`."""
-
-    span: slice
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.columns)
 
 
 @dataclass(frozen=True)
@@ -44,8 +33,8 @@ class Settings:
     players: int
     variants: tuple[str, ...]
     version: int
-    reward: str
-    shaping: float
+    reward: Reward
+    shaping: Shaping
     max_moves: int
 
     @property
@@ -58,7 +47,7 @@ class Settings:
 
     @property
     def rewards(self) -> Rewards:
-        return Rewards(self.reward, self.shaping)
+        return rewards_for(self.reward, self.shaping)
 
 
 def _plain(value: object) -> object:
@@ -72,19 +61,18 @@ def check_settings(
     players: int,
     variants: Iterable[str] | None,
     version: int,
-    reward: str,
-    shaping: float,
+    reward: Reward,
+    shaping: Shaping,
     max_moves: int,
 ) -> Settings:
     rules = find_rules(title, players, variants)
-    rewards = Rewards(reward, _plain(shaping))
     return Settings(
         rules.title_id,
         rules.players,
         rules.variants,
         find_encoding(rules.title_id, _plain(version)).version,
-        rewards.kind,
-        rewards.shaping,
+        check_reward(_plain(reward)),
+        check_shaping(_plain(shaping)),
         whole_number("max_moves", max_moves, 1, LARGEST),
     )
 
@@ -100,12 +88,11 @@ class Described:
 
     @property
     def observation_blocks(self) -> dict[str, ObservationBlock]:
-        return {
-            block.name: ObservationBlock(
-                slice(block.start, block.end), tuple(block.rows), tuple(block.columns)
-            )
-            for block in self.settings.encoding.blocks
-        }
+        return blocks_of(self.settings.encoding)
+
+    @property
+    def structure(self) -> EncodingStructure:
+        return EncodingStructure(self.settings.title, self.settings.version)
 
 
 @cache
@@ -159,3 +146,13 @@ def illegal_action(chooser: Chooser, action: object, game: str = "") -> IllegalM
 def name_action(chooser: Chooser, action: int) -> str:
     name, rung = chooser.encoding.action_names[action], action - chooser.encoding.first_rung
     return f"{name}: {chooser.price_on(rung)}" if 0 <= rung < RUNG_COUNT else name
+
+
+def actions_towards(chooser: Chooser, code: int, move: Move) -> list[int]:
+    actions = chooser.actions_for(code)
+    if actions is None:
+        raise IllegalMoveError(
+            f"No actions lead to '{move}' now: another move is half made, "
+            "or this one is another player's."
+        )
+    return actions

@@ -105,3 +105,11 @@ def position_of(game):
     """Return all that tells two games' positions apart from outside."""
     moves = [(str(move), move.price_range) for move in game.legal_moves()]
     return game.snapshot(), game.to_act, moves, game.scores(), game.end_reason, game.moves_played
+
+
+def site_state(game):
+    """Return the part of a snapshot that 18xx.games' traces have."""
+    snapshot = game.snapshot()
+    return {
+        key: snapshot[key] for key in ("phase", "bank", "priority", "players", "companies", "tiles")
+    }

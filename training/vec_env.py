@@ -23,6 +23,7 @@ from gym18xx.envs.episodes import BotEpisodes, Episodes
 from gym18xx.envs.files import StrPath
 from gym18xx.envs.game import checked_code, match_of
 from gym18xx.envs.one_game import opening_game
+from gym18xx.envs.own_rewards import Reward, Shaping
 from gym18xx.envs.rewards import win_shares
 from gym18xx.envs.settings import Settings, check_settings, scales_of, view_of
 from gym18xx.envs.single_seat import Agent, is_agent
@@ -246,8 +247,8 @@ def seat_vec_env(
     *,
     opponents: StrPath | Agent | Sequence[StrPath | Agent] = "heuristic-v1",
     version: int = 0,
-    reward: str = "win",
-    shaping: float = 0.0,
+    reward: Reward = "win",
+    shaping: Shaping = 0.0,
     max_moves: int = DEFAULT_MAX_MOVES,
     reuse: bool = False,
 ) -> SeatVecEnv:

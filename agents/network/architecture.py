@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ from gym18xx.agents.network.ops import Array, Ops
 from gym18xx.envs.encoding.base import Encoding
 from gym18xx.envs.encoding.registry import find_encoding
 
-Kind = Literal["entity", "shared", "residual"]
+KINDS = ("entity", "shared", "residual")
+Kind = str  # one of those, or a user's "module:Class"
 Weights = dict[str, NDArray[np.float32]]
 MASKED = -1e8
 WORTH, WIN = range(2)  # the two values of a seat
@@ -44,6 +45,7 @@ class Initial(NamedTuple):
 class Architecture:
     kind: Kind
     seats = 1  # that it values
+    has_values = True
     companies = 0
     sizes: Sequence[int] = ()  # of its values for the game, the seats, the companies and the stakes
 

@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 import uuid
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,14 @@ from safetensors import SafetensorError
 from gym18xx.agents.network.architecture import Architecture, Kind, Weights
 from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
 from gym18xx.agents.network.policy import Policy
-from gym18xx.agents.weights import CARD, MOST_BYTES, NO_PICKLES, WEIGHTS, find_folder
+from gym18xx.agents.weights import (
+    CARD,
+    MOST_BYTES,
+    NO_PICKLES,
+    WEIGHTS,
+    find_folder,
+    shipped_folder,
+)
 from gym18xx.envs.catalog import known_title
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.files import read_bytes, read_json, write_atomically, write_json
@@ -78,6 +87,19 @@ def load_checkpoint(path: Path) -> Policy:
     except InputError as error:
         raise InputError(f"Cannot load the agent {quote(str(path), 300)}: {error}") from None
     return Policy(network, weights, card.temperature, card.training, card.format <= FROZEN_FORMAT)
+
+
+_load_once = cache(load_checkpoint)
+
+
+@cache
+def load_shipped(name: str, title: str) -> Policy:
+    """A user's title may borrow the weights of its base."""
+    policy = _load_once(shipped_folder(name, title))
+    if (old := policy.network).title == title:
+        return policy
+    network = find_architecture(old.kind, title, old.version, old.width, old.depth)
+    return replace(policy, network=network)
 
 
 def _read_card(path: Path) -> Card:

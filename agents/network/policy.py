@@ -6,6 +6,7 @@ from typing import Any
 
 from gym18xx.agents.network.architecture import Architecture, Weights
 from gym18xx.agents.network.evaluator import Evaluator
+from gym18xx.agents.network.foreign import Foreign, ForeignEvaluator
 from gym18xx.envs.engine.errors import InputError
 
 
@@ -17,9 +18,12 @@ class Policy:
     training: dict[str, Any] = field(default_factory=dict)  # what its card says of its making
     # It was trained before some rulings were corrected, and makes no move that they added.
     is_frozen: bool = False
+    deals: bool = False  # whether it may propose and accept them
 
     @cached_property
     def evaluator(self) -> Evaluator:
+        if isinstance(self.network, Foreign):
+            return ForeignEvaluator(self.network, self.weights)
         return Evaluator(self.network, self.weights)
 
     def check_title(self, title: str, name: str = "This agent") -> None:

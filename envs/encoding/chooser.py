@@ -27,7 +27,7 @@ class Chooser:
     ) -> None:
         """It keeps the mask of `options` in its row of `masks`."""
         self.encoding: Final = encoding
-        self.deals: Final = deals  # whether moves that need consent are offered
+        self.deals = deals  # whether moves that need consent are offered
         self.corrections = corrections  # likewise, moves that a corrected ruling added
         self.match = match
         self.draft: Final = Draft()

@@ -1,7 +1,8 @@
 """The opening auction of the privates."""
 
-from typing import Final
+from typing import Any, Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import BID, MoveList, detail_of, make, price_of, subject_of
@@ -37,6 +38,19 @@ class Bids:
 
     def mark_down(self, pos: Position) -> None:
         pos.notes[self._discount] += INCREMENT
+
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        if pos.private_owner[0] != BANK:
+            notes[self._discount] = 0
+
+    def add_to_snapshot(self, pos: Position, snapshot: dict[str, Any]) -> None:
+        snapshot["bids"] = {}
+        for private, name in enumerate(pos.title.private_names):
+            if pos.private_owner[private] == BANK:
+                snapshot["unsold_privates"][name] = self.price(pos, private)
+            if self.highest(pos, private):
+                amounts = [self.bid(pos, private, seat) for seat in range(pos.players)]
+                snapshot["bids"][name] = amounts
 
     def highest(self, pos: Position, private: i64) -> i64:
         highest: i64 = 0

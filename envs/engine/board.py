@@ -189,6 +189,11 @@ def _may_follow(new: Tile, old: Tile) -> bool:
     return new.colour == old.colour + 1 and new.label == old.label
 
 
+def _shape_of(layout: Layout) -> str:
+    stops = [(stop.exits, stop.bank) for stop in layout.stops]
+    return repr((layout.tile, list(layout.onward), stops, [new.number for new in layout.upgrades]))
+
+
 class Board:
     def __init__(self, hexes: list[Hex], supply: list[Tile], is_flat: bool) -> None:
         self.is_flat: Final = is_flat
@@ -232,6 +237,11 @@ class Board:
         self._join_hexes()
         self._number_stops()
         self._find_upgrades()
+        # By layout: the tile's first rotation that nothing tells from it.
+        firsts: dict[str, int] = {}
+        self.alike: Final = vec[i64](
+            [firsts.setdefault(_shape_of(each), int(each.number)) for each in self.layouts]
+        )
 
     def _join_hexes(self) -> None:
         at = {(hex_.row, hex_.column): index for index, hex_ in enumerate(self.hexes)}

@@ -8,7 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import CITY, NOWHERE, OFFBOARD, Layout, Stop
-from gym18xx.envs.engine.market import PLAIN
+from gym18xx.envs.engine.key import KeyWriter
+from gym18xx.envs.engine.market import BROWN_ZONE, PLAIN
 from gym18xx.envs.engine.moves import END_GAME, NO_MOVE, MoveList, kind_of
 from gym18xx.envs.engine.state import NOBODY, State
 from gym18xx.envs.engine.tables import clear, count_bits, filled, has_bit
@@ -59,7 +60,10 @@ def is_player(owner: i64) -> bool:
 
 class Position(State):
     def __init__(self, rules: Rules, old: Position | None = None) -> None:
-        """Set up the opening position, or copy `old`. Each field stands here once for both."""
+        """Set up the opening position, or copy `old`. Each field stands here once for both.
+
+        A field that a rule reads also belongs in `write_key`.
+        """
         super().__init__(rules.players)
         title = rules.title
         board = title.board
@@ -219,7 +223,98 @@ class Position(State):
             return "the end of the game"
         return f"{self.round.describe(self)}, {self.step.name}"
 
+    # The key.
+
+    def write_key(self, key: KeyWriter) -> None:
+        key.table(self.cash)
+        key.table(self.private_owner)
+        key.table(self.holdings)
+        key.table(self.president)
+        key.table(self.par)
+        key.table(self.cell)
+        for company in range(len(self.cell)):
+            key.add(self.place_in_tie(company) if self.is_started(company) else i64(0))
+        key.flag(self.bank_broken)
+        key.add(self.bankrupt)
+        key.add(self.floated)
+        key.add(self.drawn)
+        key.add(self.phase_number)
+        key.table(self.fleet)
+        alike = self.board.alike
+        for hex_ in range(len(self.laid)):
+            if self.laid[hex_] != self.board.printed[hex_]:
+                key.add(hex_)
+                key.add(alike[self.laid[hex_]])
+        key.add(NOWHERE)
+        key.table(self.tokens)
+        key.table(self.tokens_used)
+        key.table(self.home_stop)
+        key.add(self.credited_route)
+        key.add(self.round.number)
+        key.add(self.step.number)
+        key.add(self.stage)
+        key.add(self.turn)
+        key.add(self.operating_round)
+        key.add(self.operator)
+        key.add(self.seating)
+        key.add(self.offer)
+        key.table(self.refused)
+        key.add(self.homeless)
+        if self.is_operating():
+            self._write_operating_round(key)
+        else:
+            self._write_players_turn(key)
+        notes = self.notes[:]
+        self.rules.forget_stale(self, notes)
+        key.table(notes)
+
+    def place_in_tie(self, company: i64) -> i64:
+        """Count the companies that operate before a started one only because they came first."""
+        count: i64 = 0
+        cell, arrival = self.cell[company], self.arrival[company]
+        for other in range(len(self.cell)):
+            count += i64(self.cell[other] == cell and self.arrival[other] < arrival)
+        return count
+
+    def _write_players_turn(self, key: KeyWriter) -> None:
+        title, more = self.title, self.may_buy_more
+        key.add(self.seat)
+        key.add(i64(0) if self.acted else self.passes)
+        key.flag(self.acted)
+        key.flag(self.bought)
+        key.flag(self.sales_over)
+        key.add(self.sold_now if title.one_sale else i64(0))
+        key.flag(self.sold_now != 0 and not title.sells_on_both_sides)
+        key.add(NO_COMPANY if more >= 0 and self.zone(more) < BROWN_ZONE else more)
+        key.table(self.sold)
+
+    def _write_operating_round(self, key: KeyWriter) -> None:
+        key.add(self.priority)
+        key.add(self.operating_rounds)
+        key.add(self.waiting_count)
+        for place in range(self.waiting_count):
+            key.add(self.waiting[place])
+        if self.is_to_come("track"):
+            key.flag(self.tiled)
+            key.flag(self.has_moved and self.rules.players_lay)
+            key.flag(self.lay_declined and self.rules.players_lay)
+        key.flag(self.tokened and (self.is_to_come("token") or self.is_to_come("track")))
+        key.add(self.revenue if self.is_to_come("dividend") else i64(0))
+        key.add(self.last_sale)
+        key.add(self.sold_now)
+
     # Turns.
+
+    def is_operating(self) -> bool:
+        return self.round is self.rules.operating
+
+    def is_to_come(self, step_name: str) -> bool:
+        """Say whether this turn has such a step that is not yet over."""
+        steps = self.round.steps
+        for stage in range(self.stage, len(steps)):
+            if steps[stage].name == step_name:
+                return True
+        return False
 
     def left_of(self, seat: i64) -> i64:
         return self.seating >> (seat & 15) * 4 & 15

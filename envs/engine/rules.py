@@ -7,6 +7,7 @@ from typing import Any, Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.board import EDGES, NOWHERE
 from gym18xx.envs.engine.moves import (
     END_GAME,
     PASS,
@@ -101,6 +102,7 @@ class Step:
     def __init__(self, name: str, choices: list[Choice]) -> None:
         self.name: Final = name
         self.choices = vec[Choice](choices)
+        self.number: i64 = 0  # its own among a ruleset's steps
 
     def add(self, choice: Choice) -> None:
         self.choices = append(self.choices, choice)
@@ -141,6 +143,7 @@ class Round:
     def __init__(self, steps: list[Step], interruptions: list[Step]) -> None:
         self.steps: Final = steps
         self.interruptions: Final = interruptions  # they come first whenever they ask
+        self.number: i64 = 0  # its own among a ruleset's rounds
 
     def begin(self, pos: Position) -> None:
         raise NotImplementedError
@@ -211,6 +214,9 @@ class Hooks:
     def add_to_snapshot(self, pos: Position, snapshot: dict[str, Any]) -> None:
         pass
 
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        """In a copy of the notes for the key, zero those that no rule will read again."""
+
 
 class Rules(Ruleset):
     """The rules of a game with hexes and a stock market. A title fills in the rounds."""
@@ -227,6 +233,7 @@ class Rules(Ruleset):
         self.hooks: Final[list[Hooks]] = []
         self.other_rounds: Final[list[Round]] = []
         self.single_runners: i64 = 0  # the companies that run only their best train
+        self.players_lay = False  # whether a private lets a player lay a tile
         self.reserved: i64 = 0
         self.choices: Final[dict[int, Choice]] = {END_GAME: Choice(END_GAME, "end_game")}
 
@@ -237,8 +244,11 @@ class Rules(Ruleset):
 
     def seal(self) -> Rules:
         """Note the kinds of move, once the title and its variants have added theirs."""
+        count: i64 = 0
         for round_ in [self.opening, self.stock, self.operating, *self.other_rounds]:
+            round_.number = count
             for step in round_.steps + round_.interruptions:
+                step.number = count = count + 1
                 for choice in step.choices:
                     self.choices.setdefault(choice.kind, choice)
                     self.price_steps[choice.kind] = self.choices[choice.kind].price_step
@@ -249,6 +259,10 @@ class Rules(Ruleset):
         self.opening.begin(pos)
         self.advance(pos)
         return pos
+
+    def neighbours(self) -> list[tuple[int, int, int]]:
+        sides = enumerate(self.title.board.beyond)
+        return [(side // EDGES, other, side % EDGES) for side, other in sides if other != NOWHERE]
 
     def kind_name(self, move: i64) -> str:
         return self.choices[kind_of(move)].name
@@ -349,6 +363,10 @@ class Rules(Ruleset):
         for hook in self.hooks:
             worth += hook.assets(pos, seat)
         return worth
+
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        for hook in self.hooks:
+            hook.forget_stale(pos, notes)
 
     def snapshot(self, pos: Position) -> dict[str, Any]:
         snapshot = take_snapshot(pos)

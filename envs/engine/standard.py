@@ -1,6 +1,6 @@
 """The standard rules: a whole game from a title's data. A title's own code overrides parts."""
 
-from typing import Final
+from typing import Any, Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -13,9 +13,11 @@ from gym18xx.envs.engine.moves import FIRST_POWER
 from gym18xx.envs.engine.position import BANK, CLOSED, Position
 from gym18xx.envs.engine.rounds import OperatingRound, StockRound
 from gym18xx.envs.engine.rules import Choice, Hooks, Pass, Rules, Step
+from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.engine.steps.exchange import Exchange
 from gym18xx.envs.engine.steps.private_lays import (
+    UNUSED,
     LayInstead,
     OnSale,
     PairOfLays,
@@ -100,6 +102,7 @@ class StandardRules(Rules):
         if self.has_exports:
             self.hooks.append(Exports())
         self._track: Final = TrackStep([lay for lay in self.lays if _is_for_track(lay)])
+        self.players_lay = any(isinstance(lay, PlayersLay) for lay in self.lays)
         self.add_own_rules()
         self.opening = Auction(self.bids)
         self.stock = self._stock_round()
@@ -142,6 +145,24 @@ class StandardRules(Rules):
 
     def is_opening(self, pos: Position) -> bool:
         return pos.privates_of(BANK) != 0
+
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        super().forget_stale(pos, notes)
+        self.bids.forget_stale(pos, notes)
+        for lay in self.lays:
+            lay.forget_stale(pos, notes)
+
+    def snapshot(self, pos: Position) -> dict[str, Any]:
+        snapshot = super().snapshot(pos)
+        self.bids.add_to_snapshot(pos, snapshot)
+        names = self.title.private_names
+        used = [names[lay.private] for lay in self.lays if lay.status(pos) != UNUSED]
+        snapshot["powers_used"] = used
+        if self.title.has_draw:
+            snapshot["drawn"] = self.title.company_names[pos.drawn]
+        if pos.operator != NOBODY:
+            snapshot["this_turn"]["tiles_laid"] = int(pos.tiled)
+        return snapshot
 
     def after_own_lay(self, pos: Position) -> None:
         pos.tiled = pos.has_moved = True

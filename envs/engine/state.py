@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.key import KeyWriter
 from gym18xx.envs.engine.moves import MoveList, kind_of
 from gym18xx.envs.engine.tables import filled
 
@@ -40,6 +41,10 @@ class Ruleset:
     def is_secret(self, move: i64) -> bool:
         """Say whether the other seats may not learn of this move."""
         return False
+
+    def neighbours(self) -> list[tuple[int, int, int]]:
+        """List each place on the map with one that it may be joined to, and by which side."""
+        raise NotImplementedError
 
     def kind_name(self, move: i64) -> str:
         """Return the move's action type in a record."""
@@ -123,8 +128,28 @@ class State:
         """Return a state to show to all, in which no seat has a secret. It is only to be read."""
         return self
 
+    def write_key(self, key: KeyWriter) -> None:
+        """Write all that is public and that a rule can still read, and nothing else."""
+        raise NotImplementedError
+
+    def key(self) -> bytes:
+        writer = KeyWriter()
+        writer.add(NOBODY if self.finished else self.to_act)
+        self.write_key(writer)
+        return writer.finish()
+
     def snapshot(self) -> dict[str, Any]:
         raise NotImplementedError
+
+    def progress(self, round_name: str, step_name: str) -> dict[str, Any]:
+        """Return the part of a snapshot that every title has."""
+        return {
+            "round": round_name,
+            "step": None if self.finished else step_name,
+            "to_act": None if self.finished else self.to_act,
+            "finished": self.finished,
+            "end_reason": self.end_reason,
+        }
 
     def whereabouts(self) -> str:
         """Name the round and the decision, for messages."""

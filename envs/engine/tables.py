@@ -51,6 +51,14 @@ def count_bits(bits: i64) -> i64:
     return count
 
 
+def names_in(bits: i64, names: list[str]) -> list[str]:
+    return [name for index, name in enumerate(names) if has_bit(bits, index)]
+
+
+def members_of(bits: i64) -> list[int]:
+    return [index for index in range(63) if has_bit(bits, index)]
+
+
 class Stack:
     """A list of integers that keeps its storage when `count` is lowered."""
 

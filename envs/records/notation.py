@@ -62,6 +62,11 @@ class Notation:
         """Return the settings from which 18xx.games draws the same set-up."""
         return {}
 
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        """Return a move's arguments but for its price, as far as they hold in any position."""
+        return {}
+
     def follow(self) -> None:
         """After each action, note the pieces that moved with no action to name them."""
 

@@ -5,11 +5,21 @@ from typing import Any
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.board import CITY
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
+from gym18xx.envs.engine.market import Market
 from gym18xx.envs.engine.moves import at_price, detail_of, make, price_of, rotation_of, subject_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, train_holder
+from gym18xx.envs.engine.position import (
+    DEPOT,
+    DISCARDS,
+    POOL,
+    UNSOLD,
+    Position,
+    company_of_holder,
+    train_holder,
+)
+from gym18xx.envs.engine.rules import Rules
 from gym18xx.envs.engine.runs import Claim, Run, best_run, price_claims
 from gym18xx.envs.engine.shares import largest_other_holding
-from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.engine.steps.trains import discard_by, discarder
 from gym18xx.envs.engine.tables import count_bits
 from gym18xx.envs.records.fields import (
@@ -29,6 +39,7 @@ from gym18xx.envs.records.notation import COMPANY, PLAYER, PRIVATE, Entity, Nota
 
 DIVIDENDS = ("withhold", "payout")
 MOST_STOPS = 100
+SOURCES = {POOL: "pool", UNSOLD: "unsold"}
 
 
 def _mixed_shares(action: Action) -> RecordError:
@@ -36,6 +47,15 @@ def _mixed_shares(action: Action) -> RecordError:
         "'shares' must be different certificates of one company and holder, "
         f"not {quote(action['shares'])}"
     )
+
+
+def _par_cell(market: Market, index: int) -> str:
+    cell = market.par_cells[index]
+    return f"{market.price[cell]},{market.row[cell]},{market.column[cell]}"
+
+
+def as_kind(kind: int, move: int) -> int:
+    return make(kind, subject_of(move), detail_of(move), rotation_of(move))
 
 
 class RailwayNotation(Notation):
@@ -78,6 +98,41 @@ class RailwayNotation(Notation):
             moves.DISCARD: lambda move: {"train": self.train_id(subject_of(move), self._holder())},
         }
 
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        assert isinstance(rules, Rules)
+        title, subject, detail = rules.title, subject_of(move), detail_of(move)
+        board, companies, trains = title.board, title.company_names, title.train_names
+        match moves.kind_of(move):
+            case moves.BID | moves.BUY_PRIVATE:
+                return {"company": title.private_names[subject]}
+            case moves.PAR:
+                cell, par = _par_cell(title.market, detail), title.market.par_price(detail)
+                return {"corporation": companies[subject], "share_price": cell, "par": par}
+            case moves.BUY_SHARE:
+                percent, source = title.companies[subject].share_percent, SOURCES[detail]
+                return {"corporation": companies[subject], "percent": percent, "source": source}
+            case moves.SELL_SHARES:
+                return {"corporation": companies[subject], "percent": detail}
+            case moves.LAY_TILE:
+                hex_, tile = board.hexes[subject].name, board.tiles[detail].name
+                return {"hex": hex_, "tile": tile, "rotation": rotation_of(move)}
+            case moves.PLACE_TOKEN:
+                hex_ = board.hexes[board.stop_hex[subject]].name
+                return {"hex": hex_, "stop": board.stop_index[subject]}
+            case moves.DIVIDEND:
+                return {"kind": DIVIDENDS[subject]}
+            case moves.BUY_TRAIN:
+                return {"train": trains[subject], "source": ["bank", "pool", *companies][detail]}
+            case moves.TRADE_IN:
+                return {"train": trains[subject], "source": "bank", "exchange": trains[detail]}
+            case moves.DISCARD if detail:
+                owner = companies[company_of_holder(detail)]
+                return {"train": trains[subject], "corporation": owner}
+            case moves.DISCARD:
+                return {"train": trains[subject]}
+        return {}
+
     def entity_of(self, move: int) -> Entity:
         """Return who would make this move now."""
         company = self.pos.step.company(self.pos)
@@ -106,7 +161,7 @@ class RailwayNotation(Notation):
 
     def _par_cells(self) -> list[str]:
         market = self.title.market
-        return [f"{market.price[c]},{market.row[c]},{market.column[c]}" for c in market.par_cells]
+        return [_par_cell(market, index) for index in range(len(market.par_cells))]
 
     def _read_par(self, action: Action) -> Reading:
         company = named(action, "corporation", self.title.company_names)

@@ -5,13 +5,13 @@ from typing import Any
 
 from gym18xx.envs.catalog import LARGEST
 from gym18xx.envs.engine.errors import RecordError
-from gym18xx.envs.engine.moves import detail_of, kind_of, make, rotation_of, subject_of
+from gym18xx.envs.engine.moves import kind_of
 from gym18xx.envs.engine.position import DEPOT, Position
 from gym18xx.envs.engine.standard import SITE_SEEDS, StandardRules
 from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.records.fields import Action, as_number, entity_name
 from gym18xx.envs.records.notation import PRIVATE, Entity, Reading
-from gym18xx.envs.records.railway import RailwayNotation
+from gym18xx.envs.records.railway import RailwayNotation, as_kind
 
 
 def _has_draw(rules: Ruleset) -> bool:
@@ -46,6 +46,15 @@ class StandardNotation(RailwayNotation):
     def write_seed(rules: Ruleset, seed: int) -> dict[str, Any]:
         return {"seed": seed % SITE_SEEDS} if _has_draw(rules) else {}
 
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        assert isinstance(rules, StandardRules)
+        for power in (*rules.lays, *rules.exchanges):
+            if power.kind == kind_of(move):
+                usual = super().fields_of(rules, as_kind(power.usual_kind, move))
+                return {"company": rules.title.private_names[power.private], **usual}
+        return super().fields_of(rules, move)
+
     def entity_of(self, move: int) -> Entity:
         choice = self.pos.step.choice_for(move) or self.rules.choices.get(kind_of(move))
         is_own = choice is not None and choice.private != NOBODY
@@ -55,7 +64,7 @@ class StandardNotation(RailwayNotation):
         power = self.powers.get(private)
         if power is None or kind_of(move) != power.usual_kind:
             return move
-        return make(power.kind, subject_of(move), detail_of(move), rotation_of(move))
+        return as_kind(power.kind, move)
 
     def purchase_reading(self, move: int, number: int, action: Action) -> Reading:
         if str(action.get("entity_type")).strip().lower() == PRIVATE:

@@ -6,21 +6,27 @@ import gymnasium
 import pettingzoo
 
 from gym18xx.agents.loading import load_agent
+from gym18xx.agents.policy_agent import PolicyAgent
 from gym18xx.envs.aec import RailwayEnv
 from gym18xx.envs.batch import BatchEnv
 from gym18xx.envs.catalog import TITLES
+from gym18xx.envs.decision import Decision
 from gym18xx.envs.encoding.registry import VERSIONS
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
 from gym18xx.envs.engine.tables import is_compiled
 from gym18xx.envs.game import Game, load_record, replay
 from gym18xx.envs.move import Move
+from gym18xx.envs.structure import EncodingStructure
 
 __all__ = [
     "BatchEnv",
+    "Decision",
+    "EncodingStructure",
     "Game",
     "IllegalMoveError",
     "InputError",
     "Move",
+    "PolicyAgent",
     "RecordError",
     "env",
     "load_agent",

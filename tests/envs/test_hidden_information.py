@@ -36,6 +36,7 @@ def shown_to_all(env, pixels=False):
         "render": env.render(),
         "svg": game.to_svg(),
         "snapshot": game.snapshot(),
+        "key": game.key(),
         "state": env.state().tobytes(),
         "repr": (repr(game), str(env)),
         "members": (position_of(game), game.best_routes()),
@@ -65,6 +66,9 @@ def shown_to(env, seat):
     }
     if env.game.to_act == seat and not env.game.finished:
         shown["illegal action"] = error_of(env.step, -1)
+        decision, judge = env.game.decision(version=1), gym18xx.load_agent("trained")
+        shown["decision"] = decision.observation.tobytes(), decision.action_mask.tobytes()
+        shown["chances"] = judge.chances(env.game), judge.win_chances(env.game)
         shown["advice"] = [gym18xx.load_agent(name, 0).choose(env.game) for name in ADVISERS]
     return shown
 

@@ -13,6 +13,7 @@ from gym18xx.envs.engine.position import POOL
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.game import match_of
 from gym18xx.envs.titles.t1825.parts import HALF, LEASE_COST, SALE_FEE
+from playing import site_state
 from shared_files import shared_files
 
 pytestmark = pytest.mark.reference
@@ -93,7 +94,7 @@ def check_trace(trace):
             assert best == step["best_revenue"] or not step["best_proven"], f"action {number}"
             assert best >= step["best_revenue"]
         game = next(games)
-        assert game.snapshot() == step["state"], f"after action {number}"
+        assert site_state(game) == step["state"], f"after action {number}"
     assert game.scores() == list(trace["result"].values())
     assert game.end_reason == trace["end_reason"]
 

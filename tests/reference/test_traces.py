@@ -11,6 +11,7 @@ from gym18xx.envs.engine.position import POOL
 from gym18xx.envs.engine.steps.exchange import Exchange
 from gym18xx.envs.engine.steps.private_lays import PlayersLay
 from gym18xx.envs.game import match_of
+from playing import site_state
 from shared_files import shared_files
 
 pytestmark = pytest.mark.reference
@@ -135,7 +136,7 @@ def test_trace_matches_at_every_step(path):
             best = game.best_routes().revenue
             assert best == step["best_revenue"] or not step["best_proven"], f"action {number}"
             assert best >= step["best_revenue"]
-        assert after.snapshot() == step["state"], f"after action {number}"
+        assert site_state(after) == step["state"], f"after action {number}"
         game = after
     assert game.scores() == list(trace["result"].values())
     assert game.end_reason == {"manually_ended": "stopped"}.get(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from playing import site_state
 from positions import POOL, A, B, C, Company
 from positions.t1830 import SHORT_LINE, operating_round, stock_round
 
@@ -35,11 +36,11 @@ def test_without_the_variant_there_are_no_deals():
 @pytest.mark.parametrize(("offer", "seller"), [(TRAIN, B), (PRIVATE, C)])
 def test_nothing_changes_hands_until_the_seller_answers(offer, seller):
     game = company_turn()
-    before = game.snapshot()
+    before = site_state(game)
     game.play(offer)
     assert (game.to_act, game.kinds()) == (seller, {"accept", "refuse"})
-    assert game.snapshot() == before
-    assert (game.play("refuse the offer").snapshot(), game.to_act) == (before, A)
+    assert (site_state(game), game.snapshot()["offer"]) == (before, offer)
+    assert (site_state(game.play("refuse the offer")), game.to_act) == (before, A)
 
 
 def test_consent_completes_the_sale_at_the_offered_price():

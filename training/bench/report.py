@@ -43,6 +43,9 @@ def _title(result: dict[str, Any]) -> str:
         if key in seconds:
             ratio = f"{ratios[key]:,.3g} chess steps" if ratios else ""
             rows.append([name.format_map(result), _time(seconds[key]), ratio])
+    rows.append(["Its key", _time(seconds["key"]), f"{result['key_in_clones']:.2f} clones"])
+    steps = f"{result['decision_in_aec_steps']:.2f} AEC steps"
+    rows.append(["A decision, with its arrays", _time(seconds["decision"]), steps])
     rows.append(["Memory of a game in a batch", f"{result['bytes_per_game'] / 1000:,.0f} KB", ""])
     return table(rows)
 

@@ -25,6 +25,7 @@ def _workloads(rules: Ruleset, seed: int) -> dict[str, Workload]:
         "aec": workloads.aec_steps(rules, seed),
         "batch": workloads.batch_steps(rules, seed, workloads.BATCH_GAMES),
         "clone": workloads.clones(rules, seed),
+        "decision": workloads.decisions(rules, seed),
         "routes": routes.route_searches(rules, seed) if routes.has_routes(rules) else None,
         "heuristic": workloads.heuristic_games(rules, seed),
         "record": workloads.record_loads(rules, seed),
@@ -41,7 +42,7 @@ def _take_turns(rules: Ruleset, seconds: float, route_games: int, seed: int) -> 
     found = _workloads(rules, seed)
     goals = {name: {"seconds": seconds} for name in found}
     goals["batch"]["laps"] = min(seconds, 1.0)  # as many games end as the batch holds
-    for name in ("clone", "record", "choice", "choice_v1"):
+    for name in ("clone", "decision", "record", "choice", "choice_v1"):
         goals[name]["seconds"] = seconds / 4
     goals.get("routes", {})["games"] = route_games
     totals: Totals = {name: Counter() for name in found}
@@ -69,6 +70,8 @@ def _seconds_each(totals: Totals) -> dict[str, float]:
         "choice_v1": ("choice_v1", "seconds", "moves"),
         "search_position": ("search", "seconds", "positions"),
         "clone": ("clone", "seconds", "clones"),
+        "key": ("clone", "keys", "clones"),
+        "decision": ("decision", "seconds", "decisions"),
         "route_search": ("routes", "searching", "searches"),
         "heuristic_game": ("heuristic", "seconds", "games"),
         "record_load": ("record", "seconds", "records"),
@@ -93,6 +96,8 @@ def _measure(rules: Ruleset, seconds: float, route_games: int, seed: int) -> dic
         "variants": list(rules.variants),
         "seconds": each,
         "chess_steps": {name: time / chess for name, time in each.items()} if chess else None,
+        "key_in_clones": each["key"] / each["clone"],
+        "decision_in_aec_steps": each["decision"] / each["aec_step"],
         "route_games": totals["routes"]["games"] if "routes" in totals else 0,
         "record_actions": round(totals["record"]["actions"] / totals["record"]["records"]),
         "bytes_per_game": round(limits.bytes_per_game(rules, seed)),

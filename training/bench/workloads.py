@@ -107,13 +107,32 @@ def _records(rules: Ruleset, seed: int) -> list[dict[str, Any]]:
 
 
 def clones(rules: Ruleset, seed: int) -> Workload:
+    """Time keys too, on the same positions."""
     late = [load_record(r, int(LATE * len(r["actions"]))) for r in _records(rules, seed)]
     while True:
         started = clock()
         for game in late:
             for _ in range(CLONES):
                 game.clone()
-        yield {"seconds": clock() - started, "clones": CLONES * len(late)}
+        cloned = clock()
+        for game in late:
+            for _ in range(CLONES):
+                game.key()
+        yield {"seconds": cloned - started, "keys": clock() - cloned, "clones": CLONES * len(late)}
+
+
+def decisions(rules: Ruleset, seed: int) -> Workload:
+    """Time a decision with its observation and mask, at each move of the heuristic's games."""
+    for number in count():
+        piece = {"seconds": 0.0, "decisions": 0}
+        for game in bot_game(rules, mix(seed, number)):
+            if not game.finished:
+                started = clock()
+                decision = game.decision()
+                _ = decision.observation, decision.action_mask
+                piece["seconds"] += clock() - started
+                piece["decisions"] += 1
+        yield piece
 
 
 def record_loads(rules: Ruleset, seed: int) -> Workload:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from gym18xx.envs.engine.board import ALL_EDGES, EDGES, Layout, opposite
 from gym18xx.envs.engine.data.schema import LayData
 from gym18xx.envs.engine.moves import LAY_TILE, MoveList, subject_of
-from gym18xx.envs.engine.position import Position, account, is_player
+from gym18xx.envs.engine.position import CLOSED, Position, account, is_player
 from gym18xx.envs.engine.rules import Choice, Hooks, Pass, Rules, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.privates import CompanyBuysPrivate
@@ -49,6 +49,10 @@ class PrivateLay(Lay):
 
     def set_status(self, pos: Position, status: i64) -> None:
         pos.notes[self._status] = status
+
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        if pos.private_owner[self.private] == CLOSED and self.status(pos) != PENDING:
+            notes[self._status] = USED
 
     def is_open(self, pos: Position) -> bool:
         owned = pos.private_owner[self.private] == account(pos.operator)
@@ -200,6 +204,11 @@ class SellersLay(PrivateLay):
     def begin(self, pos: Position, seller: i64) -> None:
         pos.notes[self._seller] = seller
         self.set_status(pos, PENDING)
+
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        super().forget_stale(pos, notes)
+        if self.status(pos) != PENDING:
+            notes[self._seller] = 0
 
     def is_open(self, pos: Position) -> bool:
         return self.status(pos) == PENDING

@@ -6,6 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.key import KeyWriter
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, has_bit
 from gym18xx.envs.titles.mergers.merging import Merger, merge_by_flotation
@@ -39,6 +40,15 @@ class Auction:
         twin = Auction(self.players, self.occasion, self.company, self.starter, self.seller)
         twin.bidders, twin.leader, twin.bid = self.bidders, self.leader, self.bid
         return twin
+
+    def write_key(self, key: KeyWriter) -> None:
+        key.add(self.occasion)
+        key.add(self.company)
+        key.add(self.starter)
+        key.add(self.seller)
+        key.add(self.bidders)
+        key.add(self.leader)
+        key.add(self.bid)
 
     def drop(self, seat: i64) -> None:
         self.bidders &= ~bit(seat)

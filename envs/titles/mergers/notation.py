@@ -13,7 +13,7 @@ from gym18xx.envs.engine.moves import (
     price_of,
     subject_of,
 )
-from gym18xx.envs.engine.state import State
+from gym18xx.envs.engine.state import Ruleset, State
 from gym18xx.envs.records.fields import Action, as_list, as_number, index_of, named, required
 from gym18xx.envs.records.notation import Notation, Reading
 from gym18xx.envs.titles.mergers.actions import CAPITALISE, DEVELOP, EXPAND, MERGE, OFFER_SHARE
@@ -21,15 +21,20 @@ from gym18xx.envs.titles.mergers.components import TITLE
 from gym18xx.envs.titles.mergers.rules import KIND_NAMES
 
 COMPANIES, TOWNS = TITLE.company_names, TITLE.town_names
+KINDS = BID, EXPAND, DEVELOP, CAPITALISE, OFFER_SHARE, MERGE  # that have arguments
 ENDS = list(zip(TITLE.one_end, TITLE.other_end, strict=True))
 
 
 class MergerNotation(Notation):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        for kind in (BID, EXPAND, DEVELOP, CAPITALISE, OFFER_SHARE, MERGE):
+        for kind in KINDS:
             self.readers[KIND_NAMES[kind]] = partial(_read, kind)
             self.writers[kind] = _write
+
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        return _write(move) if kind_of(move) in KINDS else {}
 
 
 def _read(kind: int, action: Action) -> Reading:

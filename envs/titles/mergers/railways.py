@@ -7,6 +7,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.key import KeyWriter
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, count_bits, filled, has_bit
 from gym18xx.envs.titles.mergers.components import Components
@@ -46,6 +47,21 @@ class Railways:
 
     def copy(self) -> Railways:
         return Railways(self.title, self.players, self)
+
+    def write_key(self, key: KeyWriter) -> None:
+        """The other fields follow from these."""
+        key.add(self.dividends_paid)
+        key.add(self.floated)
+        key.add(self.operating)
+        key.table(self.months)
+        key.table(self.cash)
+        key.table(self.treasury)
+        key.table(self.pool)
+        key.table(self.holdings)
+        key.table(self.heir)
+        key.table(self.value)
+        key.table(self.income)
+        key.table(self.track)
 
     # Time.
 

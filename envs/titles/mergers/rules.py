@@ -33,6 +33,14 @@ class MergerRules(Ruleset):
         state.continue_set_up()
         return state
 
+    def neighbours(self) -> list[tuple[int, int, int]]:
+        """A town's sides are its links."""
+        pairs: list[tuple[int, int, int]] = []
+        for link in range(TITLE.link_count):
+            one, other = TITLE.one_end[link], TITLE.other_end[link]
+            pairs += [(one, other, link), (other, one, link)]
+        return pairs
+
     def kind_name(self, move: i64) -> str:
         return KIND_NAMES[kind_of(move)]
 

@@ -5,15 +5,11 @@ from typing import Any
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.engine.tables import has_bit, names_in
 from gym18xx.envs.titles.mergers.auction import OCCASIONS, Auction
 from gym18xx.envs.titles.mergers.components import Components
 from gym18xx.envs.titles.mergers.merging import CASE_NAMES, Merger
 from gym18xx.envs.titles.mergers.railways import Railways
-
-
-def names_in(bits: i64, names: list[str]) -> list[str]:
-    return [name for index, name in enumerate(names) if has_bit(bits, index)]
 
 
 def describe_table(rail: Railways) -> dict[str, Any]:

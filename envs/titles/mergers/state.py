@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.key import KeyWriter
 from gym18xx.envs.engine.moves import (
     BID,
     END_GAME,
@@ -50,6 +51,7 @@ BIDDING: Final = 4
 FREE_LINK: Final = 5
 ACQUIRER: Final = 6
 STEP_NAMES: Final = [*CASE_NAMES, "turn", "bidding", "free link", "acquirer"]
+_AFTER_A_ROUND: Final = ("last_round", "few_companies")  # ends of the game
 
 
 class MergerState(State):
@@ -82,14 +84,26 @@ class MergerState(State):
     def whereabouts(self) -> str:
         if self.finished:
             return "the end of the game"
-        stage = "the set-up" if self.in_set_up() else f"round {self.rail.dividends_paid + 1}"
-        return f"{stage}, {STEP_NAMES[self.step]}"
+        return f"{self._round_name()}, {STEP_NAMES[self.step]}"
+
+    def _round_name(self) -> str:
+        number = self.rail.dividends_paid + i64(self.end_reason not in _AFTER_A_ROUND)
+        return "the set-up" if self.in_set_up() else f"round {number}"
+
+    def write_key(self, key: KeyWriter) -> None:
+        self.rail.write_key(key)
+        key.add(self.step)
+        key.add(self.active)
+        key.add(self.builder)
+        key.add(self.reached)
+        if self.auction is not None:
+            self.auction.write_key(key)
 
     def snapshot(self) -> dict[str, Any]:
         title, auction = self.rail.title, self.auction
         involved = [self.builder, self.reached]
         return describe_table(self.rail) | {
-            "step": None if self.finished else STEP_NAMES[self.step],
+            **self.progress(self._round_name(), STEP_NAMES[self.step]),
             "step_companies": [title.company_names[c] for c in involved if c != NOBODY],
             "active_player": self.active,
             "auction": None if auction is None else describe_auction(title, auction),

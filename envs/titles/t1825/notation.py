@@ -4,8 +4,9 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, quote
 from gym18xx.envs.engine.moves import make, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, Position, train_holder
+from gym18xx.envs.engine.rules import Rules
 from gym18xx.envs.engine.runs import Claim, Run, best_run
-from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.engine.steps.trains import depot_sells
 from gym18xx.envs.records.fields import Action, as_number, named
 from gym18xx.envs.records.ledger import PRESIDENT
@@ -67,6 +68,20 @@ class Notation1825(RailwayNotation):
         self.readers |= {"sell_company": self._read_private_sale, "special_buy": self._read_lease}
         self.writers |= {SELL_PRIVATE: self._write_private_sale, LEASE: self._write_lease}
 
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        assert isinstance(rules, Rules)
+        title, kind, subject = rules.title, moves.kind_of(move), subject_of(move)
+        if kind == SELL_PRIVATE:
+            private = title.privates[subject]
+            return {"company": private.name, "price": private.price - SALE_FEE}
+        if kind == LEASE:
+            return {"description": title.train_names[subject], "cost": LEASE_COST}
+        fields = super().fields_of(rules, move)
+        if kind == moves.BUY_SHARE and rotation_of(move) == HALF:
+            fields["percent"] = title.companies[subject].president_percent
+        return fields
+
     def follow(self) -> None:
         """Follow the trains that no action names: a minor's own, and a receiver's purchase."""
         ledger = self.ledger
@@ -86,8 +101,7 @@ class Notation1825(RailwayNotation):
         return Reading(move, written)
 
     def _write_private_sale(self, move: int) -> Action:
-        private = self.title.privates[subject_of(move)]
-        return {"company": private.name, "price": private.price - SALE_FEE}
+        return self.fields_of(self.pos.rules, move)
 
     def _read_purchase(self, action: Action) -> Reading:
         company, numbers, holder = self.read_shares(action)
@@ -123,7 +137,7 @@ class Notation1825(RailwayNotation):
         return Reading(move, self._write_lease(move))
 
     def _write_lease(self, move: int) -> Action:
-        return {"description": self.title.train_names[subject_of(move)], "cost": LEASE_COST}
+        return self.fields_of(self.pos.rules, move)
 
     def runners(self) -> list[str]:
         leased = self.own.leased

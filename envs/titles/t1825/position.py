@@ -8,6 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE
+from gym18xx.envs.engine.key import KeyWriter
 from gym18xx.envs.engine.position import BANK, DEPOT, UNSOLD, Position, account, train_holder
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, filled, has_bit
@@ -52,6 +53,28 @@ class Position1825(Position):
 
     def copy(self) -> Position1825:
         return Position1825(self.rulebook, self)
+
+    def write_key(self, key: KeyWriter) -> None:
+        super().write_key(key)
+        key.add(self.dealt)
+        key.add(self.band)
+        key.add(self.closed)
+        key.add(self.leased)
+        key.add(self.debt)
+        key.flag(self.crowded)
+        key.flag(self.peaked)
+        if not self.is_operating():
+            key.add(self.just_bought)
+        elif self.is_to_come("track"):
+            key.add(self.lays_left)
+            key.add(self.first_lay)
+
+    def place_in_tie(self, company: i64) -> i64:
+        count: i64 = 0
+        for other in range(COMPANIES):
+            is_tied = self.par[other] == self.par[company] and is_minor(other) == is_minor(company)
+            count += i64(is_tied and self.formation[other] < self.formation[company])
+        return count
 
     def runners(self, company: i64, train: i64) -> i64:
         is_leased = company == self.operator and self.leased == train

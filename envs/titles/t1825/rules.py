@@ -12,10 +12,11 @@ from gym18xx.envs.engine.routes import RouteSearch
 from gym18xx.envs.engine.rules import Rules
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Consent
+from gym18xx.envs.engine.tables import names_in
 from gym18xx.envs.titles.t1825.building import BaseStep, BuildStep
 from gym18xx.envs.titles.t1825.holdings import certificates
 from gym18xx.envs.titles.t1825.operating import OperatingRound1825
-from gym18xx.envs.titles.t1825.parts import TANK, is_minor
+from gym18xx.envs.titles.t1825.parts import COMPANIES, TANK, is_minor
 from gym18xx.envs.titles.t1825.position import Position1825, own
 from gym18xx.envs.titles.t1825.receivership import receiver
 from gym18xx.envs.titles.t1825.revenue import DividendStep, RunStep
@@ -43,6 +44,20 @@ def _overlays(variants: tuple[str, ...]) -> list[str]:
         return []
     changes = {"site_rules": "site_wales", "strict_bank": "strict_bank"}
     return ["wales"] + [name for variant, name in changes.items() if variant in variants]
+
+
+def _add_own(pos: Position1825, snapshot: dict[str, Any]) -> None:
+    title, turn = pos.title, snapshot["this_turn"]
+    snapshot["band"] = pos.band
+    snapshot["closed"] = names_in(pos.closed, title.company_names)
+    for name, charter in snapshot["charters"].items():
+        charter["place_among_equal_pars"] = pos.place_in_tie(title.company_names.index(name))
+    if pos.is_operating():
+        turn["lays_left"], turn["debt"] = pos.lays_left, pos.debt
+        turn["leased"] = None if pos.leased == NOBODY else title.train_names[pos.leased]
+    else:
+        for seat, sold in enumerate(snapshot["this_round"]["sold"]):
+            sold.extend(names_in(pos.sold[seat] >> COMPANIES, title.private_names))
 
 
 class Rules1825(Rules):
@@ -93,6 +108,7 @@ class Rules1825(Rules):
         for company in snapshot["companies"].values():
             if company["president"] == NOBODY:
                 company["president"] = None
+        _add_own(own(pos), snapshot)
         return snapshot
 
 

@@ -17,7 +17,7 @@ from gym18xx.envs.engine.steps.emergency import (
     draw_on_president,
 )
 from gym18xx.envs.engine.steps.stock import CANNOT_PAY, ONE_PURCHASE, note_purchase, note_trade
-from gym18xx.envs.engine.tables import bit, has_bit
+from gym18xx.envs.engine.tables import bit, has_bit, names_in
 from gym18xx.envs.engine.title import Title
 from gym18xx.envs.titles.t1830.schema import BondData, Data1830
 
@@ -187,7 +187,28 @@ class Bonds(Hooks):
                     debt += self.classes[bond].certificates * DEBT_PER_SHARE
         return debt
 
+    def forget_stale(self, pos: Position, notes: vec[i64]) -> None:
+        notes[self._opening_phase] = i64(pos.is_operating() and self.unlocked_this_turn(pos))
+        if pos.is_operating():
+            for seat in range(pos.players):
+                notes[self._sold + seat] = 0
+        else:
+            notes[self._issued] = notes[self._redeemed] = 0
+
     def add_to_snapshot(self, pos: Position, snapshot: dict[str, Any]) -> None:
+        if pos.is_operating():
+            turn = snapshot["this_turn"]
+            turn["bonds_issued"] = names_in(self.issued_this_turn(pos), CLASS_NAMES)
+            turn["bonds_redeemed"] = names_in(self.redeemed_this_turn(pos), CLASS_NAMES)
+        else:
+            snapshot["this_round"]["bonds_sold"] = [
+                {
+                    name: names_in(self.classes_sold(pos, seat, company), CLASS_NAMES)
+                    for company, name in enumerate(pos.title.company_names)
+                    if self.has_sold(pos, seat, company)
+                }
+                for seat in range(pos.players)
+            ]
         for player in snapshot["players"]:
             player["bonds"] = {}
         for name, entry in snapshot["companies"].items():

@@ -4,6 +4,8 @@ from functools import partial
 
 from gym18xx.envs.engine.moves import detail_of, kind_of, make, subject_of
 from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.rules import Rules
+from gym18xx.envs.engine.state import Ruleset
 from gym18xx.envs.records.fields import Action, named
 from gym18xx.envs.records.notation import PLAYER, Entity, Reading
 from gym18xx.envs.records.standard import StandardNotation
@@ -31,10 +33,17 @@ class Notation1830(StandardNotation):
         return Reading(move, self._write_bond(move))
 
     def _write_bond(self, move: int) -> Action:
-        arguments = {"class": CLASS_NAMES[subject_of(move)]}
+        return self.fields_of(self.rules, move)
+
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        assert isinstance(rules, Rules)
+        if kind_of(move) in (bonds.ISSUE, bonds.REDEEM):
+            return {"class": CLASS_NAMES[subject_of(move)]}
         if kind_of(move) in (bonds.BUY_BOND, bonds.SELL_BOND):
-            arguments["corporation"] = self.title.company_names[detail_of(move)]
-        return arguments
+            company = rules.title.company_names[detail_of(move)]
+            return {"class": CLASS_NAMES[subject_of(move)], "corporation": company}
+        return super().fields_of(rules, move)
 
 
 NOTATION = Notation1830

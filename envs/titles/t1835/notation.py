@@ -7,10 +7,11 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, kind_of, make, rotation_of, subject_of
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, train_holder
-from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.rules import Rules
+from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.records.fields import Action, as_number, named, required
 from gym18xx.envs.records.notation import COMPANY, PRIVATE, Entity, Ours, Reading
-from gym18xx.envs.records.railway import RailwayNotation
+from gym18xx.envs.records.railway import SOURCES, RailwayNotation, as_kind
 from gym18xx.envs.records.standing import Entry
 from gym18xx.envs.titles.t1835 import kinds
 from gym18xx.envs.titles.t1835.ledger import Ledger1835
@@ -65,6 +66,28 @@ class Notation1835(RailwayNotation):
             kinds.PICK_TRAIN: self._write_pick,
         }
 
+    @classmethod
+    def fields_of(cls, rules: Ruleset, move: int) -> Action:
+        assert isinstance(rules, Rules)
+        title, subject, detail = rules.title, subject_of(move), detail_of(move)
+        match kind := kind_of(move):
+            case moves.BID | kinds.BUY_ITEM | kinds.SEALED_BID | kinds.TAKE_SHARE | kinds.EXCHANGE:
+                return {"company": ITEM_NAMES[subject]}
+            case kinds.BID_FOR_PLACE:
+                return {"place": subject + 1}
+            case kinds.TAKE_POSITION:
+                return {"position": subject + 1}
+            case moves.BUY_SHARE | moves.SELL_SHARES | kinds.NATIONALISE | kinds.SWAP:
+                percent = percent_of(subject, detail if kind == kinds.SWAP else rotation_of(move))
+                fields = {"corporation": title.company_names[subject], "percent": percent}
+                if kind == kinds.NATIONALISE:
+                    return fields | {"source": f"player_{victim_of(move)}"}
+                return fields | {"source": SOURCES[detail]} if kind == moves.BUY_SHARE else fields
+            case kinds.PICK_TRAIN:
+                return {"variant": title.train_names[subject], "source": BANK_SOURCES[detail]}
+        usual = {own_kind: shared for shared, own_kind in POWERS.items()}.get(kind, kind)
+        return super().fields_of(rules, as_kind(usual, move))
+
     def entity_of(self, move: int) -> Entity:
         if kind_of(move) == kinds.POWER_LAY:
             return Entity(PRIVATE, self.own.parts.tile_power.get(subject_of(move), NOBODY))
@@ -78,7 +101,7 @@ class Notation1835(RailwayNotation):
     def made_by_private(self, move: int, private: int) -> int:
         if kind_of(move) not in POWERS:
             return move
-        power = make(POWERS[kind_of(move)], subject_of(move), detail_of(move), rotation_of(move))
+        power = as_kind(POWERS[kind_of(move)], move)
         if self.entity_of(power).number != private:
             raise RecordError(f"{self.title.private_names[private]} has no such power on that hex")
         return power

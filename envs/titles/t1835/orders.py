@@ -23,6 +23,9 @@ class ReversingLaps(PacketSale):
         super().__init__(any_item)
         self.runs_backwards: Final = runs_backwards
 
+    def counts_turns(self, pos: Position1835) -> bool:
+        return pos.turn == 1 and not pos.is_operating()
+
     def begin_turn(self, pos: Position1835, seat: i64) -> None:
         if pos.turn == 1:
             seat = pos.turns_begun % pos.players

@@ -146,6 +146,10 @@ class PacketSale(Round):
     def before_purchase(self, pos: Position1835, item: i64) -> None:
         pass
 
+    def counts_turns(self, pos: Position1835) -> bool:
+        """Say whether the order of turns still depends on `turns_begun`."""
+        return False
+
     def begin_turn(self, pos: Position1835, seat: i64) -> None:
         pos.begin_turn()
         pos.seat = seat

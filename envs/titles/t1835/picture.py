@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gym18xx.envs.engine.board import NOWHERE
-from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, at_price, kind_of, subject_of
+from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, kind_of, subject_of
 from gym18xx.envs.engine.position import POOL, UNSOLD, train_holder
 from gym18xx.envs.engine.snapshot import train_names
 from gym18xx.envs.engine.state import NOBODY
@@ -20,7 +20,12 @@ from gym18xx.envs.titles.t1835.certificates import (
 )
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, name_item, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
-from gym18xx.envs.titles.t1835.snapshot import percents_held, place_sales, sealed_sales
+from gym18xx.envs.titles.t1835.snapshot import (
+    describe_wanted,
+    percents_held,
+    place_sales,
+    sealed_sales,
+)
 
 
 def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
@@ -44,15 +49,10 @@ def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
     if pos.kitty:
         notes.append(f"The kitty holds {money(pos.kitty)}.")
     if pos.wanted != NO_MOVE:
-        notes.append(f"The president is raising money to {_wanted(pos)}.")
+        notes.append(f"The president is raising money to {describe_wanted(pos)}.")
     if pos.agreed != NO_MOVE:
         notes.append(f"In this turn the major will {pos.rules.describe(pos.agreed)}.")
     return notes
-
-
-def _wanted(pos: Position1835) -> str:
-    price = pos.title.trains[subject_of(pos.wanted)].price
-    return pos.rules.describe(at_price(pos.wanted, price))
 
 
 def _holding(pos: Position1835, holder: int, major: int) -> str:

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.chance import Chance
+from gym18xx.envs.engine.key import KeyWriter
 from gym18xx.envs.engine.moves import NO_MOVE
 from gym18xx.envs.engine.position import BANK, CLOSED, SEATS, UNSOLD, Position
 from gym18xx.envs.engine.state import NOBODY
@@ -144,6 +145,60 @@ class Position1835(Position):
         clear(twin.sealed)
         twin.chance = Chance(0)
         return twin
+
+    def write_key(self, key: KeyWriter) -> None:
+        """Sealed bids and future chance are secret, and past sales no longer count."""
+        super().write_key(key)
+        key.add(self.priority)
+        key.table(self.odd)
+        key.table(self.presidency)
+        key.add(self.reserved)
+        key.add(self.swapping)
+        key.add(self.chair_seller)
+        key.table(self.sale_price)
+        key.add(self.operated)
+        key.table(self.debt)
+        key.add(self.out)
+        key.add(self.tile_powers_used)
+        key.add(self.token_powers_used)
+        key.add(self.pledge)
+        key.add(self.agreed)
+        key.add(self.wanted)
+        key.flag(self.crowded)
+        key.add(self.call)
+        key.add(self.lap_seat)
+        key.add(self.lap_left)
+        key.flag(self.lap_acted and self.rulebook.laps_repeat)
+        key.flag(self.forming)
+        key.table(self.docked)
+        if self.is_operating():
+            key.flag(self.opened)
+            if self.is_to_come("track"):
+                key.add(self.lays)
+                key.add(self.first_lay if self.lays == 1 else NOWHERE)
+        key.add(self.items_left)
+        key.add(self.share_taker)
+        if self.items_left:
+            self._write_opening(key)
+
+    def _write_opening(self, key: KeyWriter) -> None:
+        key.table(self.unsold)
+        key.add(i64(0) if self.is_operating() else self.passed)
+        key.flag(self.idle)
+        key.flag(self.was_idle)
+        key.add(self.turns_begun if self.rulebook.packet.counts_turns(self) else i64(0))
+        for seat in range(self.players):
+            key.add(min(self.turns_had[seat], seat + 2))  # no later turn is a required pass
+        key.add(self.owes_pass)
+        key.table(self.credits)
+        if self.round is self.rules.opening:
+            key.table(self.places)
+        key.add(self.lot)
+        key.add(self.high_bid)
+        key.add(self.leader)
+        key.add(self.bidder)
+        key.add(self.dropped)
+        key.add(self.kitty)
 
     def pay(self, payer: i64, payee: i64, amount: i64) -> None:
         """The bank has run out once it is empty, even if it owes nothing."""

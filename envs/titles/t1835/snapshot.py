@@ -4,8 +4,10 @@ from typing import Any
 
 from mypy_extensions import i64
 
+from gym18xx.envs.engine.moves import NO_MOVE, at_price, subject_of
 from gym18xx.envs.engine.position import POOL
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.tables import members_of, names_in
 from gym18xx.envs.titles.t1835.auctions import Indianapolis
 from gym18xx.envs.titles.t1835.certificates import unsold_percent
 from gym18xx.envs.titles.t1835.parts import (
@@ -72,6 +74,7 @@ def add_to_snapshot(pos: Position1835, snapshot: dict[str, Any]) -> None:
             entry["debt"] = pos.debt[company]
     snapshot["order"] = pos.turn_order()
     snapshot["packet"] = [ITEM_NAMES[i] for i in range(ITEMS) for _ in range(pos.unsold[i])]
+    _add_progress(pos, snapshot)
     if sales := sealed_sales(pos) + place_sales(pos):
         snapshot["sealed_sales"] = sales
     if pos.kitty:
@@ -81,3 +84,36 @@ def add_to_snapshot(pos: Position1835, snapshot: dict[str, Any]) -> None:
         snapshot["auction"] = {"lot": f"place {pos.lot + 1}" if for_place else ITEM_NAMES[pos.lot]}
         if pos.leader != NOBODY:
             snapshot["auction"].update({"bid": pos.high_bid, "leader": pos.leader})
+
+
+def describe_wanted(pos: Position1835) -> str:
+    price = pos.title.trains[subject_of(pos.wanted)].price
+    return pos.rules.describe(at_price(pos.wanted, price))
+
+
+def _add_progress(pos: Position1835, snapshot: dict[str, Any]) -> None:
+    title, turn, seats = pos.title, snapshot["this_turn"], range(pos.players)
+    snapshot["powers_used"] = {
+        "tile": names_in(pos.tile_powers_used, title.private_names),
+        "token": names_in(pos.token_powers_used, title.private_names),
+    }
+    snapshot["prussia"] = {"reserved": pos.reserved, "docked": [pos.docked[s] for s in seats]}
+    for name, charter in snapshot["charters"].items():
+        charter["has_operated"] = name in names_in(pos.operated, title.company_names)
+    turn["sale_prices"] = {
+        name: pos.sale_price[major]
+        for major, name in enumerate(title.company_names)
+        if pos.sale_price[major]
+    }
+    if pos.is_operating():
+        turn["tiles_laid"] = pos.lays
+        turn["raising_money_to"] = None if pos.wanted == NO_MOVE else describe_wanted(pos)
+        turn["promised"] = None if pos.agreed == NO_MOVE else pos.rules.describe(pos.agreed)
+    if pos.items_left:
+        snapshot["opening"] = {
+            "passed": members_of(pos.passed),
+            "dropped_out": members_of(pos.dropped),
+            "owes_pass": members_of(pos.owes_pass),
+            "pass_credits": [pos.credits[seat] for seat in seats],
+            "places": [None if pos.places[s] == NOBODY else pos.places[s] + 1 for s in seats],
+        }
