@@ -47,7 +47,7 @@ _WORDINGS = [
     ("decline", "{anyone} \\(\\S+\\) declines to place token"),
     ("decline", "{any_private} passes lay track"),
     ("bankrupt", "-- {player} goes bankrupt and sells remaining shares --"),
-    ("stop", "Game ended manually by {actor}"),
+    ("stop", "Game ended manually by (?P<actor>.+)"),
     ("over", "-- Game over: (?P<worths>.*) --"),
     ("stock_round", "-- Stock Round (?P<turn>\\d{{1,3}}) --"),
     ("round_over", "{anyone} has priority deal|-- Operating Round .* --"),
