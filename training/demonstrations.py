@@ -14,10 +14,9 @@ from gym18xx.agents.bots.registry import make_bot
 from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.network.architecture import Architecture
 from gym18xx.agents.network.decisions import Decisions
+from gym18xx.agents.runner import Row
 from gym18xx.agents.scripted import ScriptedAgent
 from gym18xx.envs.encoding.base import Encoding
-from gym18xx.envs.encoding.chooser import Chooser
-from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.match import Match, start_match
@@ -62,9 +61,10 @@ class Observer:
     def __init__(self, encoding: Encoding, match: Match, deals: bool) -> None:
         self._encoding, self._match = encoding, match
         buffers = Buffers(encoding, 1)
-        self._chooser = Chooser(encoding, match, deals, buffers.masks)
-        size, notes = encoding.observation_size, encoding.note_count
-        self._out = Writer(buffers.values, 0, size, notes, buffers.changes)
+        # A `Writer` that is made from Python, and not by compiled code, never frees its buffer.
+        row = Row(encoding, match, buffers, 0)
+        self._chooser, self._out = row.chooser, row.out
+        self._chooser.deals = deals
         self._raw, self._mask = (array[0] for array in raw_arrays(buffers, 1))
 
     def observe(self, seat: int) -> NDArray[np.int16]:

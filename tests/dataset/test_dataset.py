@@ -1,10 +1,12 @@
 """A dataset holds exactly what the environment showed, and its games replay."""
 
+import gc
 import json
 import shutil
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 import minari
@@ -15,7 +17,9 @@ from typer.testing import CliRunner
 import gym18xx
 from gym18xx.cli import app
 from gym18xx.envs.catalog import TITLES
+from gym18xx.envs.settings import check_settings
 from gym18xx.training.dataset import Dataset
+from gym18xx.training.dataset.games import BotGames
 from gym18xx.training.dataset.writing import write_dataset
 from playing import usual_players
 from shared_files import shared_files
@@ -210,3 +214,15 @@ def test_minari_loads_the_export(tmp_path, monkeypatch):
     assert episode.observations[-1] in theirs.observation_space
     assert episode.rewards.tolist() == [0] * (len(episode) - 1) + [env.rewards["player_2"]]
     assert episode.terminations.tolist() == [False] * (len(episode) - 1) + [True]
+
+
+def test_a_game_that_is_written_leaves_nothing_in_memory():
+    play = BotGames(check_settings("1830", 4, (), 0, "win", 0.0, 10), ("random",), 0)
+    play(0)
+    tracemalloc.start()
+    for number in range(100):
+        play(number)
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 100_000
