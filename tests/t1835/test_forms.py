@@ -108,6 +108,8 @@ def test_in_game_acht_an_unsold_munchen_bahn_outlasts_bayerns_first_train():
 def test_the_kitty_waits_for_a_demand_which_costs_no_turn():
     game = sell(new_game("maslen_kitty"), "2", 213)
     assert (cash(game), game.snapshot()["kitty"]) == ([262, 475, 475, 475], 43)
+    demand = game.legal_moves()[-1]
+    assert (demand.kind, demand.fields) == ("share_kitty", {})
     assert game.to_act == play(game, DEMAND).to_act == 1
     assert (cash(game), game.snapshot()["kitty"]) == ([272, 485, 485, 485], 3)
     assert DEMAND not in words(game)

@@ -74,7 +74,14 @@ def shown_to(game, seat):
     env = gym18xx.env("1835", game.players, VARIANTS, "ansi", version=1)
     env.reset(options={"record": game.to_record()})
     view, seen = game.view(seat), env.observe(f"player_{seat}")["observation"]
-    public = str(game), game.snapshot(), game.to_svg(), env.render(), env.state().tobytes()
+    public = (
+        str(game),
+        game.key(),
+        game.snapshot(),
+        game.to_svg(),
+        env.render(),
+        env.state().tobytes(),
+    )
     return public, seen.tobytes(), view.to_record(), pickle.dumps(view)
 
 

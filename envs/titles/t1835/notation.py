@@ -25,6 +25,9 @@ MINOR = "minor"
 SITE_VARIANTS = {"deals", "clemens"}
 BANK_SOURCES = ("bank", "pool")  # as DEPOT and DISCARDS
 POWERS = {moves.LAY_TILE: kinds.POWER_LAY, moves.PLACE_TOKEN: kinds.POWER_TOKEN}
+# The kinds whose actions have just the move's fields, and for a bid its price.
+BIDS = (moves.BID, kinds.BUY_ITEM, kinds.SEALED_BID, kinds.BID_FOR_PLACE)
+AS_FIELDS = (kinds.TAKE_SHARE, kinds.EXCHANGE, kinds.TAKE_POSITION, kinds.SWAP, kinds.PICK_TRAIN)
 
 
 class Notation1835(RailwayNotation):
@@ -52,18 +55,12 @@ class Notation1835(RailwayNotation):
         }
         known = {choice.name for choice in pos.rules.choices.values()}
         self.readers = {name: reader for name, reader in self.readers.items() if name in known}
-        for kind in (moves.BID, kinds.BUY_ITEM, kinds.SEALED_BID, kinds.BID_FOR_PLACE):
-            self.writers[kind] = self._write_bid
+        self.writers |= dict.fromkeys(BIDS + AS_FIELDS, self._write_fields)
         self.writers |= {own_kind: self.writers[shared] for shared, own_kind in POWERS.items()}
         self.writers |= {
-            kinds.TAKE_SHARE: self._write_item,
-            kinds.EXCHANGE: self._write_item,
-            kinds.TAKE_POSITION: lambda move: {"position": subject_of(move) + 1},
             moves.BUY_SHARE: lambda move: self._write_certificate(move, detail_of(move)),
             kinds.NATIONALISE: lambda move: self._write_certificate(move, victim_of(move)),
             moves.SELL_SHARES: lambda move: self._write_certificate(move, pos.to_act),
-            kinds.SWAP: self._write_swap,
-            kinds.PICK_TRAIN: self._write_pick,
         }
 
     @classmethod
@@ -87,6 +84,13 @@ class Notation1835(RailwayNotation):
                 return {"variant": title.train_names[subject], "source": BANK_SOURCES[detail]}
         usual = {own_kind: shared for shared, own_kind in POWERS.items()}.get(kind, kind)
         return super().fields_of(rules, as_kind(usual, move))
+
+    def _write_fields(self, move: int) -> Action:
+        price = {"price": moves.price_of(move)} if kind_of(move) in BIDS else {}
+        return self.fields_of(self.pos.rules, move) | price
+
+    def _reading(self, move: int) -> Reading:
+        return Reading(move, self._write_fields(move))
 
     def entity_of(self, move: int) -> Entity:
         if kind_of(move) == kinds.POWER_LAY:
@@ -128,24 +132,14 @@ class Notation1835(RailwayNotation):
             lot = as_number(required(action, "place"), "'place'", self.pos.players, 1) - 1
         else:
             lot = named(action, "company", ITEM_NAMES)
-        move = at_price(make(kind, lot), self.read_price(action))
-        return Reading(move, self._write_bid(move))
-
-    def _write_bid(self, move: int) -> Action:
-        for_place = kind_of(move) == kinds.BID_FOR_PLACE
-        lot = {"place": subject_of(move) + 1} if for_place else self._write_item(move)
-        return lot | {"price": moves.price_of(move)}
+        return self._reading(at_price(make(kind, lot), self.read_price(action)))
 
     def _read_item(self, kind: int, action: Action) -> Reading:
-        move = make(kind, named(action, "company", ITEM_NAMES))
-        return Reading(move, self._write_item(move))
-
-    def _write_item(self, move: int) -> Action:
-        return {"company": ITEM_NAMES[subject_of(move)]}
+        return self._reading(make(kind, named(action, "company", ITEM_NAMES)))
 
     def _read_position(self, action: Action) -> Reading:
         number = as_number(required(action, "position"), "'position'", self.pos.players, 1)
-        return Reading(make(kinds.TAKE_POSITION, number - 1), {"position": number})
+        return self._reading(make(kinds.TAKE_POSITION, number - 1))
 
     # Certificates.
 
@@ -196,26 +190,13 @@ class Notation1835(RailwayNotation):
         percent = as_number(required(action, "percent"), "'percent'", 100)
         if percent not in sizes:
             raise RecordError(f"'percent' is the size of each certificate, one of {one_of(sizes)}")
-        move = make(kinds.SWAP, major, sizes[percent])
-        return Reading(move, self._write_swap(move))
-
-    def _write_swap(self, move: int) -> Action:
-        major = subject_of(move)
-        return {
-            "corporation": self.title.company_names[major],
-            "percent": percent_of(major, detail_of(move)),
-        }
+        return self._reading(make(kinds.SWAP, major, sizes[percent]))
 
     # Trains.
 
     def _read_pick(self, action: Action) -> Reading:
         train = named(action, "variant", self.title.train_names)
-        move = make(kinds.PICK_TRAIN, train, named(action, "source", BANK_SOURCES))
-        return Reading(move, self._write_pick(move))
-
-    def _write_pick(self, move: int) -> Action:
-        train = self.title.train_names[subject_of(move)]
-        return {"variant": train, "source": BANK_SOURCES[detail_of(move)]}
+        return self._reading(make(kinds.PICK_TRAIN, train, named(action, "source", BANK_SOURCES)))
 
     # Pieces that move with no action to name them: free shares, swaps, exchanges, bankruptcy.
 
