@@ -12,9 +12,11 @@ from gym18xx.agents.network.checkpoint import load_checkpoint, load_shipped
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.options import Options, read_options
-from gym18xx.agents.policy_agent import PolicyAgent, is_plain_policy
+from gym18xx.agents.policy_agent import network_agent_of
 from gym18xx.agents.runner import Sampler
 from gym18xx.agents.search import SearchAgent, SearchOptions
+from gym18xx.agents.user_agents import named_policy, user_class
+from gym18xx.agents.user_code import is_class_name
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.game import Game, match_to_decide, match_to_judge
 from gym18xx.envs.move import Move
@@ -43,8 +45,11 @@ class LearnedAgent:
         if title in self._agents:
             return self._agents[title]
         if base_of(self.name) == SEARCH:
-            policy = self.policy or shipped_policy(SEARCH, title)
             options = read_options(self.name, SearchOptions)
+            if self.policy is None and options.network is not None:
+                policy = named_policy(options.network, title)
+            else:
+                policy = self.policy or shipped_policy(SEARCH, title)
             self._agents[title] = SearchAgent(policy, options, self.seed)
         else:
             self._agents[title] = NetworkAgent(shipped_policy(self.name, title), self.seed)
@@ -68,8 +73,7 @@ class LearnedAgent:
 
 def sampler_of(agent: object, title: str) -> Sampler | None:
     """Return how a runner can play an agent's seat, if a network alone decides for it."""
-    if isinstance(agent, PolicyAgent) and is_plain_policy(agent):
-        return agent.agent_for(title).sampler
+    agent = network_agent_of(agent, title) or agent
     own = agent.agent_for(title) if isinstance(agent, LearnedAgent) else agent
     return own.sampler if isinstance(own, NetworkAgent) else None
 
@@ -78,7 +82,12 @@ def learned_maker(name: str) -> Callable[[int], LearnedAgent]:
     if base_of(name) != SEARCH:
         read_options(name, TrainedOptions)
         return partial(LearnedAgent, name, None)
-    path = read_options(name, SearchOptions).network
+    options = read_options(name, SearchOptions)
     if {"ms", "simulations"} <= split_name(name)[1].keys():
         raise InputError("search takes one budget. Give ms or simulations, not both.")
-    return partial(LearnedAgent, name, None if path is None else load_checkpoint(Path(path)))
+    if options.network is None:
+        return partial(LearnedAgent, name, None)
+    if is_class_name(options.network):
+        user_class(options.network)
+        return partial(LearnedAgent, name, None)
+    return partial(LearnedAgent, name, load_checkpoint(Path(options.network), options.module))

@@ -1,32 +1,28 @@
 """Finds an agent from its name, its checkpoint's path or its class."""
 
 import hashlib
-import importlib
-import inspect
 import json
 import os
-import re
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from gym18xx.agents.bots.registry import BOT_NAMES
-from gym18xx.agents.names import LEARNED, NETWORKS, TRAINED, Setting, base_of, split_name
+from gym18xx.agents.learned import learned_maker, shipped_policy
+from gym18xx.agents.names import LEARNED, NETWORKS, TRAINED, base_of, split_name
+from gym18xx.agents.network.checkpoint import load_checkpoint
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.agents.user_agents import named_policy, user_class
+from gym18xx.agents.user_code import is_class_name, split_module
 from gym18xx.agents.weights import CARD, MOST_BYTES, WEIGHTS, find_folder, shipped_folder
 from gym18xx.envs.catalog import find_title, whole_number
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.files import StrPath, read_bytes, read_json
 from gym18xx.envs.single_seat import Agent
 
-if TYPE_CHECKING:
-    from gym18xx.agents.network.policy import Policy
-
 AgentMaker = Callable[[int], Agent]
-_CLASS = re.compile(r"[\w.]+:\w+(\[.*)?", re.S)
 
 
 def load_agent(agent: StrPath, seed: int | None = 0) -> Agent:
@@ -43,26 +39,15 @@ def agent_maker(agent: StrPath) -> AgentMaker:
             split_name(agent)
             return partial(ScriptedAgent, agent.strip().lower())
         if base_of(agent) in LEARNED:
-            # Only these need the networks, which take a while to import.
-            from gym18xx.agents.learned import learned_maker
-
             return learned_maker(agent)
         _refuse_script(agent)
         if is_class_name(agent):
-            return _user_class(agent)
-    _check_path(agent)
-    from gym18xx.agents.network.checkpoint import load_checkpoint
-    from gym18xx.agents.network_agent import NetworkAgent
-
-    return partial(NetworkAgent, load_checkpoint(Path(agent)))
+            return user_class(agent)
+    return partial(NetworkAgent, _load_path(agent))
 
 
 def agent_names() -> tuple[str, ...]:
     return (*BOT_NAMES, *LEARNED)
-
-
-def is_class_name(name: str) -> bool:
-    return _CLASS.fullmatch(name) is not None and not os.path.exists(name)
 
 
 def weights_stamp(name: str, title: str) -> str:
@@ -83,10 +68,10 @@ def card_stamp(name: str, title: str) -> str:
 def _checkpoint_folder(name: str, title: str) -> Path:
     if base_of(name) in LEARNED:
         path = split_name(name)[1].get("network")
-        return (
-            shipped_folder(base_of(name), title) if path is None else find_folder(Path(str(path)))
-        )
-    return find_folder(Path(name))
+        if path is None or is_class_name(str(path)):
+            return shipped_folder(base_of(name), title)
+        return find_folder(Path(str(path)))
+    return find_folder(Path(split_module(name)[0]))
 
 
 def _refuse_script(name: str) -> None:
@@ -102,81 +87,34 @@ def _refuse_script(name: str) -> None:
         )
 
 
-def _check_path(agent: StrPath) -> None:
-    if not os.path.exists(agent):
+def _load_path(agent: StrPath) -> Policy:
+    path, module = split_module(os.fspath(agent))
+    if not os.path.exists(path):
         raise InputError(
             f"Unknown agent {quote(os.fspath(agent), 300)}. Give one of {one_of(agent_names())}; "
             "the path of a trained agent; or module:Class."
         )
+    return load_checkpoint(Path(path), module)
 
 
-def load_policy(agent: StrPath, title: str | None = None) -> "Policy":
+def load_policy(agent: StrPath, title: str | None = None) -> Policy:
     """Return the network of `trained` or of a checkpoint. It must be for the title, if given."""
-    from gym18xx.agents.learned import shipped_policy
-    from gym18xx.agents.network.checkpoint import load_checkpoint
-
     if isinstance(agent, str) and base_of(agent) in NETWORKS:
         return shipped_policy(agent, "1830" if title is None else find_title(title).id)
     if isinstance(agent, str) and (base_of(agent) in agent_names() or is_class_name(agent)):
         raise InputError(
             f"{quote(agent)} is not a network. Give {TRAINED}, or a checkpoint's path."
         )
-    _check_path(agent)
-    policy = load_checkpoint(Path(agent))
+    policy = _load_path(agent)
     if title is not None:
         policy.check_title(find_title(title).id, f"The agent {quote(os.fspath(agent), 300)}")
     return policy
 
 
-@dataclass(frozen=True)
-class UserClass:
-    build: Callable[..., Agent]
-    settings: dict[str, Setting] = field(default_factory=dict)
-
-    def __call__(self, seed: int) -> Agent:
-        return self.build(seed=seed % 2**32, **self.settings)  # many libraries take no more bits
-
-
-def _user_class(name: str) -> UserClass:
-    settings = split_name(name, keep_case=True)[1]
-    module_name, _, class_name = name.partition("[")[0].partition(":")
-    found = _find_class(name, module_name, class_name)
-    signature = inspect.signature(found)
-    kinds = {own.name: own.kind for own in signature.parameters.values()}
-    by_name = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
-    known = [key for key, kind in kinds.items() if kind in by_name and key != "seed"]
-    for key in settings:
-        if key == "seed":
-            raise InputError(
-                f"{quote(name, 300)} sets 'seed', which its caller gives. Leave it out."
-            )
-        if key not in known and inspect.Parameter.VAR_KEYWORD not in kinds.values():
-            has = f"It has: {one_of(known)}." if known else "It has none."
-            raise InputError(f"{module_name}:{class_name} has no setting {quote(key)}. {has}")
-    try:
-        signature.bind(seed=0, **settings)
-    except TypeError as error:
-        raise InputError(
-            f"{quote(name, 300)} must be built as {class_name}(seed=...), with any settings in "
-            f"its name, as in {class_name}[key=value]: {error}."
-        ) from None
-    return UserClass(found, settings)
-
-
-def _find_class(name: str, module_name: str, class_name: str) -> Any:
-    # An installed command does not look in the current folder, where a user's bot usually is.
-    if "" not in sys.path and os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        module = importlib.import_module(module_name)
-    except Exception as error:
-        raise InputError(
-            f"Cannot import {quote(module_name)} for the agent {quote(name)}: {quote(error, 300)}. "
-            "The module must be installed, or lie in the current folder."
-        ) from error
-    found = getattr(module, class_name, None)
-    if not callable(getattr(found, "choose", None)):
-        raise InputError(
-            f"{quote(module_name)} has no class {quote(class_name)} with a method choose(game)."
-        )
-    return found
+def load_opponent(name: str, title: str) -> Policy:
+    """Return what a runner plays for a name: a network, or the function of a `PolicyAgent`."""
+    return (
+        named_policy(name, find_title(title).id)
+        if is_class_name(name)
+        else load_policy(name, title)
+    )

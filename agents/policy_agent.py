@@ -50,7 +50,7 @@ class PolicyAgent:
         twin.seed, twin._agents = whole_number("seed", seed, 0), {}
         return twin
 
-    def agent_for(self, title: str) -> NetworkAgent:
+    def _agent_for(self, title: str) -> NetworkAgent:
         if title not in self._policies:
             network = Given(title, self.version, self.policy)
             self._policies[title] = Policy(network, {}, self.temperature, deals=True)
@@ -59,13 +59,13 @@ class PolicyAgent:
         return self._agents[title]
 
     def choose(self, game: Game) -> Move:
-        return self.agent_for(match_to_decide(game).rules.title_id).choose(game)
+        return self._agent_for(match_to_decide(game).rules.title_id).choose(game)
 
     def chances(self, game: Game) -> list[tuple[Move, float]]:
-        return self.agent_for(match_to_decide(game).rules.title_id).chances(game)
+        return self._agent_for(match_to_decide(game).rules.title_id).chances(game)
 
     def alternatives(self, game: Game, most: int) -> list[tuple[Move, float]]:
-        return self.agent_for(match_to_decide(game).rules.title_id).alternatives(game, most)
+        return self._agent_for(match_to_decide(game).rules.title_id).alternatives(game, most)
 
     def win_chances(self, game: Game) -> list[float]:
         return win_chances(None, [game])[0]
@@ -78,3 +78,10 @@ def is_plain_policy(agent: object) -> bool:
     """Say whether an agent, or each agent of a class, plays by its policy function alone."""
     kind = agent if isinstance(agent, type) else type(agent)
     return issubclass(kind, PolicyAgent) and kind.choose is PolicyAgent.choose
+
+
+def network_agent_of(agent: object, title: str) -> NetworkAgent | None:
+    """Return what plays for a `PolicyAgent` in a title, if a runner can take its place."""
+    if isinstance(agent, PolicyAgent) and is_plain_policy(agent):
+        return agent._agent_for(title)
+    return None

@@ -2,14 +2,20 @@
 
 import os
 import re
+from inspect import get_annotations
 from pathlib import Path
 
+import gymnasium
+import pettingzoo
 import pytest
 import torch
 
+import gym18xx
+from gym18xx.cli import COMMANDS
 from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.training.config import TrainingConfig
+from playing import played
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,6 +48,32 @@ def test_the_training_page_has_every_config_key():
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
     page = (ROOT / "docs/training.md").read_text()
     assert {key for key in keys if f"`{key}`" not in page and f"`[{key}]`" not in page} == set()
+
+
+def members(thing, *inherited):
+    names = {*dir(thing), *getattr(thing, "_fields", ())}
+    theirs = {name for base in inherited for name in (*dir(base), *get_annotations(base))}
+    return {name for name in names - theirs if not name.startswith("_")}
+
+
+def named_in_reference():
+    spans = re.findall(r"`([^`]+)`", (ROOT / "docs/reference.md").read_text())
+    return {re.split(r"[(\[]", span)[0] for span in spans}
+
+
+def test_the_reference_has_every_public_name():
+    game, batch, env = gym18xx.Game(), gym18xx.BatchEnv(games=1), gym18xx.env()
+    names = {*gym18xx.__all__, *(command.__name__ for command in COMMANDS)}
+    for thing in (game, game.legal_moves()[0], game.decision(), batch, gym18xx.PolicyAgent(max)):
+        names |= members(thing)
+    for thing in (env.structure, env.structure.seats, env.observation_blocks["seats"]):
+        names |= members(thing)
+    names |= members(batch.reset(), tuple) | members(gym18xx.IllegalMoveError(""), ValueError)
+    names |= members(env, pettingzoo.AECEnv) - {"state_space"}  # which PettingZoo leaves undeclared
+    names |= members(gymnasium.make("gym18xx/1830-v0"), gymnasium.Env)
+    for title in TITLES:
+        names |= {*played(title, moves=0).snapshot(), *played(title, moves=150).snapshot()}
+    assert names - named_in_reference() == set()
 
 
 def actions(encoding):

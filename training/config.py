@@ -3,12 +3,12 @@
 import sys
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gym18xx.agents.loading import agent_names
 from gym18xx.agents.names import SEARCH, base_of
 from gym18xx.agents.network.architecture import Architecture, Kind
-from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
+from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, check_kind, find_architecture
 from gym18xx.envs.catalog import TITLES
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
@@ -57,7 +57,7 @@ class Setup(Section):
 
 
 class NetworkConfig(Section):
-    kind: Annotated[Kind, BeforeValidator(_tidy)] = "entity"
+    kind: Annotated[Kind, AfterValidator(check_kind)] = "entity"
     width: int = Field(default=128, ge=1, le=MOST_WIDTH)
     depth: int = Field(default=1, ge=0, le=MOST_DEPTH)
     temperature: float = Field(default=0.3, ge=0, le=100)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gym18xx.agents.loading import load_policy
+from gym18xx.agents.loading import load_opponent
 from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.training.config import EXPLOITER, LEARNER, PAST, LeagueConfig
@@ -44,7 +44,7 @@ class League:
         self._random = np.random.default_rng(seed)
         self._member = cache(run.kept)
         self._outsiders = {
-            name: load_policy(name, run.config.title)
+            name: load_opponent(name, run.config.title)
             for name in config.opponents
             if not is_bot(name) and name not in (LEARNER, PAST, EXPLOITER)
         }

@@ -4,10 +4,12 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gym18xx.agents.loading import agent_maker, load_policy
+from gym18xx.agents.loading import agent_maker, load_opponent
+from gym18xx.agents.network.architecture import KINDS
 from gym18xx.agents.network.checkpoint import load_checkpoint
 from gym18xx.agents.network.kinds import find_architecture
 from gym18xx.agents.scripted import named_bot
+from gym18xx.agents.user_code import split_module
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.training.config import EXPLOITER, LEARNER, PAST, STAGES, TrainingConfig
 from gym18xx.training.demonstrations import record_files
@@ -30,7 +32,7 @@ def check_agents(config: TrainingConfig) -> None:
         if is_bot(name):
             named_bot(name, title, 0)
         elif name in players or os.path.exists(name):
-            load_policy(name, title)
+            load_opponent(name, title)
         else:
             agent_maker(name)
 
@@ -43,6 +45,11 @@ def resume_run(
     was = state.config
     _check_same_network(config, state, name)
     kind, width, depth = state.network
+    if kind not in (*KINDS, config.network.kind, split_module(config.start or "")[1]):
+        raise InputError(
+            f"The run in {name} has the network {quote(kind)}, and no code is imported on a "
+            "file's word. If you trust that class, set network.kind to it."
+        )
     config = config.with_network(
         find_architecture(kind, config.settings.title, was["version"], width, depth)
     )
@@ -104,8 +111,8 @@ def _limits_reached(stage: str, config: dict[str, Any], done: StageState) -> str
     return " and ".join(limits)
 
 
-def _with_weights(arrays: Arrays, folder: Path, *prefixes: str) -> Arrays:
-    weights = load_checkpoint(folder).weights
+def _with_weights(state: RunState, arrays: Arrays, folder: Path, *prefixes: str) -> Arrays:
+    weights = load_checkpoint(folder, state.network[0]).weights
     return arrays | {prefix + key: own for prefix in prefixes for key, own in weights.items()}
 
 
@@ -113,7 +120,9 @@ def _with_learner(state: RunState, arrays: Arrays, out: Path) -> Arrays:
     """In format 1 a finished league was saved with its champion in the learner's place."""
     learner = out / CHECKPOINTS / f"league-{state.stages['league'].gated:010}"
     return (
-        _with_weights(arrays, learner, "network/", "league/module/") if learner.exists() else arrays
+        _with_weights(state, arrays, learner, "network/", "league/module/")
+        if learner.exists()
+        else arrays
     )
 
 
@@ -122,7 +131,7 @@ def _without_distillation(state: RunState, arrays: Arrays, out: Path) -> Arrays:
     if "distillation" in state.finished:
         return arrays
     del state.stages["distillation"]
-    return _with_weights(arrays, out / CHECKPOINTS / "distillation-start", "network/")
+    return _with_weights(state, arrays, out / CHECKPOINTS / "distillation-start", "network/")
 
 
 def _change(key: str, was: Any, now: Any) -> str:

@@ -114,7 +114,7 @@ class Run:
 
     def kept(self, name: str) -> Policy:
         return replace(
-            load_checkpoint(self.out / CHECKPOINTS / name),
+            load_checkpoint(self.out / CHECKPOINTS / name, self.config.network.kind),
             temperature=self.config.network.temperature,
         )
 

@@ -31,7 +31,9 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.network = self._given[0]
-        self.value_net = nn.Linear(self.network.architecture.width, 1, device=self.network.device)
+        self.value_net = nn.Linear(
+            self.network.architecture.features, 1, device=self.network.device
+        )
         nn.init.zeros_(self.value_net.weight)
         nn.init.zeros_(self.value_net.bias)
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)

@@ -10,6 +10,7 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from gym18xx.agents.loading import load_policy
+from gym18xx.agents.network.architecture import KINDS
 from gym18xx.agents.network.checkpoint import load_checkpoint, save_checkpoint
 from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
@@ -61,7 +62,7 @@ def train(
         if (out / RESULT).exists() and (out / FINAL).exists():
             # Going on may make it worse, and only the league has a gate.
             steps = sum(stage.steps for stage in state.stages.values())
-            run.keep(f"finished-{steps:010}", load_checkpoint(out / FINAL))
+            run.keep(f"finished-{steps:010}", load_checkpoint(out / FINAL, config.network.kind))
         run.save()
         with writing(out):
             (out / RESULT).unlink(missing_ok=True)  # a finished run that goes on is unfinished
@@ -93,9 +94,10 @@ def _carry_out(run: Run) -> dict[str, Any]:
     agent = replace(agent, training=agent.training | {"results": after, "curve": curve})
     shutil.rmtree(run.out / FINAL, ignore_errors=True)  # a checkpoint has its weights
     save_checkpoint(run.out / FINAL, agent)
+    kind = config.network.kind
     result = {
         "format": RESULT_FORMAT,
-        "agent": str((run.out / FINAL).resolve()),
+        "agent": f"{(run.out / FINAL).resolve()}{'' if kind in KINDS else f'[module={kind}]'}",
         "win_rate": after[0]["win_rate"],
         "interval": after[0]["interval"],
         "before": state.before,

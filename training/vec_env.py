@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from gym18xx.agents.loading import load_policy
+from gym18xx.agents.loading import load_opponent
+from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import new_sampler
+from gym18xx.agents.policy_agent import network_agent_of
 from gym18xx.agents.runner import Runner
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.batch import BatchEnv, BatchStep
@@ -46,14 +48,17 @@ class BotBatch(BatchEnv):
         reuse: bool = False,
     ) -> None:
         self._opponents = opponents
-        names = [opponent if isinstance(opponent, str) else "" for opponent in opponents]
+        names = [own if isinstance(own, str) else f"object {id(own)}" for own in opponents]
         self._names = np.array(names)
-        self._policies = {
-            name: load_policy(name, settings.title)
-            for name in opponents
-            if isinstance(name, str) and not is_bot(name)
-        }
-        self._agents = {place: agent for place, agent in enumerate(opponents) if is_agent(agent)}
+        self._policies: dict[str, Policy] = {}
+        self._agents: dict[int, Agent] = {}
+        for place, (name, opponent) in enumerate(zip(names, opponents, strict=True)):
+            if (own := network_agent_of(opponent, settings.title)) is not None:
+                self._policies[name] = own.policy
+            elif not isinstance(opponent, str):
+                self._agents[place] = opponent
+            elif not is_bot(name):
+                self._policies[name] = load_opponent(name, settings.title)
         super().__init__(games=games, seed=seed, reuse=reuse, **vars(settings))
         first = self._episodes.rows[0].match
         self._runners = {
@@ -252,7 +257,7 @@ def seat_vec_env(
     max_moves: int = DEFAULT_MAX_MOVES,
     reuse: bool = False,
 ) -> SeatVecEnv:
-    """Take `BatchEnv`'s arguments, and opponents: bots, `trained`, checkpoints or objects."""
+    """Take `BatchEnv`'s arguments but `starts`, and opponents: bots, networks or objects."""
     given: list[Any] = [*opponents] if isinstance(opponents, list | tuple) else [opponents]
     if not given or not all(isinstance(one, str | os.PathLike) or is_agent(one) for one in given):
         raise InputError(

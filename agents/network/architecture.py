@@ -51,6 +51,7 @@ class Architecture:
 
     def __init__(self, encoding: Encoding, width: int, depth: int) -> None:
         self.encoding, self.width, self.depth = encoding, width, depth
+        self.features = width  # of a `Judgement`
         self.title, self.version = encoding.title_id, encoding.version
         self.initial: dict[str, Initial] = {}  # in the order that an optimiser's state follows
         self.tables: dict[str, NDArray[Any]] = {}

@@ -6,15 +6,15 @@ import uuid
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import safetensors.numpy
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from safetensors import SafetensorError
 
-from gym18xx.agents.network.architecture import Architecture, Kind, Weights
-from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, find_architecture
+from gym18xx.agents.network.architecture import KINDS, Architecture, Kind, Weights
+from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, check_kind, find_architecture
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.weights import (
     CARD,
@@ -38,7 +38,7 @@ class Card(BaseModel):
     format: int
     title: str
     encoding_version: int
-    network: Kind
+    network: Annotated[Kind, AfterValidator(check_kind)]
     width: int = Field(ge=1, le=MOST_WIDTH)
     depth: int = Field(ge=0, le=MOST_DEPTH)
     temperature: float = Field(ge=0, le=100)
@@ -73,13 +73,25 @@ def save_checkpoint(folder: Path, policy: Policy) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def load_checkpoint(path: Path) -> Policy:
-    """Load a checkpoint from its folder, either of its files, or its run's folder."""
+def load_checkpoint(path: Path, module: str | None = None) -> Policy:
+    """Load a checkpoint from its folder, either of its files, or its run's folder.
+
+    `module` is the class that the user has named, which is the only one that may be imported.
+    """
     try:
         folder = find_folder(path)
         card = _read_card(folder / CARD)
         title, version = known_title(card.title).id, card.encoding_version
-        network = find_architecture(card.network, title, version, card.width, card.depth)
+        kind = card.network
+        if kind not in KINDS:
+            if module is None or module in KINDS:
+                named = quote(f"{path}[module={kind}]", 400)
+                raise InputError(
+                    f"its network is the class {quote(kind)}, and no code is imported on a file's "
+                    f"word. If you trust that class, name it: {named}."
+                )
+            kind = module  # which may have been renamed since
+        network = find_architecture(kind, title, version, card.width, card.depth)
         data = read_bytes(folder / WEIGHTS, MOST_BYTES)
         if hashlib.sha256(data).hexdigest() != card.sha256.lower():
             raise InputError(f"{WEIGHTS} is damaged, or is not the one of {CARD}. Copy both again.")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from gym18xx.agents.bots.registry import BOT_NAMES, bots_of
-from gym18xx.agents.loading import agent_names, is_class_name, load_policy
+from gym18xx.agents.loading import agent_names, load_policy
 from gym18xx.agents.names import LEARNED, base_of
+from gym18xx.agents.user_code import is_class_name
 from gym18xx.agents.weights import is_shipped
 from gym18xx.envs.catalog import known_titles
 from gym18xx.envs.engine.errors import InputError, one_of, quote

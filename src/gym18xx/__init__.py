@@ -1,6 +1,9 @@
 """Reinforcement-learning environments and AI opponents for 18xx railway games."""
 
+import os
 import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import gymnasium
 import pettingzoo
@@ -14,6 +17,7 @@ from gym18xx.envs.decision import Decision
 from gym18xx.envs.encoding.registry import VERSIONS
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, RecordError
 from gym18xx.envs.engine.tables import is_compiled
+from gym18xx.envs.files import StrPath
 from gym18xx.envs.game import Game, load_record, replay
 from gym18xx.envs.move import Move
 from gym18xx.envs.structure import EncodingStructure
@@ -33,9 +37,30 @@ __all__ = [
     "load_record",
     "raw_env",
     "replay",
+    "run_arena",
 ]
 
 env = raw_env = RailwayEnv
+
+
+def run_arena(
+    agents: Sequence[StrPath],
+    title: str = "1830",
+    variants: Iterable[str] = (),
+    games: int | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    **options: Any,
+) -> dict[str, Any]:
+    """Run `gym18xx arena` on the agents' names, and return what its `--json` prints."""
+    from gym18xx.training.evaluation import arena  # its statistics are slow to load
+
+    if isinstance(agents, str) or not all(isinstance(one, str | os.PathLike) for one in agents):
+        raise InputError(
+            "The arena takes a list of names, since it runs your code in a process of its own. "
+            "Name your class, or your PolicyAgent, as module:name."
+        )
+    return arena.run_arena(agents, title, variants, games, seed, workers, **options)
 
 
 def _register() -> None:

@@ -2,15 +2,11 @@
 
 import json
 import os
-import re
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 import tomllib
-from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 
@@ -19,10 +15,9 @@ from gym18xx.training.config import TrainingConfig
 from gym18xx.training.runtime.state import STATE, read_state
 from gym18xx.training.runtime.workers import open_workers
 from gym18xx.training.train import train as run_training
+from ray_home import START, ray_home
 
 PATIENCE = 600  # seconds, for a loaded machine
-PAGE = (Path(__file__).parents[2] / "docs/training.md").read_text()
-*PREPARE, START = re.search(r"## Many machines.*?```sh\n(.*?)```", PAGE, re.S)[1].splitlines()
 CONFIG = """
 title = "mergers"
 max_moves = 20
@@ -61,34 +56,8 @@ def wait_for_steps(process, folder, least):
 
 @pytest.fixture(scope="module")
 def home():
-    """Prepare a home as the docs say, and check first that Ray would ask no other host."""
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as short,  # for sockets' paths
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        for name in [name for name in os.environ if name.startswith("RAY_")]:
-            patch.delenv(name)
-        patch.setenv("HOME", short)
-        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-        patch.setenv("RAY_TMPDIR", short)
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        patch.setenv(*START.split()[0].split("="))
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on Linux too: loopback alone
-        pytest.importorskip("ray")
-        from ray._common.usage import usage_lib
-        from ray._private import ray_constants
-
-        patch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)  # if Ray was loaded earlier
-        os.mkdir(os.path.join(short, "ray"))
-        subprocess.run(["sh", "-ec", "\n".join(PREPARE)], check=True)
-        with patch.context() as offline:
-            offline.setattr("requests.adapters.HTTPAdapter.send", send := Mock())
-            usage_lib.get_cluster_config_to_report(f"{short}/ray_bootstrap_config.yaml")
-            url, report = usage_lib._usage_stats_report_url(), usage_lib.ClusterConfigToReport()
-            with pytest.raises(ValueError, match="Invalid URL"):
-                usage_lib.UsageReportClient().report_usage_data(url, report)
-            send.assert_not_called()
-        yield Path(short)
+    with ray_home() as folder:
+        yield folder
 
 
 @pytest.fixture(scope="module")

@@ -58,7 +58,7 @@ def test_a_config_that_is_not_utf8_is_refused_with_the_cure(tmp_path, encoding):
         (CLEAN + "STEPS = 3", "'steps' twice"),
         (CLEAN.replace("greedy", "gready"), r"Unknown agent 'gready'.*greedy"),
         (CLEAN.replace("greedy", "search"), "'search' is not a network"),
-        (CLEAN.replace("greedy", "mine:Bot"), "'mine:Bot' is not a network"),
+        (CLEAN.replace("greedy", "mine:Bot"), "Cannot import 'mine' for the agent 'mine:Bot'"),
         (CLEAN.replace('"1830"', '"1835"').replace('"bonds"', ""), "'greedy' does not play 1835"),
         ("also = [{players = 9}]\n" + CLEAN, "from 2 to 6, not 9"),
         ("also = [{players = 3, variant = 1}]\n" + CLEAN, "Did you mean 'variants'"),

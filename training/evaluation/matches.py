@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from gym18xx.agents.loading import load_policy
+from gym18xx.agents.loading import load_opponent
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.rewards import win_shares
 from gym18xx.envs.settings import Settings
@@ -34,7 +34,7 @@ def measure(
     """Return the policy's results, whatever the workers. A `rival` stands in for the name."""
     policies = {LEARNER: policy}
     if not is_bot(opponent):
-        policies[opponent] = rival or load_policy(opponent, setups[0].title)
+        policies[opponent] = rival or load_opponent(opponent, setups[0].title)
     play = partial(_play, Schedule(tuple(setups), {opponent: 1}, seed), policies)
     jobs = (range(first, min(first + JOB_GAMES, games)) for first in range(0, games, JOB_GAMES))
     wins = worth = par = 0.0

@@ -3,6 +3,7 @@
 It lies outside the arena's package, whose imports would slow each restart.
 """
 
+import base64
 import faulthandler
 import json
 import os
@@ -21,6 +22,9 @@ import numpy as np
 from gym18xx.agents.bots.abstainer import narrow
 from gym18xx.agents.loading import AgentMaker, agent_maker
 from gym18xx.agents.names import split_name
+from gym18xx.agents.network.foreign import ask_policy
+from gym18xx.agents.policy_agent import PolicyAgent
+from gym18xx.agents.user_agents import UserClass
 from gym18xx.envs.engine.errors import IllegalMoveError, InputError, quote
 from gym18xx.envs.game import Game, checked_code, match_of
 from gym18xx.envs.single_seat import Agent
@@ -51,10 +55,17 @@ class Host:
                 self.watcher.see_names(split_name(request["import"], keep_case=True)[1].values())
             except InputError as error:
                 return RAISED, str(error)
-            return None, _stamp(request["import"])
+            is_policy = isinstance(self.make, UserClass) and self.make.is_policy
+            return None, [_stamp(request["import"]), is_policy]
         try:
             if "seed" in request:
-                return None, self._build(request["seed"])
+                self._build(request["seed"])
+                agent = self.agent
+                if isinstance(agent, PolicyAgent):
+                    return None, [agent.version, agent.temperature]
+                return None, None
+            if "masks" in request:
+                return None, self._logits(request)
             move = self.agent.choose(self._catch_up(request))
         except Exception as error:
             return RAISED, _describe(error)
@@ -77,6 +88,16 @@ class Host:
             self.watcher.see_names(getattr(self.agent, "__dict__", {}).values())
         # An agent that has only now loaded torch was built without its seed.
         return had_torch or "torch" not in sys.modules or self._build(seed)
+
+    def _logits(self, request: dict[str, Any]) -> list[float]:
+        """Return those of the legal actions."""
+        assert isinstance(self.agent, PolicyAgent)
+        shape = request["rows"], -1
+        seen, allowed = (base64.b64decode(request[key]) for key in ("observations", "masks"))
+        observations = np.frombuffer(seen, np.float32).reshape(shape).copy()
+        masks = np.frombuffer(allowed, np.bool_).reshape(shape)
+        logits: list[float] = ask_policy(self.agent.policy, observations, masks)[masks].tolist()
+        return logits
 
     def _catch_up(self, request: dict[str, Any]) -> Game:
         if "setup" in request:

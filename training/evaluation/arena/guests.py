@@ -4,6 +4,7 @@ This keeps the real game and the run safe from the agent's faults. It is no defe
 program that sets out to harm the machine.
 """
 
+import base64
 import json
 import os
 import signal
@@ -15,10 +16,16 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.agents.network.foreign import Masks, Observations
+from gym18xx.agents.policy_agent import PolicyAgent
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.moves import NO_MOVE, price_of, top_price_of
 from gym18xx.envs.game import Game, match_of
 from gym18xx.envs.move import Move
+from gym18xx.envs.single_seat import Agent
 from gym18xx.training.evaluation.arena.agent_sources import Sources
 from gym18xx.training.evaluation.arena.guest_process import ILLEGAL, RAISED
 
@@ -49,12 +56,17 @@ class Terms:
 
 
 class Guest:
-    """Call it with a seed to build the agent anew, and then it is that agent."""
+    """Call it with a seed to build the agent anew, and then it is that agent.
+
+    A `PolicyAgent` is built only once. Its process gives logits, for many games in one call.
+    """
 
     def __init__(self, name: str, terms: Terms) -> None:
         self.name = name
         self.terms = terms
         self.sources: Sources = {}  # what it has depended on so far
+        self.is_policy = False  # which is known once it is imported
+        self._policy_agent: PolicyAgent | None = None
         self._link: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._setup: list[Any] = []
         self._history: list[int] = []
@@ -88,26 +100,50 @@ class Guest:
                 start_new_session=True,
             )
         self._link, self._is_warm = (process, ours), False
-        return str(self._ask({"import": self.name}, max(IMPORT_SECONDS, self.terms.move_seconds)))
+        seconds = max(IMPORT_SECONDS, self.terms.move_seconds)
+        stamp, self.is_policy = self._ask({"import": self.name}, seconds)
+        return str(stamp)
 
-    def __call__(self, seed: int) -> "Guest":
+    def _keep_open(self) -> None:
         if self._link is None:
             try:
                 self._open()
             except Forfeit:
                 self.close()
                 raise
+
+    def __call__(self, seed: int) -> Agent:
+        self._keep_open()
+        if not self.is_policy:
+            self._build(seed)
+            return self
+        if self._policy_agent is None:
+            version, temperature = self._build(0)
+            self._policy_agent = PolicyAgent(self._logits, version=version, temperature=temperature)
+        return self._policy_agent.with_seed(seed)
+
+    def _logits(self, observations: Observations, masks: Masks) -> NDArray[np.float64]:
+        self._keep_open()
+        if not self._is_warm:
+            self._build(0)
+        arrays = {"observations": observations, "masks": masks}
+        request = {key: base64.b64encode(own.tobytes()).decode() for key, own in arrays.items()}
+        logits = np.zeros(masks.shape)
+        logits[masks] = self._ask({**request, "rows": len(masks)}, self.terms.move_seconds)
+        return logits
+
+    def _build(self, seed: int) -> Any:
         self._setup, seconds = [], self.terms.move_seconds
         # The first build in a process may load torch, which takes longer than many a move limit.
         if not self._is_warm and not self._hangs_when_built:
             seconds = max(IMPORT_SECONDS, seconds)
         try:
-            self._ask({"seed": seed}, seconds)
+            reply = self._ask({"seed": seed}, seconds)
         except Forfeit as error:
             self._hangs_when_built |= error.reason == TIMEOUT and not self._is_warm
             raise
         self._is_warm = True
-        return self
+        return reply
 
     def choose(self, game: Game) -> Move:
         """Send the moves of the view that are new, and check the answer against the view."""

@@ -128,6 +128,7 @@ class Bout:
                 f"The agent {name} failed in game {self._number + 1}: {cause}"
             ) from error
         self._forfeits[seat] = error.reason, f"move {self.match.history.count + 1}: {error}"
+        self.samplers[seat] = None
         stand_in = load_agent(STAND_IN, self.seeds[seat])
         return _decider(stand_in, self.match, seat)
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -12,11 +12,11 @@ from gym18xx.agents.loading import (
     AgentMaker,
     agent_maker,
     agent_names,
-    is_class_name,
     load_policy,
 )
 from gym18xx.agents.names import NETWORKS, SEARCH, base_of
 from gym18xx.agents.scripted import ScriptedAgent
+from gym18xx.agents.user_code import is_class_name
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.training.evaluation.arena.guests import Guest, Terms
 from gym18xx.training.evaluation.arena.stamps import Reports, Stamp, stamp_of
@@ -62,7 +62,7 @@ class Roster:
         [make] = self.makers([name])
         if isinstance(make, Guest):
             make.close()
-            return Stamp(make.check(), dict(make.sources))
+            return Stamp(make.check(), dict(make.sources), make.is_policy)
         agent = make(0)
         if isinstance(agent, ScriptedAgent):
             agent.bot_for(title)
@@ -83,10 +83,11 @@ def is_network(name: str) -> bool:
     return base_of(name) in NETWORKS or not (base_of(name) in agent_names() or is_class_name(name))
 
 
-def batches_of(names: Sequence[str], first: int, end: int) -> Iterator[range]:
-    """Split games into jobs, whatever the workers. A user's agent and search take one at a time."""
-    is_slow = any(is_class_name(name) or base_of(name) == SEARCH for name in names)
-    size = BATCH if any(map(is_network, names)) and not is_slow else 1
+def batches_of(stamps: Mapping[str, Stamp], first: int, end: int) -> Iterator[range]:
+    """Split games into jobs, whatever the workers. A user's class and search take one at a time."""
+    others = [name for name, stamp in stamps.items() if not (stamp.is_policy or is_network(name))]
+    is_slow = any(is_class_name(name) or base_of(name) == SEARCH for name in others)
+    size = BATCH if len(others) < len(stamps) and not is_slow else 1
     for start in range(first - first % size, end if first < end else 0, size):
         yield range(max(start, first), min(start + size, end))
 

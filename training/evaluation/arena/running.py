@@ -116,7 +116,7 @@ def run_arena(
                 say(f"Going on after the {done:,} games that are saved.")
             pool = stack.enter_context(open_workers(min(workers, total - done), address))
             play = partial(_play, tournament, roster, records)
-            batches = pool.map(play, batches_of(tournament.names, done, total))
+            batches = pool.map(play, batches_of(stamps, done, total))
             for outcome, record, reports in chain.from_iterable(batches):
                 log.add(reports)
                 if folder is not None and record:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from gym18xx.agents.runner import Runner
 from gym18xx.envs.encoding.base import Encoding
+from gym18xx.training.evaluation.arena.guests import Forfeit
 from gym18xx.training.evaluation.arena.playing import Bout, Outcome
 
 Result = TypeVar("Result")
@@ -39,6 +40,15 @@ def play_together(scripts: Sequence[Script[Result]]) -> list[Result]:
         runners[sampler.encoding].ask(row, bout.seen(allowed), sampler)
         bout.charge(perf_counter() - started, 1)
 
+    def move_singly(runner: Runner) -> None:
+        """A user's policy has failed on a batch. It forfeits only the games that it fails in."""
+        runner.abandon()
+        for row, (bout, allowed) in list(waiting.items()):
+            sampler = bout.samplers[bout.match.state.to_act]
+            if sampler is not None and sampler.encoding is runner.encoding:
+                del waiting[row]
+                play_on(row, bout.step(allowed))
+
     for row in range(len(scripts)):
         play_on(row, None)
     while waiting:
@@ -47,7 +57,12 @@ def play_together(scripts: Sequence[Script[Result]]) -> list[Result]:
                 bout, allowed = waiting.pop(row := runner.stopped.pop())
                 play_on(row, bout.play(runner.answer(row), allowed))
             started = perf_counter()
-            if (turn := runner.decide()) is not None:
+            try:
+                turn = runner.decide()
+            except Forfeit:
+                move_singly(runner)
+                continue
+            if turn is not None:
                 runner.play(turn)
                 share = (perf_counter() - started) / len(turn.rows)
                 for row in turn.rows:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,10 +15,10 @@ from gym18xx.agents.bots.registry import bots_of
 from gym18xx.agents.loading import (
     agent_names,
     card_stamp,
-    is_class_name,
     weights_stamp,
 )
 from gym18xx.agents.names import SEARCH, base_of
+from gym18xx.agents.user_code import is_class_name
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.files import read_json, write_json
 from gym18xx.training.evaluation.arena.agent_sources import (
@@ -45,6 +46,7 @@ class Stamp:
 
     digest: str  # of its weights or its module
     sources: Sources
+    is_policy: bool = False  # it is a user's `PolicyAgent`, whose calls can be batched
 
 
 class SavedSources(BaseModel):
@@ -65,6 +67,9 @@ def stamp_of(name: str, title: str) -> Stamp:
     sources: Sources = {CARD: card_stamp(name, title)}
     if base == SEARCH:  # it is not frozen
         sources[OURS] = version("gym18xx")
+    for module in re.findall(r"(?:module|network)\s*=\s*([\w.]+):", name, re.I):
+        if file := getattr(sys.modules.get(module), "__file__", None):
+            sources[f"{module}.py"] = fingerprint(file)
     return Stamp(weights_stamp(name, title), sources)
 
 

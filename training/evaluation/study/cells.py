@@ -13,6 +13,7 @@ from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.training.evaluation.arena.playing import Bout
 from gym18xx.training.evaluation.arena.roster import Roster, batches_of
 from gym18xx.training.evaluation.arena.scripts import Script, play_together
+from gym18xx.training.evaluation.arena.stamps import Stamp
 from gym18xx.training.evaluation.statistics.estimates import Estimate, mean_of
 from gym18xx.training.evaluation.statistics.intervals import Repeats
 from gym18xx.training.evaluation.study.observers import observer_of
@@ -93,9 +94,9 @@ class Cell:
                 self.columns[name] = np.zeros((2, self.games))
             self.columns[name][:, game.number] = sum(values), len(values)
 
-    def jobs(self, done: int) -> list[range]:
+    def jobs(self, done: int, stamp: Stamp) -> list[range]:
         """Return the games still to play."""
-        return list(batches_of([self.recipe.agent], done, self.games))
+        return list(batches_of({self.recipe.agent: stamp}, done, self.games))
 
     def names(self, family: str) -> list[str]:
         return [name for name in self.columns if name.partition(".")[0] == family]

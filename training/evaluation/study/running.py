@@ -108,14 +108,16 @@ def _caught_up(cell: Cell, folders: Folders) -> Iterator[Journal]:
         yield journal
 
 
-def _unplayed(cells: list[Cell], folders: Folders) -> Iterator[list[range]]:
+def _unplayed(
+    cells: list[Cell], folders: Folders, stamps: dict[str, Stamp]
+) -> Iterator[list[range]]:
     """Yield each cell's jobs. Cells with one folder share their games."""
     planned: Counter[Path] = Counter()
     for cell in cells:
         with _caught_up(cell, folders):
             done = max(cell.repeats.games, planned[folders[cell.recipe]])
         planned[folders[cell.recipe]] = max(done, cell.games)
-        yield cell.jobs(done)
+        yield cell.jobs(done, stamps[cell.recipe.agent])
 
 
 def _play(roster: Roster, job: tuple[Recipe, range]) -> tuple[list[dict[str, Any]], Reports]:
@@ -142,7 +144,7 @@ def run_study(
             folders[recipe], logs[recipe] = saved.find(recipe, stamps[recipe.agent])
         if reported:
             _keep_reported_games(cells, folders, reported)
-        work = list(zip(cells, _unplayed(cells, folders), strict=True))
+        work = list(zip(cells, _unplayed(cells, folders, stamps), strict=True))
         # One queue for all cells keeps the workers busy, where a cell is a single batch.
         queue = [(cell.recipe, numbers) for cell, jobs in work for numbers in jobs]
         pool = stack.enter_context(open_workers(workers, address)) if queue else Workers()
