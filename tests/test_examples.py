@@ -21,6 +21,7 @@ STEPS = {
     "rllib_ppo": 64,
     "tree_search": 2,
     "own_network": 64,
+    "imitation": 64,
 }
 
 
