@@ -1,6 +1,7 @@
 """A game's coming move as an environment shows it: an observation, a mask, and actions."""
 
 import threading
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from gym18xx.envs.encoding.chooser import Chooser
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.errors import IllegalMoveError
+from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of
 from gym18xx.envs.episode import Buffers
 from gym18xx.envs.game import Game, checked_code, game_of, match_of
@@ -25,27 +27,35 @@ from gym18xx.envs.settings import (
 )
 
 
-class _Writers(threading.local):
-    """Making a writer costs more than an observation, so a thread's decisions share one."""
+class _Observer:
+    """Like an environment's writer, it skips what has not changed while one game goes on."""
 
-    def __init__(self) -> None:
-        self._kept: dict[Encoding, tuple[Writer, NDArray[np.int16]]] = {}
+    def __init__(self, encoding: Encoding) -> None:
+        buffers, size = Buffers(encoding, 1), encoding.observation_size
+        self._writer = Writer(buffers.values, 0, size, encoding.note_count, buffers.changes)
+        self._raw, self._scales = raw_arrays(buffers, 1)[0][0], scales_of(encoding)
+        self._source: Match | None = None
+        self._moves = 0
 
-    def observe(self, chooser: Chooser) -> NDArray[np.float32]:
-        encoding, state = chooser.encoding, chooser.match.state
-        if encoding not in self._kept:
-            buffers, size = Buffers(encoding, 1), encoding.observation_size
-            writer = Writer(buffers.values, 0, size, encoding.note_count, buffers.changes)
-            self._kept[encoding] = writer, raw_arrays(buffers, 1)[0][0]
-        writer, raw = self._kept[encoding]
-        writer.erase()
-        writer.begin()
-        encoding.observe(state, state.to_act, chooser.draft, writer)
-        observation: NDArray[np.float32] = raw * scales_of(encoding)
+    def observe(self, chooser: Chooser, source: Match) -> NDArray[np.float32]:
+        state, moves = chooser.match.state, chooser.match.history.count
+        if source is not self._source or moves < self._moves:
+            self._writer.erase()
+        self._source, self._moves = source, moves
+        self._writer.begin()
+        chooser.encoding.observe(state, state.to_act, chooser.draft, self._writer)
+        observation: NDArray[np.float32] = self._raw * self._scales
         return observation
 
 
-_WRITERS = _Writers()
+class _Observers(threading.local):
+    """Making one costs more than an observation, so a thread's decisions share it."""
+
+    def __init__(self) -> None:
+        self.of = cache(_Observer)
+
+
+_OBSERVERS = _Observers()
 
 
 class Decision:
@@ -60,9 +70,10 @@ class Decision:
         encoding = find_encoding(game.title, version if number is None else number)
         if game.finished:
             raise IllegalMoveError("The game is over, so there is no decision.")
-        match = match_of(game).copy()
+        self._source = match_of(game)
+        match = self._source.copy()
         # A study may have hidden some moves from this game, and a copy would list them again.
-        match.state.moves, match.state.listed = match_of(game).state.legal().copy(), True
+        match.state.moves, match.state.listed = self._source.state.legal().copy(), True
         self._chooser = Chooser(encoding, match)
         self._move: Move | None = None
         if self._settle() != NO_MOVE:
@@ -75,7 +86,7 @@ class Decision:
     @property
     def observation(self) -> NDArray[np.float32]:
         self._check_open()
-        return _WRITERS.observe(self._chooser)
+        return _OBSERVERS.of(self._chooser.encoding).observe(self._chooser, self._source)
 
     @property
     def action_mask(self) -> NDArray[np.int8]:

@@ -47,6 +47,18 @@ def test_the_actions_for_a_move_lead_to_it_and_leave_the_game_unchanged(title):
         assert (first, last, game.key()) == ([None] * len(first), move, before)
 
 
+@pytest.mark.parametrize("version", [0, 1])
+@pytest.mark.parametrize("title", TITLES)
+def test_an_observation_does_not_depend_on_those_that_were_asked_before(title, version):
+    game = gym18xx.Game(**richest_setting(title), seed=5)
+    pairs = [
+        (game.decision(version), game.clone().decision(version).observation)
+        for _ in islice(random_moves(game, 5), 0, 600, 7)
+    ]
+    for decision, expected in [*pairs, *random.Random(0).sample(pairs, len(pairs))]:
+        assert np.array_equal(decision.observation, expected)
+
+
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda own: pickle.loads(pickle.dumps(own))])
 def test_a_half_made_decision_can_be_copied_and_outlasts_its_position(duplicate):
     game = gym18xx.Game("1830", 4)
