@@ -1,0 +1,1 @@
+"""Finds where a game was won and lost."""

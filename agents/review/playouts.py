@@ -1,0 +1,72 @@
+"""Plays on from a position after each of several moves, and tells what becomes of the mover."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.agents.network.architecture import WIN, WORTH
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.network_agent import idle_runner
+from gym18xx.agents.runner import Sampler
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.state import State
+from gym18xx.envs.rewards import scores_of, win_shares, worth_shares
+
+ROWS = 32  # the most games at once
+# Cooler players repeat one line of play, whose accidents would then pass for a move's merit.
+TEMPERATURE = 1.0
+
+Line = tuple[int, ...]  # a move, with the answer if it is an offer
+Values = NDArray[np.float64]  # [lines, copies, 2]: the mover's WORTH and WIN
+
+
+def play_out(
+    policy: Policy, match: Match, lines: Sequence[Line], copies: int, horizon: int, seed: int
+) -> Values:
+    """Return the mean of the network's values over the next `horizon` decisions.
+
+    Its errors differ from one position to the next, so the mean is steadier than the last value.
+    In each copy every line meets the same luck, so that only the lines differ.
+    """
+    encoding, seat, players = policy.network.encoding, match.state.to_act, match.state.players
+    runner, random = idle_runner(encoding, ROWS, match), np.random.default_rng(seed)
+    runner.abandon()
+    for copy in range(copies):
+        noise = random.gumbel(size=encoding.action_count).tolist
+        sampler = Sampler(policy.evaluator, TEMPERATURE, policy.is_frozen, noise, True)
+        for number, line in enumerate(lines):
+            twin = match.copy()
+            for move in line:
+                twin.apply(move)
+            runner.start(number * copies + copy, twin, [sampler] * players)
+    count = len(lines) * copies
+    worths, wins, steps = [0.0] * count, [0.0] * count, [0] * count
+    for _ in range(horizon):
+        if (turn := runner.decide()) is None:
+            break
+        for row, values in zip(turn.rows, turn.evaluator.values(turn.judged).tolist(), strict=True):
+            own = values[_place_of(seat, runner.match(row).state)]
+            worths[row] += own[WORTH]
+            wins[row] += own[WIN]
+            steps[row] += 1
+        runner.play(turn)
+    for row in runner.stopped:
+        scores, left = scores_of(runner.match(row).state), horizon - steps[row]
+        worths[row] += left * worth_shares(scores)[seat] * players
+        wins[row] += left * win_shares(scores)[seat]
+    runner.abandon()
+    sums = np.empty((count, 2))
+    sums[:, WORTH], sums[:, WIN] = worths, wins
+    return sums.reshape(len(lines), copies, 2) / horizon
+
+
+def _place_of(seat: int, state: State) -> int:
+    """The network counts the seats leftward from the one to act."""
+    if not isinstance(state, Position):
+        return (seat - state.to_act) % state.players
+    place, other = 0, state.to_act
+    while other != seat:
+        place, other = place + 1, state.left_of(other)
+    return place
