@@ -13,6 +13,7 @@ from gym18xx.envs.engine.moves import (
     kind_of,
     price_of,
     top_price_of,
+    unpriced,
 )
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import NOBODY, State
@@ -28,6 +29,7 @@ from gym18xx.envs.render.words import (
     ending,
     in_words,
     pass_in_words,
+    ranking,
     round_name,
     route_in_words,
     third_person,
@@ -36,7 +38,10 @@ from gym18xx.envs.render.words import (
 
 @dataclass(frozen=True)
 class Line:
-    """One move in the log. `before` and `after` count the standing actions around it."""
+    """One move in the log. `before` and `after` count the standing actions around it.
+
+    `choice` is its place among the legal moves, unless it is secret or was not listed.
+    """
 
     before: int
     after: int
@@ -47,6 +52,7 @@ class Line:
     notes: list[str]
     forced: bool
     worth: list[int]
+    choice: int | None
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,12 @@ def only_move(state: State) -> int | None:
     if legal.count != 1 or top_price_of(legal.items[0]) > price_of(legal.items[0]):
         return None
     return legal.items[0]
+
+
+def choice_of(state: State, move: int) -> int | None:
+    """Return a move's place among the legal ones, whatever its price."""
+    listed = [unpriced(own) for own in state.legal().to_list()]
+    return listed.index(unpriced(move)) if unpriced(move) in listed else None
 
 
 class Narrator(Recorder):
@@ -98,9 +110,10 @@ class Narrator(Recorder):
         seat, company, round_ = state.to_act, acting_company(state), round_name(state)
         forced, is_answer = only_move(state) is not None, kind_of(move) in (ACCEPT, REFUSE)
         is_deal = not is_answer and state.needs_consent(move)
-        words = in_words(self.match, move, names)
+        words, renderer = in_words(self.match, move, names), renderer_for(self.match, names)
+        choice = choice_of(state, move)
         if self.match.rules.is_secret(move):
-            words = "hand in a sealed bid"
+            words, choice = renderer.secret_in_words(), None
         elif kind_of(move) == PASS:
             words = pass_in_words(state)
         elif kind_of(move) == RUN:
@@ -114,16 +127,24 @@ class Narrator(Recorder):
         elif kind_of(move) == DISCARD and isinstance(state, Position):  # in any company's order
             company, president = action["entity"], state.president[discarder(state, move)]
             seat = seat if president == NOBODY else president
+        paid = renderer.payments(move, words)
         super().apply(move, action)
-        self._ledger = renderer_for(self.match, names).ledger()
-        notes = [text for subject, text in self._ledger.items() if old.get(subject) != text]
+        renderer = renderer_for(self.match, names)
+        self._ledger = renderer.ledger()
+        news = {subject: text for subject, text in self._ledger.items() if old.get(subject) != text}
+        notes = [text for text in (paid | news | paid).values() if text]
         if kind_of(move) == RUN:
             notes = [f"{route.text}." for route in self.routes] + notes
         if state.finished:
             notes.append(ending(state, names))
+            notes += [
+                f"{place}. {names[own]} {renderer.money(state.score(own))}."
+                for place, own in ranking(state)
+            ]
         after = before + (not is_deal and kind_of(move) != REFUSE)
         worth = [state.score(other) for other in range(state.players)]
-        return Line(before, after, round_, seat, company, third_person(words), notes, forced, worth)
+        text = third_person(words)
+        return Line(before, after, round_, seat, company, text, notes, forced, worth, choice)
 
     def _owner(self, private: str, otherwise: int) -> int:
         """A private's power may be used in another player's turn."""

@@ -49,7 +49,8 @@ def draw_picture(match: Match, names: Sequence[str]) -> Drawing:
     lines = [ending(state, names) if state.finished else f"{turn}: {renderer.task()}"]
     parts = [_text(" · ".join([match.rules.title_id, *renderer.facts()]), bold=True)]
     parts += [_text(line) for line in lines + renderer.notes()]
-    parts += [_sheet(sheet, renderer.colours()) for sheet in renderer.sheets()]
+    sheets = renderer.ranking() + renderer.sheets()
+    parts += [_sheet(sheet, renderer.colours()) for sheet in sheets]
     parts += filter(None, [renderer.market()])
     side = _stacked(parts, SIDE - 2 * PAD)
     shapes: list[Shape] = [

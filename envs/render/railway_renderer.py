@@ -9,6 +9,7 @@ from gym18xx.envs.engine.board import EDGES, UNLIMITED, Layout
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import (
     NO_MOVE,
+    at_price,
     detail_of,
     kind_of,
     price_of,
@@ -34,6 +35,7 @@ from gym18xx.envs.render.colours import Palette, palette_of
 from gym18xx.envs.render.geometry import corners
 from gym18xx.envs.render.hex_map import centres_of, draw_map, hex_face, stop_centre
 from gym18xx.envs.render.market_art import draw_market
+from gym18xx.envs.render.payments import Payments
 from gym18xx.envs.render.renderer import Cell, Connections, Lay, Renderer, Rows, Sheet, Spot, sheet
 from gym18xx.envs.render.shapes import Drawing, Shape, to_svg
 from gym18xx.envs.render.tile_art import face, ground, tile_drawing
@@ -41,15 +43,17 @@ from gym18xx.envs.render.words import (
     STEPS,
     acting_company,
     company_in_words,
+    described,
     pass_in_words,
+    presidents_help,
     sum_paid,
     tried,
-    with_names,
 )
 
 
 class RailwayRenderer(Renderer):
     president = "President"
+    payments_class = Payments
 
     def __init__(self, match: Match, names: Sequence[str]) -> None:
         super().__init__(match, names)
@@ -81,7 +85,14 @@ class RailwayRenderer(Renderer):
         return Cell(f"{percent}%" if percent else "", "strong" if presides else "")
 
     def has_shares(self, company: int) -> bool:
-        return self.title.company_names[company] in self.now["companies"]
+        """A private may bring a share of a company that has not been started."""
+        is_held = any(self.pos.held(seat, company) for seat in range(self.pos.players))
+        return is_held or self.title.company_names[company] in self.now["companies"]
+
+    def owed(self) -> int:
+        """Return what the company on turn must pay now, if need be with its president's help."""
+        debts = (getattr(choice, "debt", None) for choice in self.pos.step.choices)
+        return max((debt.amount(self.pos) for debt in debts if debt is not None), default=0)
 
     # The board.
 
@@ -238,17 +249,32 @@ class RailwayRenderer(Renderer):
             entries["bank"] = "The bank breaks."
         return entries
 
+    def payments(self, move: int, words: str) -> dict[object, str]:
+        return self.payments_class(self.pos, self.names, words).sentences(move)
+
     # Moves.
 
     def task(self) -> str:
         pos = self.pos
         if pos.offer != NO_MOVE:
-            offer = with_names(pos.rules.describe(pos.offer), self.names)
+            offer = described(self.match, pos.offer, self.names)
             buyer = acting_company(pos) or self.names[pos.seat]
             return f"{buyer} offers to {offer}."
+        if (owed := self.owed()) and owed > pos.treasury(pos.operator):
+            return self._emergency(owed)
         if pos.step.name == "track" and moves.PLACE_TOKEN in map(kind_of, pos.legal().to_list()):
             return "Lay or upgrade track, or place a token."
         return STEPS.get(pos.step.name, (super().task(), ""))[0]
+
+    def _emergency(self, owed: int) -> str:
+        pos, money = self.pos, self.money
+        treasury, cash = pos.treasury(pos.operator), pos.cash[pos.president[pos.operator]]
+        what = "The interest is" if pos.step.name == "interest" else "The bank's train costs"
+        short = owed - treasury - cash
+        return (
+            f"{what} {money(owed)} and the treasury has {money(treasury)}, so it takes "
+            f"{money(owed - treasury)} of your own cash."
+        ) + (f" You must raise {money(short)} more." if short > 0 else "")
 
     def spot(self, move: int) -> Spot | None:
         board, kind, where = self.pos.board, self.pos.rules.kind_name(move), subject_of(move)
@@ -289,11 +315,18 @@ class RailwayRenderer(Renderer):
         subject, detail, words = subject_of(move), detail_of(move), super().button(move)[1]
         if kind == moves.PASS:
             return "", pass_in_words(pos).capitalize()
+        paid, added = sum_paid(pos, move), presidents_help(pos, move)
         if kind == moves.PAR:
-            return names[subject], f"Par {words.rpartition(' ')[2]}"
-        paid = sum_paid(pos, move)
+            cost = f"\npay {self.money(paid)}" if paid else ""
+            return names[subject], f"Par {words.rpartition(' ')[2]}{cost}"
+        own_cash = f"\n{self.money(added)} of your own cash" if added else ""
+        dearest = at_price(move, max(price_of(move), top_price_of(move)))
+        if presidents_help(pos, dearest) > added:
+            own_cash = f"\nyour own cash above {self.money(pos.treasury(pos.operator))}"
         if pos.rules.kind_name(move) == "lay_tile":
-            return "" if kind == moves.LAY_TILE else "private", self.money(paid) if paid else ""
+            private = pos.rules.choices[kind].private
+            user = "private" if private == NOBODY else self.title.private_names[private]
+            return "" if kind == moves.LAY_TILE else user, self.money(paid) if paid else ""
         if kind == moves.BUY_SHARE:
             source = "pool" if detail == POOL else "IPO"
             return names[subject], f"Buy {self._size(move)}{source} {self.money(paid)}"
@@ -306,10 +339,10 @@ class RailwayRenderer(Renderer):
             return "", f"Withhold {self.money(pos.revenue)}"
         if kind == moves.BUY_TRAIN and detail > DISCARDS:
             seller, train = names[company_of_holder(detail)], self.title.train_names[subject]
-            return seller, f"Buy its {train}-train{self.fixed_price(move)}"
+            return seller, f"Buy its {train}-train{self.fixed_price(move)}{own_cash}"
         if pos.rules.kind_name(move) == "buy_company":
             return self.title.private_names[subject], f"Buy{self.fixed_price(move)}"
-        return "", words + (f" for {self.money(paid)}" if paid else "")
+        return "", words + (f" for {self.money(paid)}" if paid else "") + own_cash
 
     def fixed_price(self, move: int) -> str:
         return "" if top_price_of(move) > price_of(move) else f" {self.money(price_of(move))}"

@@ -1,14 +1,15 @@
 """What a title supplies to be drawn: a board, and the sheets that lie beside it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import price_of, top_price_of
 from gym18xx.envs.render.colours import Palette
 from gym18xx.envs.render.shapes import Drawing
-from gym18xx.envs.render.words import round_name, with_names
+from gym18xx.envs.render.words import described, ranking, round_name
 
 Connections = Sequence[Sequence[str]]  # a route: the hexes from each stop to the next
 Rows = Sequence[Sequence[object]]
@@ -56,6 +57,8 @@ def sheet(name: str, rows: Rows) -> list[Sheet]:
 
 class Renderer:
     """One position, for the players of these names. It shows only what every seat may know."""
+
+    words: ClassVar[Mapping[str, str]] = {}  # for the ids that no player would say
 
     def __init__(self, match: Match, names: Sequence[str]) -> None:
         self.match = match
@@ -110,17 +113,39 @@ class Renderer:
         return {}
 
     def button(self, move: int) -> tuple[str, str]:
-        """Return the company or item that a move is filed under, and its short label."""
-        words = self.match.rules.describe(move)
+        """Return the company or item that a move is filed under, and its short label.
+
+        A label's second line is small print.
+        """
+        words = described(self.match, move, self.names)
         if top_price_of(move) > price_of(move):  # the price gets a field of its own
             price = re.escape(self.money(price_of(move)))
             words = re.sub(rf"( for| of)? {price}(?!\d)", "", words, count=1)
-        words = with_names(words, self.names)
         return "", words[0].upper() + words[1:]
 
     def ledger(self) -> dict[object, str]:
         """Return sentences by their subject. A log prints those that a move has changed."""
         return {}
+
+    def payments(self, move: int, words: str) -> dict[object, str]:
+        """Tell the sums that a move brings about, beyond those in its `words`.
+
+        A sentence stands in for the ledger's on the same subject.
+        """
+        return {}
+
+    def secret_in_words(self) -> str:
+        """Say what all may know of the secret move that is about to be made."""
+        return "make a secret move"
+
+    def ranking(self) -> list[Sheet]:
+        """Return the result, once there is one."""
+        state = self.match.state
+        rows = [
+            [place, Cell(self.names[seat], "strong" * (place == 1)), self.money(state.score(seat))]
+            for place, seat in (ranking(state) if state.finished else [])
+        ]
+        return sheet("Result", [["Place", "Player", "Worth"], *rows])
 
     def player(self, seat: int) -> Cell:
         state = self.match.state

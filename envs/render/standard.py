@@ -1,13 +1,14 @@
 """What the standard rules add to the picture: the auction, and the privates' powers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from gym18xx.envs.engine.auction import first_unsold
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import BID, kind_of, subject_of
-from gym18xx.envs.engine.position import BANK
+from gym18xx.envs.engine.moves import BID, kind_of, price_of, subject_of
+from gym18xx.envs.engine.position import BANK, is_player
 from gym18xx.envs.engine.standard import StandardRules
 from gym18xx.envs.engine.title import SHARE
+from gym18xx.envs.render.payments import PRIVATE_INCOME, Cause, Change, Item, Payments
 from gym18xx.envs.render.railway_renderer import RailwayRenderer
 from gym18xx.envs.render.railway_text import render_position
 from gym18xx.envs.render.renderer import Cell, Rows
@@ -22,7 +23,26 @@ LAYS = {
 }
 
 
+class StandardPayments(Payments):
+    def income(self, change: Change) -> str:
+        is_auction = change.cause is Cause.MOVE and change.old.step.name == "bidding"
+        return PRIVATE_INCOME if is_auction else super().income(change)
+
+    def items(self, change: Change) -> Iterator[Item]:
+        yield from super().items(change)
+        old, move, rules = change.old, change.move, change.old.rules
+        assert isinstance(rules, StandardRules)
+        for private, name in enumerate(old.title.private_names):
+            seat = change.new.private_owner[private]
+            if old.private_owner[private] == BANK and is_player(seat):
+                is_now = kind_of(move) == BID and (subject_of(move), old.to_act) == (private, seat)
+                price = price_of(move) if is_now else rules.bids.bid(old, private, seat)
+                yield self.sale(("private", name), name, seat, price)
+
+
 class StandardRenderer(RailwayRenderer):
+    payments_class = StandardPayments
+
     def __init__(self, match: Match, names: Sequence[str]) -> None:
         super().__init__(match, names)
         assert isinstance(match.rules, StandardRules)

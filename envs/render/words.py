@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from gym18xx.envs.catalog import Entry, find_title
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import kind_of, subject_of
-from gym18xx.envs.engine.position import Position, account
+from gym18xx.envs.engine.moves import kind_of, price_of, subject_of
+from gym18xx.envs.engine.position import BANK, Position, account
 from gym18xx.envs.engine.runs import best_run
 from gym18xx.envs.engine.state import NOBODY, State
 
@@ -53,7 +54,9 @@ ENDINGS = {
     "turn_limit": "it reached its last turn",
 }
 TRADES = ("buy_shares", "sell_shares")
-BUILDS = ("lay_tile", "place_token")
+# The kinds of move whose own words lack the sum, by who pays or gets it.
+PLAYERS_SUMS = (*TRADES, "par", "buy_bond", "sell_bond", "take_position")
+COMPANIES_SUMS = ("lay_tile", "place_token", "issue_bonds", "redeem_bonds")
 
 
 def acting_company(state: State) -> str | None:
@@ -81,8 +84,23 @@ def pass_in_words(state: State) -> str:
     return STEPS.get(state.step.name, ("", "pass"))[1]
 
 
-def with_names(text: str, names: Sequence[str]) -> str:
-    """Replace the engine's "player_0" and so on."""
+def without_ids(title: Entry, text: str) -> str:
+    """Put the rulebook's words, which a title's picture may list, in place of a record's ids."""
+    words = getattr(title.part("picture", "RENDERER", None), "words", {})
+    return re.sub(r"\w+_\w+", lambda found: words.get(found[0], found[0]), text)
+
+
+def variant_in_words(title: Entry, variant: str) -> str:
+    words = without_ids(title, variant).replace("_", " ")
+    return words[0].upper() + words[1:]
+
+
+def described(match: Match, move: int, names: Sequence[str]) -> str:
+    """Return the engine's words for a move, with the players' names and no ids."""
+    text = match.rules.describe(move)
+    if "_" not in text:
+        return text
+    text = without_ids(find_title(match.rules.title_id), text)
     return re.sub(r"\bplayer_(\d)\b", lambda found: names[int(found[1]) % len(names)], text)
 
 
@@ -96,12 +114,22 @@ def tried(pos: Position, move: int) -> Position:
 
 
 def sum_paid(pos: Position, move: int) -> int:
-    """Return what changes hands for shares, a tile or a token. It is 0 for other moves."""
+    """Return what changes hands, where the engine's words for the move do not say it."""
     kind = pos.rules.kind_name(move)
-    if kind not in TRADES + BUILDS:
+    if kind not in PLAYERS_SUMS + COMPANIES_SUMS:
         return 0
-    payer = pos.to_act if kind in TRADES else account(pos.operator)
+    payer = pos.to_act if kind in PLAYERS_SUMS else account(pos.operator)
     return abs(tried(pos, move).cash[payer] - pos.cash[payer])
+
+
+def presidents_help(pos: Position, move: int) -> int:
+    """Return what a company's purchase or interest takes of its president's own cash."""
+    if pos.rules.kind_name(move) not in ("buy_train", "pay_interest"):
+        return 0
+    if pos.needs_consent(move):
+        return max(price_of(move) - pos.treasury(pos.operator), 0)
+    seat = pos.president[pos.operator]
+    return 0 if seat == NOBODY else max(pos.cash[seat] - tried(pos, move).cash[seat], 0)
 
 
 def route_in_words(
@@ -121,7 +149,7 @@ def route_in_words(
 
 def in_words(match: Match, move: int, names: Sequence[str]) -> str:
     """Describe a move that is about to be played, with the sums that the position gives it."""
-    pos, words = match.state, with_names(match.rules.describe(move), names)
+    pos, words = match.state, described(match, move, names)
     if not isinstance(pos, Position):
         return words
     kind, money = kind_of(move), pos.title.money
@@ -133,6 +161,10 @@ def in_words(match: Match, move: int, names: Sequence[str]) -> str:
         return f"{words} ({pass_in_words(pos)})"
     if kind == moves.DIVIDEND:
         return f"{words} {money(pos.revenue)}"
+    if added := presidents_help(pos, move):
+        if pos.rules.kind_name(move) == "pay_interest":
+            words = f"pay {money(tried(pos, move).cash[BANK] - pos.cash[BANK])} in interest"
+        return f"{words}, with {money(added)} from {names[pos.president[pos.operator]]}"
     paid = sum_paid(pos, move)
     return f"{words} for {money(paid)}" if paid else words
 
@@ -143,6 +175,13 @@ def third_person(words: str) -> str:
     ending = "es" if verb.endswith(("s", "sh", "o")) else "s"
     verb = "has" if verb == "have" else verb + ending
     return verb + re.sub(r" and (pay|buy) ", r" and \1s ", rest)
+
+
+def ranking(state: State) -> list[tuple[int, int]]:
+    """Return each place with its seat, the first first. Equal worths share a place."""
+    scores = [state.score(seat) for seat in range(state.players)]
+    places = (1 + sum(other > score for other in scores) for score in scores)
+    return sorted((place, seat) for seat, place in enumerate(places))
 
 
 def ending(state: State, names: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import BID, detail_of, kind_of, subject_of
+from gym18xx.envs.engine.moves import BID, END_GAME, detail_of, kind_of, price_of, subject_of
 from gym18xx.envs.render.colours import Palette
 from gym18xx.envs.render.renderer import Cell, Connections, Renderer, Rows, Sheet, Spot, sheet
 from gym18xx.envs.render.shapes import Drawing
@@ -47,13 +47,14 @@ def _heading(match: Match, now: Snapshot, names: Sequence[str]) -> str:
 
 
 def _players(now: Snapshot, names: Sequence[str]) -> Rows:
-    rows: list[list[object]] = [["Player", "Cash", "Months", "Dividend", "Shares"]]
+    rows: list[list[object]] = [["Player", "Cash", "Months spent", "Left", "Dividend", "Shares"]]
     for name, player in zip(names, now["players"], strict=True):
         shares = player["shares"].items()
         due = sum(count * now["companies"][company]["dividend"] for company, count in shares)
-        months = f"{player['months']} of {TITLE.round_months[len(names)]}"
+        # A last action may take more months than the round has left.
+        months = player["months"], max(TITLE.round_months[len(names)] - player["months"], 0)
         holdings = ", ".join(f"{company} {count}" for company, count in shares)
-        rows.append([name, f"£{player['cash']}", months, f"£{due}", holdings])
+        rows.append([name, f"£{player['cash']}", *months, f"£{due}", holdings])
     return rows
 
 
@@ -169,9 +170,7 @@ class MergerRenderer(Renderer):
 
     def ledger(self) -> dict[object, str]:
         now = self.now
-        paid = f"General Dividend {now['dividends_paid']} is paid."
-        entries: dict[object, str] = {"dividend": paid}
-        entries |= dict(enumerate(_mergers(now).splitlines()))
+        entries: dict[object, str] = dict(enumerate(_mergers(now).splitlines()))
         for name, company in now["companies"].items():
             if company["status"] == "operating":
                 entries[name] = f"{name} floats."
@@ -179,6 +178,46 @@ class MergerRenderer(Renderer):
                 if count := player["shares"].get(name):
                     entries[seat, name] = f"{self.names[seat]} now holds {count} of {name}."
         return entries
+
+    def payments(self, move: int, words: str) -> dict[object, str]:
+        state = self.match.state.copy()
+        state.apply(move)
+        old, new, money = self.now, state.snapshot(), self.money
+        pairs = zip(old["players"], new["players"], strict=True)
+        gains = [after["cash"] - before["cash"] for before, after in pairs]
+        told: dict[object, str] = {}
+        if kind_of(move) == EXPAND and old["step"] != "free link":
+            told["link"] = f"{TITLE.company_names[subject_of(move)]} pays {money(TITLE.link_cost)}."
+        if (auction := old["auction"]) and new["step"] != "bidding" and kind_of(move) != END_GAME:
+            told["auction"] = self._sale(auction, move, gains)
+        for merger in new["mergers"][len(old["mergers"]) :]:
+            is_flotation = merger["kind"] == "flotation"
+            payer = merger["acquirer"] if is_flotation else merger["acquired"][0]
+            holders = (new if is_flotation else old)["players"]
+            special = [merger["dividend"] * player["shares"].get(payer, 0) for player in holders]
+            gains = [gain - own for gain, own in zip(gains, special, strict=True)]
+            told["special"] = self._shared("Special Dividend", special)
+        if new["dividends_paid"] > old["dividends_paid"]:
+            told["general"] = self._shared(f"General Dividend {new['dividends_paid']}", gains)
+        return told
+
+    def _sale(self, auction: Snapshot, move: int, gains: list[int]) -> str:
+        """Tell an auction's result, and take it out of the players' gains."""
+        buyer, price, seller = auction["leader"], auction["bid"], auction["seller"]
+        if kind_of(move) == BID:
+            buyer, price = self.match.state.to_act, price_of(move)
+        if buyer is None:
+            return "Nobody has bid."
+        gains[buyer] += price
+        if seller is not None:
+            gains[seller] -= price
+        payee = auction["company"] if seller is None else self.names[seller]
+        return f"{self.names[buyer]} wins the share, and pays {payee} {self.money(price)}."
+
+    def _shared(self, cause: str, sums: list[int]) -> str:
+        paid = zip(self.names, sums, strict=True)
+        shares = ", ".join(f"{name} {self.money(own)}" for name, own in paid if own)
+        return f"{cause}: {shares or 'nothing'}."
 
 
 RENDERER = MergerRenderer

@@ -1,7 +1,10 @@
 """1825 as text, and its part of the drawing."""
 
-from gym18xx.envs.engine.position import BANK
+from collections.abc import Iterator
+
+from gym18xx.envs.engine.position import BANK, account, train_holder
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.render.payments import Cause, Change, Item, Payments
 from gym18xx.envs.render.railway_renderer import RailwayRenderer
 from gym18xx.envs.render.railway_text import render_position
 from gym18xx.envs.render.renderer import Cell, Rows
@@ -53,8 +56,30 @@ def _notes(pos: Position1825) -> list[str]:
     return notes
 
 
+class Payments1825(Payments):
+    def income(self, change: Change) -> str:
+        return "Withheld by the receiver" if change.cause is Cause.TURNS else super().income(change)
+
+    def items(self, change: Change) -> Iterator[Item]:
+        yield from super().items(change)
+        old, new = own(change.old), own(change.new)
+        for company, name in enumerate(old.title.company_names):
+            cash, holder = old.treasury(company), train_holder(company)
+            if new.is_gone(company) and cash:
+                sentence = f"{name} closes, and its {self.money(cash)} goes to the bank."
+                yield Item(("closes", name), account(company), -cash, sentence)
+            elif change.cause is Cause.TURNS and new.train_total(company) > old.train_total(company):
+                for number, train in enumerate(old.title.trains):
+                    if (count := new.trains(holder, number) - old.trains(holder, number)) > 0:
+                        price = count * train.price
+                        bought = f"{count} {train.name}-train{'s' * (count > 1)}"
+                        sentence = f"The receiver of {name} buys {bought} for {self.money(price)}."
+                        yield Item((name, train.name), account(company), -price, sentence)
+
+
 class Renderer1825(RailwayRenderer):
     president = "Director"
+    payments_class = Payments1825
 
     def text(self) -> str:
         pos, match, names = own(self.pos), self.match, self.names

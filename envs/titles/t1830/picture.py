@@ -1,13 +1,27 @@
 """What bonds add to the picture."""
 
 from gym18xx.envs.engine.moves import detail_of, kind_of, subject_of
+from gym18xx.envs.render.payments import Cause, Change
 from gym18xx.envs.render.renderer import Sheet, sheet
-from gym18xx.envs.render.standard import StandardRenderer
+from gym18xx.envs.render.standard import StandardPayments, StandardRenderer
 from gym18xx.envs.titles.t1830 import bonds
 from gym18xx.envs.titles.t1830.rules import bonds_of
 
 
+class Payments1830(StandardPayments):
+    def income(self, change: Change) -> str:
+        if change.cause is Cause.ROUND_END:
+            return "Interest on bonds"
+        is_redemption = change.cause is Cause.MOVE and kind_of(change.move) == bonds.REDEEM
+        return "Paid to the bondholders" if is_redemption else super().income(change)
+
+    def expense(self, change: Change) -> str:
+        return " in interest" if change.cause is Cause.TURNS else ""
+
+
 class Renderer1830(StandardRenderer):
+    payments_class = Payments1830
+
     def _bond_classes(self) -> list[bonds.BondClass]:
         own = bonds_of(self.pos)
         return [] if own is None else list(own.classes)

@@ -1,13 +1,17 @@
 """1835 as text, and its part of the drawing. Both show only what every seat may know."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, kind_of, subject_of
 from gym18xx.envs.engine.position import POOL, UNSOLD, train_holder
 from gym18xx.envs.engine.snapshot import train_names
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.trains import cheapest_train
 from gym18xx.envs.engine.tables import has_bit
+from gym18xx.envs.render.payments import PRIVATE_INCOME, Cause, Change, Item, Payments
 from gym18xx.envs.render.railway_renderer import RailwayRenderer
 from gym18xx.envs.render.railway_text import status_text, track_table
 from gym18xx.envs.render.renderer import Cell, Rows
@@ -18,7 +22,8 @@ from gym18xx.envs.titles.t1835.certificates import (
     next_size,
     unsold_percent,
 )
-from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, name_item, percent_of
+from gym18xx.envs.titles.t1835.daybell import Daybell
+from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ITEM_NAMES, name_item, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.snapshot import (
     describe_wanted,
@@ -26,6 +31,20 @@ from gym18xx.envs.titles.t1835.snapshot import (
     place_sales,
     sealed_sales,
 )
+from gym18xx.envs.titles.t1835.trains import must_buy_train
+
+WORDS = {
+    "BY_D": "the BY president's share",
+    "BY_10": "a BY share",
+    "SX_10": "an SX share",
+    "ld_pays_30": "LD pays 30",
+    "early_bayern": "Early Bayern",
+    "vander_pluym": "Vander Pluym",
+}
+
+
+def _item(item: int) -> str:
+    return WORDS.get(name_item(item), name_item(item))
 
 
 def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
@@ -33,12 +52,13 @@ def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
     money, auction = pos.title.money, pos.snapshot().get("auction")
     if auction:
         leading = f": {names[pos.leader]} bids {money(pos.high_bid)}" if "bid" in auction else ""
-        notes.append(f"Up for auction is {auction['lot']}{leading}.")
+        lot = _item(pos.lot) if auction["lot"] == ITEM_NAMES[pos.lot] else auction["lot"]
+        notes.append(f"Up for auction is {lot}{leading}.")
     # The packet's table goes with its last item, and would take that winning bid with it.
     if not pos.items_left and (pos.turn, pos.operating_round) == (1, 0):
         notes += [
-            f"{sale['item']} was sold for {money(sale['price'])} to {names[sale['buyer']]}, "
-            f"who bid {money(sale['bid'])}."
+            f"{_item(ITEM_NAMES.index(sale['item']))} was sold for {money(sale['price'])} to "
+            f"{names[sale['buyer']]}, who bid {money(sale['bid'])}."
             for sale in sealed_sales(pos)[-1:]
         ]
     if (pos.turn, pos.operating_round) == (1, 0):
@@ -111,7 +131,8 @@ def _packet(pos: Position1835, names: Sequence[str]) -> Rows:
                 state = f"sold for {money(pos.paid[item])} to {names[pos.buyer[item]]}{bid}"
             price, least = money(details.price), pos.rulebook.packet.least_bid(pos, item)
             price += f" (from {money(least)})" if least < details.price else ""
-            name = name_item(item) + (f" x{pos.unsold[item]}" if pos.unsold[item] > 1 else "")
+            name = re.sub("^(the|an?) ", "", _item(item))
+            name += f" x{pos.unsold[item]}" if pos.unsold[item] > 1 else ""
             private = details.private
             income = "" if private == NOBODY else money(title.privates[private].revenue)
             rows.append([number, name, price, income, brings, state])
@@ -152,7 +173,52 @@ def _unsold(pos: Position1835, major: int) -> str:
     return f"{percent}%, not on sale" if percent else ""
 
 
+class Payments1835(Payments):
+    def income(self, change: Change) -> str:
+        old, new = own(change.old), own(change.new)
+        if change.cause is Cause.TURNS and new.opened and not old.opened:
+            return PRIVATE_INCOME
+        if change.cause is Cause.TURNS and old.step.name == "run" and old.operator < FIRST_MAJOR:
+            return "Half each"
+        is_shared = new.items_left < old.items_left and "maslen" in old.rules.variants
+        return "From the kitty" if is_shared else super().income(change)
+
+    def items(self, change: Change) -> Iterator[Item]:
+        yield from super().items(change)
+        old, new = own(change.old), own(change.new)
+        for item, details in enumerate(old.parts.items):
+            if new.unsold[item] < old.unsold[item]:
+                name = "" if details.private == NOBODY else old.title.private_names[details.private]
+                bid = new.winning_bid[item]
+                more = f", on a bid of {self.money(bid)}" if bid else ""
+                subject = ("private", name) if name else ("president", _item(item).capitalize())
+                yield self.sale(subject, _item(item), new.buyer[item], new.paid[item], more)
+        if change.cause is Cause.MOVE and not isinstance(old.round, Daybell):
+            for seat, place in enumerate(new.places):
+                if place != old.places[seat]:
+                    lot, price = f"place {place + 1} at the table", old.cash[seat] - new.cash[seat]
+                    yield self.sale(("place", seat), lot, seat, price)
+
+
 class Renderer1835(RailwayRenderer):
+    payments_class = Payments1835
+    words: ClassVar[Mapping[str, str]] = WORDS
+
+    def secret_in_words(self) -> str:
+        return f"hand in a sealed bid for {_item(own(self.pos).lot)}"
+
+    def owed(self) -> int:
+        pos = own(self.pos)
+        if pos.step.name not in ("train", "emergency") or not must_buy_train(pos):
+            return 0
+        train = cheapest_train(pos) if pos.wanted == NO_MOVE else subject_of(pos.wanted)
+        return 0 if train == NOBODY else pos.title.trains[train].price
+
+    def ledger(self) -> dict[object, str]:
+        debts = zip(self.title.company_names, own(self.pos).debt, strict=True)
+        owes = {("debt", name): f"{name} owes {self.money(debt)}." for name, debt in debts}
+        return {**super().ledger(), **owes}
+
     def text(self) -> str:
         pos, match, names = own(self.pos), self.match, self.names
         parts = [
