@@ -1,7 +1,9 @@
 """A record as the positions and the decisions that a review looks at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
+from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import ACCEPT, END_GAME, RUN, kind_of, price_of, top_price_of
 from gym18xx.envs.engine.position import Position
@@ -14,6 +16,7 @@ from gym18xx.envs.records.recorder import Playback, Recorder
 @dataclass(frozen=True)
 class Decision:
     action: int  # the count of standing actions before it
+    move: int  # and that of moves, among which offers and answers count
     match: Match
     played: tuple[int, ...]  # the move, with the answer if it is an offer
 
@@ -27,22 +30,26 @@ class Follower(Recorder):
         self.moves: list[Decision] = []
 
     def apply(self, move: int, action: Action) -> None:
-        self.moves.append(Decision(len(self.positions) - 1, _without_history(self.match), (move,)))
+        counts = len(self.positions) - 1, len(self.moves)
+        self.moves.append(Decision(*counts, _without_history(self.match), (move,)))
         super().apply(move, action)
 
 
-def follow(playback: Playback) -> tuple[list[Match], list[Decision]]:
+def follow(playback: Playback, upto: int | None) -> tuple[list[Match], list[Decision]]:
     """Return the position after each count of standing actions, and the decisions to judge."""
     follower = playback.recorder
     assert isinstance(follower, Follower)
-    for _ in playback.steps():
+    if upto is not None:
+        count = len(playback.entries)
+        upto = whole_number(f"The record has {count} standing actions, so upto", upto, 0, count)
+    for _ in islice(playback.steps(), upto):
         follower.positions.append(_without_history(follower.match))
     decisions = []
     for own, following in zip(follower.moves, [*follower.moves[1:], None], strict=False):
         if not own.match.state.needs_consent(own.played[0]):
             decisions += [own] * _had_a_choice(own.match, own.played[0])
         elif following is not None and kind_of(following.played[0]) == ACCEPT:
-            decisions.append(Decision(own.action, own.match, own.played + following.played))
+            decisions.append(replace(own, played=own.played + following.played))
     return follower.positions, decisions
 
 

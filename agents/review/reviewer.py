@@ -8,13 +8,16 @@ from typing import NamedTuple
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.review.decisions import Decision, follow
 from gym18xx.agents.review.judging import Judge, Verdict
+from gym18xx.agents.win_chances import win_chances
 from gym18xx.envs.engine.moves import DIVIDEND, PASS, RUN, kind_of
+from gym18xx.envs.game import game_of
 from gym18xx.envs.records.recorder import Playback
 from gym18xx.envs.render.words import acting_company, in_words, round_name
 
 SUSPECTS = 16  # that get a deeper look, shared equally among the seats
 LEAST_SUSPICION = 0.6
 ROUNDS, MOST_ROUNDS = 32, 4  # of play-outs: for all the suspects, and for one
+DIGITS = 7  # of a chance, so that a row still sums to 1
 SCREENING = 0.4  # its usual part of the work
 
 
@@ -64,15 +67,16 @@ class Progress:
 
 
 class Reviewer:
-    def __init__(self, playback: Playback, policy: Policy, seed: int = 0) -> None:
+    def __init__(self, playback: Playback, policy: Policy, seed: int = 0, upto: int | None = None) -> None:
         """The playback's recorder must be a `Follower`."""
         self.policy, self.seed, self.names = policy, seed, playback.recorder.header.names
-        self.positions, self.decisions = follow(playback)
+        self.positions, self.decisions = follow(playback, upto)
         self._room = math.ceil(SUSPECTS / len(self.names))
 
     def chances(self) -> list[list[float]]:
         """Return a row of seats for the start, and for each standing action."""
-        return []
+        rows = win_chances(self.policy, [game_of(match) for match in self.positions])
+        return [[round(chance, DIGITS) for chance in row] for row in rows]
 
     def review(self, tell: Callable[[float], object] = lambda done: None) -> Review:
         """`tell` hears of the part of the work that is done."""

@@ -7,13 +7,18 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from gym18xx.agents.loading import AgentMaker, agent_maker
+from gym18xx.agents.loading import AgentMaker, agent_maker, weights_stamp
+from gym18xx.agents.review.decisions import Follower
+from gym18xx.agents.review.networks import reviewing_policy
+from gym18xx.agents.review.reviewer import Progress, Review, Reviewer, Suspect
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.hiding import with_secrets, without_secrets
 from gym18xx.agents.service.narrator import Narrator
-from gym18xx.agents.service.offer import check_plays, titles_of
-from gym18xx.agents.service.suggestion import Suggestion, suggest
-from gym18xx.agents.service.turns import awaits_person, new_record, play_for_bot, play_listed
+from gym18xx.agents.service.offer import check_plays, is_network, titles_of
+from gym18xx.agents.service.opening import narrator_at, open_game
+from gym18xx.agents.service.reviewing import Slice, next_slice
+from gym18xx.agents.service.suggestion import Advice, Suggestion, advise, suggest
+from gym18xx.agents.service.turns import awaits_person, check_names, new_record, play_for_bot, play_listed
 from gym18xx.agents.service.view import View, view_for
 from gym18xx.envs.catalog import known_title
 from gym18xx.envs.engine.errors import InputError, one_of, quote
@@ -23,20 +28,23 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.game import Game, game_at
 from gym18xx.envs.move import Move
 from gym18xx.envs.records.recorder import Playback, Recorder
-from gym18xx.envs.render.picture import renderer_for
 from gym18xx.envs.render.words import acting_company, in_words, round_name
 
 BOTS_SECONDS = 0.5  # after which the board is brought up to date
+REVIEW_TIMES = 5  # a whole review may take this many times the limit on thinking time
 
 
 class Answers:
     def __init__(self, agents: Mapping[str, str]) -> None:
         """`agents` maps the names that requests use to what `load_agent` takes."""
+        self._agents = dict(agents)
         self._makers = {name: agent_maker(agent) for name, agent in agents.items()}
         self.titles = {name: titles_of(agent) for name, agent in agents.items()}
 
-    def _maker(self, name: str | None, playback: Playback) -> AgentMaker:
-        title = playback.recorder.match.rules.title_id
+    def _maker(self, name: str | None, recorder: Recorder) -> AgentMaker:
+        return self._makers[self._offered(name, recorder.match.rules.title_id)]
+
+    def _offered(self, name: str | None, title: str) -> str:
         if name is None:
             name = min(self.titles, key=lambda own: title not in self.titles[own])
         alike = [own for own in self._makers if own.lower() == name.strip().lower()]
@@ -45,12 +53,52 @@ class Answers:
             raise InputError(f"Unknown agent {quote(name)}. This service offers: {offered}.")
         name = name if name in alike else alike[0]
         check_plays(name, self.titles[name], title)
-        return self._makers[name]
+        return name
+
+    def _network(self, name: str | None, title: str) -> str:
+        """Return the agent that is to review a game."""
+        able = [own for own, agent in self._agents.items() if is_network(agent)]
+        able = [own for own in able if title in self.titles[own]]
+        if not able:
+            raise InputError(
+                f"A review needs a network, and this service offers none for {title}. Start it "
+                "with one as an --agent. `gym18xx train` makes one for any title."
+            )
+        if (name := able[0] if name is None else self._offered(name, title)) not in able:
+            raise InputError(f"{quote(name)} has no network to review with. Ask {one_of(able)}.")
+        return self._agents[name]
+
+    def _reviewer(self, asked: messages.ForReview) -> Reviewer:
+        playback = _playback(asked.record, Follower)
+        rules = playback.recorder.match.rules
+        policy = reviewing_policy(self._network(asked.agent, rules.title_id), rules)
+        return Reviewer(playback, policy, asked.seed, asked.upto)
 
     def suggest(self, asked: messages.ForSuggestion) -> Suggestion:
         """Suggest the next move, as actions to append to the record."""
         playback = _playback(asked.record)
-        return suggest(playback, self._maker(asked.agent, playback), asked.seed, asked.upto)
+        return suggest(playback, self._maker(asked.agent, playback.recorder), asked.seed, asked.upto)
+
+    def review(self, asked: messages.ForReview) -> Review:
+        """Give each player's chance to win along the game, and their dearest mistakes."""
+        return self._reviewer(asked).review()
+
+    def chances(self, asked: messages.AboutGame) -> messages.Chances:
+        """Give the quick part of a review, which is each player's chance to win."""
+        reviewer = self._reviewer(messages.ForReview(record=asked.record))
+        title = reviewer.policy.network.title
+        return messages.Chances(weights_stamp(self._network(None, title), title), reviewer.chances())
+
+    def mistakes(self, asked: messages.ForMistakes) -> Slice:
+        """Look for mistakes a little further."""
+        suspects = [Suspect(*suspect) for suspect in asked.suspects]
+        reviewer = self._reviewer(messages.ForReview(record=asked.record))
+        return next_slice(reviewer, Progress(asked.screened, suspects, asked.judged))
+
+    def advice(self, asked: messages.ForAdvice) -> Advice:
+        """Give an agent's best move."""
+        narrator = narrator_at(asked.record, asked.upto, asked.offers)
+        return advise(narrator, self._maker(asked.agent, narrator))
 
     def legal_moves(self, asked: messages.AboutPosition) -> messages.LegalMoves:
         """List the legal moves."""
@@ -87,32 +135,28 @@ class Answers:
     def start(self, asked: messages.ForGame) -> messages.OpenGame:
         """Start a game."""
         game = Game(known_title(asked.title).id, len(asked.names), asked.variants, asked.seed)
-        return _opened(new_record(game, asked.names))
+        check_names(asked.names)
+        return open_game(new_record(game, [name.strip() for name in asked.names]))
 
     def open(self, asked: messages.WholeRecord) -> messages.OpenGame:
-        """Check a record, and write its log."""
-        return _opened(asked.model_extra or {})
+        """Check a record, and write its log up to any bad action."""
+        return open_game(asked.model_extra or {})
 
-    def view(self, asked: messages.AboutPosition) -> View:
+    def view(self, asked: messages.AboutLine) -> View:
         """Draw a position."""
-        playback = _playback(asked.record, Narrator)
-        playback.run(asked.upto)
-        return view_for(Narrator.of(playback))
+        return view_for(narrator_at(asked.record, asked.upto, asked.offers))
 
     def turn(self, asked: messages.ForTurn) -> messages.Turn:
         """Play a person's move if there is one, and then the bots' for one turn."""
-        playback = _playback(asked.record, Narrator)
-        seats = [None if name is None else self._maker(name, playback) for name in asked.seats]
-        narrator, match = Narrator.of(playback), playback.recorder.match
+        narrator = narrator_at(asked.record, asked.upto, asked.offers)
+        seats = [None if name is None else self._maker(name, narrator) for name in asked.seats]
+        match = narrator.match
         if len(seats) != match.state.players:
             raise InputError(
                 f"The game has {match.state.players} players, but 'seats' has {len(seats)}."
             )
-        playback.run(asked.upto)
         if decided := with_secrets(narrator, seats):
-            playback = _playback(decided, Narrator)
-            narrator = Narrator.of(playback)
-            playback.run()
+            narrator = narrator_at(decided, None)
         narrator.start_log()
         turn = _whose_turn(narrator)
         if asked.choice is not None:
@@ -130,15 +174,20 @@ class Answers:
 class Route:
     question: type[BaseModel]
     answer: Callable[[Answers, Any], object]
+    times: int = 1  # the limit on thinking time that it may take
 
 
 ROUTES = {
     "/v1/suggest": Route(messages.ForSuggestion, Answers.suggest),
+    "/v1/review": Route(messages.ForReview, Answers.review, REVIEW_TIMES),
     "/v1/legal-moves": Route(messages.AboutPosition, Answers.legal_moves),
     "/v1/best-routes": Route(messages.AboutPosition, Answers.best_routes),
     "/board/start": Route(messages.ForGame, Answers.start),
     "/board/open": Route(messages.WholeRecord, Answers.open),
-    "/board/view": Route(messages.AboutPosition, Answers.view),
+    "/board/view": Route(messages.AboutLine, Answers.view),
+    "/board/advice": Route(messages.ForAdvice, Answers.advice),
+    "/board/chances": Route(messages.AboutGame, Answers.chances),
+    "/board/mistakes": Route(messages.ForMistakes, Answers.mistakes),
     "/board/turn": Route(messages.ForTurn, Answers.turn),
 }
 
@@ -158,16 +207,6 @@ def _legal_move(recorder: Recorder, listed: int, next_id: int) -> messages.Legal
         match.state.needs_consent(code),
         None if is_answer else recorder.spell(code) | {"id": next_id},
     )
-
-
-def _opened(record: dict[str, Any]) -> messages.OpenGame:
-    playback = _playback(record, Narrator)
-    narrator = Narrator.of(playback)
-    worth = game_at(narrator).scores()
-    narrator.start_log()
-    playback.run()
-    tiles = renderer_for(narrator.match, narrator.header.names).tiles()
-    return messages.OpenGame(narrator.record(), len(narrator.actions), worth, narrator.log, tiles)
 
 
 def _whose_turn(recorder: Recorder) -> tuple[object, ...]:

@@ -16,6 +16,7 @@ from gym18xx.agents.service.answers import ROUTES, Route
 from gym18xx.agents.service.guard import LocalCORS, admit, receive_body
 from gym18xx.agents.service.workers import GONE, Reply, Workers, refusal
 from gym18xx.envs.catalog import known_titles
+from gym18xx.envs.render.words import variant_in_words
 
 PAGE = Path(__file__).parent / "page"
 PAGE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
@@ -67,7 +68,13 @@ def make_app(workers: Workers, token: str | None) -> FastAPI:
     async def titles() -> list[messages.TitleOnOffer]:
         """List the titles, with their player counts and variants."""
         return [
-            messages.TitleOnOffer(entry.id, entry.name, list(entry.players), dict(entry.variants))
+            messages.TitleOnOffer(
+                entry.id,
+                entry.name,
+                list(entry.players),
+                dict(entry.variants),
+                {name: variant_in_words(entry, name) for name in entry.variants},
+            )
             for entry in known_titles().values()
         ]
 

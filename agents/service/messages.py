@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, ValidationError, WithJsonSchema
 from pydantic_core import PydanticKnownError
 
 from gym18xx.agents.service.narrator import Line
@@ -63,6 +63,31 @@ class ForSuggestion(AboutPosition):
     seed: Count = Field(0, description="The same seed and record give the same move.")
 
 
+class ForReview(AboutPosition):
+    agent: str | None = Field(
+        None, description="One of /v1/agents. By default, the first with a network for the title."
+    )
+    seed: Count = Field(0, description="The same seed and record give the same review.")
+
+
+class AboutGame(Question):
+    record: Record
+
+
+class ForMistakes(AboutGame):
+    screened: Count = 0
+    suspects: list[tuple[Count, FiniteFloat, Count]] = Field([], max_length=100)
+    judged: Count = 0
+
+
+class AboutLine(AboutPosition):
+    offers: Count = Field(0, description="Then play this many of the offers and refusals.")
+
+
+class ForAdvice(AboutLine):
+    agent: str | None = None
+
+
 class ForGame(Question):
     title: str = Field(examples=["1830"])
     names: list[Annotated[str, Field(max_length=40)]] = Field(
@@ -72,7 +97,7 @@ class ForGame(Question):
     seed: Count | None = Field(None, description="Without one, a fresh one is drawn.")
 
 
-class ForTurn(AboutPosition):
+class ForTurn(AboutLine):
     seats: list[str | None] = Field(
         max_length=MOST_SEATS,
         description="Each seat's agent, or null for a person.",
@@ -106,6 +131,7 @@ class TitleOnOffer:
     name: str
     players: list[int]
     variants: dict[str, str]
+    variant_names: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -158,14 +184,25 @@ class BestRoutes:
 class OpenGame:
     """A record without undone actions, its log, and a picture of each tile.
 
-    `actions` counts the record's actions, but not its chat.
+    `actions` counts the record's actions, but not its chat. With a `fault`, the record stops
+    before its first bad action.
     """
 
     record: dict[str, Any]
+    title: str
     actions: int
     opening_worth: list[int]
     log: list[Line]
     tiles: list[Lay]
+    fault: str | None
+
+
+@dataclass(frozen=True)
+class Chances:
+    """A row of seats for the start and for each action. `network` changes with the weights."""
+
+    network: str
+    rows: list[list[float]]
 
 
 @dataclass(frozen=True)

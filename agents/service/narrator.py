@@ -137,10 +137,11 @@ class Narrator(Recorder):
             notes = [f"{route.text}." for route in self.routes] + notes
         if state.finished:
             notes.append(ending(state, names))
-            notes += [
-                f"{place}. {names[own]} {renderer.money(state.score(own))}."
+            places = (
+                f"({place}) {names[own]} {renderer.money(state.score(own))}"
                 for place, own in ranking(state)
-            ]
+            )
+            notes.append(f"Ranking: {', '.join(places)}.")
         after = before + (not is_deal and kind_of(move) != REFUSE)
         worth = [state.score(other) for other in range(state.players)]
         text = third_person(words)

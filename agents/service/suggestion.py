@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from gym18xx.agents.advice import alternatives
 from gym18xx.agents.loading import AgentMaker, load_agent
+from gym18xx.agents.service.narrator import choice_of
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.engine.moves import PASS, REFUSE, kind_of, make
+from gym18xx.envs.engine.moves import PASS, REFUSE, kind_of, make, price_of
 from gym18xx.envs.game import Game, checked_code, game_at
 from gym18xx.envs.records.fields import Action
 from gym18xx.envs.records.notation import Entity
@@ -35,6 +36,16 @@ class Suggestion:
     alternatives: list[Alternative]
 
 
+@dataclass(frozen=True)
+class Advice:
+    """The agent's best move, with its place among the legal moves and its price."""
+
+    move: str
+    choice: int | None
+    price: int | None
+    alternatives: list[Alternative]
+
+
 def agent_for(maker: AgentMaker, recorder: Recorder, seed: int) -> Agent:
     """Build an agent for one position. With a fixed seed it would roll the same dice at each."""
     return maker((seed + SEED_STRIDE * recorder.match.history.count) % 2**63)
@@ -61,13 +72,26 @@ def choose(agent: Agent, recorder: Recorder) -> int:
     return checked_code(game, load_agent("heuristic").choose(game))
 
 
-def _weigh(agent: Agent, recorder: Recorder) -> list[Alternative]:
-    game = view_of(recorder)
-    return [
-        Alternative(in_words(recorder.match, code, recorder.header.names), round(float(chance), 4))
+def _weigh(agent: Agent, recorder: Recorder) -> dict[int, Alternative]:
+    game, names = view_of(recorder), recorder.header.names
+    return {
+        code: Alternative(in_words(recorder.match, code, names), round(float(chance), 4))
         for move, chance in alternatives(agent, game.clone())
         if not recorder.match.state.needs_consent(code := checked_code(game, move))
-    ]
+    }
+
+
+def advise(recorder: Recorder, maker: AgentMaker) -> Advice:
+    """Unlike a suggestion it is no draw from the agent's chances, and it may answer an offer."""
+    match, agent = recorder.match, agent_for(maker, recorder, 0)
+    weighed = _weigh(agent, recorder)
+    move = max(weighed, key=lambda own: weighed[own].chance) if weighed else choose(agent, recorder)
+    return Advice(
+        in_words(match, move, recorder.header.names),
+        choice_of(match.state, move),
+        price_of(move) if match.rules.is_priced(move) else None,
+        list(weighed.values()),
+    )
 
 
 def _turn(recorder: Recorder) -> tuple[int, Entity]:
@@ -93,4 +117,4 @@ def suggest(
         recorder.play(make(PASS))
     first = playback.next_id() if upto is None else count + 1
     actions = [action | {"id": id_} for id_, action in enumerate(recorder.actions[count:], first)]
-    return Suggestion(actions, words, turn[0], names[turn[0]], company, others)
+    return Suggestion(actions, words, turn[0], names[turn[0]], company, list(others.values()))

@@ -1,6 +1,7 @@
 """Plays the moves of a game that no person has to choose."""
 
 import secrets
+import unicodedata
 from collections.abc import Sequence
 
 from gym18xx.agents.loading import AgentMaker
@@ -23,6 +24,21 @@ def new_record(game: Game, names: Sequence[str]) -> dict[str, object]:
     blank = new_header(game.players)
     players = (Player(name, own.id) for name, own in zip(names, blank.players, strict=True))
     return write_header(Header(blank.id, tuple(players)), match_of(game)) | {"actions": []}
+
+
+def check_names(names: Sequence[str]) -> None:
+    """The log and the tables tell the players apart by their names alone."""
+    seats: dict[str, int] = {}
+    for seat, name in enumerate(names, 1):
+        visible = "".join(char for char in name if char.isprintable() or char.isspace())
+        key = " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+        if not key:
+            raise InputError(f"Seat {seat} has no name. Give it one.")
+        if seats.setdefault(key, seat) != seat:
+            raise InputError(
+                f"Seats {seats[key]} and {seat} are both named {quote(name.strip())}. "
+                "Give each a name of its own."
+            )
 
 
 def awaits_person(recorder: Recorder, seats: Seats) -> bool:

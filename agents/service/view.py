@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from gym18xx.agents.service.narrator import Narrator
+from gym18xx.envs.catalog import find_title
 from gym18xx.envs.engine.moves import price_of, top_price_of
 from gym18xx.envs.render.colours import ROUTES
 from gym18xx.envs.render.picture import renderer_for
 from gym18xx.envs.render.renderer import Lay, Renderer, Sheet
 from gym18xx.envs.render.shapes import to_svg
-from gym18xx.envs.render.words import acting_company, ending, in_words
+from gym18xx.envs.render.words import acting_company, ending, in_words, variant_in_words
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class View:
     company: str | None
     task: str
     notes: list[str]
+    ranking: list[Sheet]
     board: str
     market: str | None
     runner: str | None
@@ -62,7 +64,8 @@ class View:
 def view_for(narrator: Narrator) -> View:
     state, names = narrator.match.state, narrator.header.names
     renderer = renderer_for(narrator.match, names)
-    market, variants = renderer.market(), narrator.match.rules.variants
+    market, rules = renderer.market(), narrator.match.rules
+    variants = [variant_in_words(find_title(rules.title_id), name) for name in rules.variants]
     return View(
         actions=len(narrator.actions),
         facts=renderer.facts() + [f"With {', '.join(variants)}"] * bool(variants),
@@ -70,6 +73,7 @@ def view_for(narrator: Narrator) -> View:
         company=acting_company(state),
         task=ending(state, names) if state.finished else renderer.task(),
         notes=renderer.notes(),
+        ranking=renderer.ranking(),
         board=to_svg(renderer.board([route.connections for route in narrator.routes])),
         market=None if market is None else to_svg(market),
         runner=narrator.runner,

@@ -75,7 +75,7 @@ def _work(pipe: Connection, agents: Mapping[str, str], seconds: float) -> None:
         pipe.send(answers.titles)
         while True:
             path, body = pipe.recv()
-            signal.alarm(math.ceil(seconds) + GRACE)
+            signal.alarm(math.ceil(seconds * ROUTES[path].times) + GRACE)
             reply = answer(answers, path, body)
             signal.alarm(0)
             pipe.send(reply)
@@ -143,14 +143,15 @@ class Workers:
                 if self._slow.acquire(blocking=False):
                     place.release()
                     place = self._slow
-                deadline = started + self._seconds
+                seconds = self._seconds * ROUTES[path].times
+                deadline = started + seconds
                 while not worker.pipe.poll(min(POLL_SECONDS, max(deadline - time.monotonic(), 0))):
                     if gone.is_set():
                         return GONE
                     if time.monotonic() >= deadline:
                         return refusal(
                             HTTPStatus.UNPROCESSABLE_ENTITY,
-                            f"The request passed the limit on thinking time, {self._seconds:g} "
+                            f"The request passed the limit on thinking time, {seconds:g} "
                             "seconds. Ask a quicker agent, or start the service with more "
                             "--seconds.",
                         )

@@ -7,12 +7,13 @@ from typing import Any
 from gym18xx.envs.engine.board import CITY, EDGES, STOP_KINDS, UNLIMITED
 from gym18xx.envs.engine.market import PLAIN
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import NO_MOVE, at_price, price_of
+from gym18xx.envs.engine.moves import NO_MOVE
 from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
 from gym18xx.envs.engine.runs import best_run
 from gym18xx.envs.engine.snapshot import shown_priority, train_names
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.render.tables import table
+from gym18xx.envs.render.words import described
 
 WIDTH = 100
 ZONES = ("", "yellow", "orange", "brown")
@@ -50,7 +51,7 @@ def status_text(match: Match, pos: Position, names: Sequence[str]) -> str:
     ]
     if match.history.count:
         last = match.history.items[match.history.count - 1]
-        words = "sealed" if rules.is_secret(last) else rules.describe(last)
+        words = "sealed" if rules.is_secret(last) else described(match, last, names)
         lines.append(f"Move {match.history.count} was: {words}.")
     if pos.finished:
         scores = [pos.score(seat) for seat in range(pos.players)]
@@ -60,7 +61,7 @@ def status_text(match: Match, pos: Position, names: Sequence[str]) -> str:
     company = pos.step.company(pos)
     acting_for = "" if company == NOBODY else f" for {title.company_names[company]}"
     if pos.offer != NO_MOVE:
-        offer = rules.describe(at_price(pos.offer, price_of(pos.offer)))
+        offer = described(match, pos.offer, names)
         buyer = names[pos.seat] if company == NOBODY else title.company_names[company]
         lines.append(f"{names[pos.to_act]} must answer: {buyer} offers to {offer}.")
     else:

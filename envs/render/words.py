@@ -97,7 +97,7 @@ def variant_in_words(title: Entry, variant: str) -> str:
 
 def described(match: Match, move: int, names: Sequence[str]) -> str:
     """Return the engine's words for a move, with the players' names and no ids."""
-    text = match.rules.describe(move)
+    text = re.sub(r"\ba (\d+% of)", r"\1", match.rules.describe(move))
     if "_" not in text:
         return text
     text = without_ids(find_title(match.rules.title_id), text)

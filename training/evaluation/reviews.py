@@ -17,12 +17,14 @@ from gym18xx.agents.loading import load_agent, load_policy
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.review.decisions import Decision, Follower
 from gym18xx.agents.review.judging import Verdict
+from gym18xx.agents.review.networks import reviewing_policy
 from gym18xx.agents.review.playouts import Line, Values, play_out
 from gym18xx.agents.review.reviewer import Reviewer
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.game import Game, game_of, match_of
+from gym18xx.envs.records.opening import game_files
 from gym18xx.envs.records.recorder import Playback, Source
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.rewards import scores_of, win_shares
@@ -57,7 +59,7 @@ def _bots_game(agent: str, seed: int) -> Game:
 
 def _reviewer(record: Source, agent: str) -> Reviewer:
     playback = Playback(record, Follower)
-    return Reviewer(playback, load_policy(agent, playback.recorder.match.rules.title_id))
+    return Reviewer(playback, reviewing_policy(agent, playback.recorder.match.rules))
 
 
 def _mean(values: Iterable[float], scale: float = 1, digits: int = 1) -> str:
@@ -156,6 +158,12 @@ class Forecasts:
     winners: NDArray[np.float64]
 
 
+def _distinct(files: list[Path]) -> list[Path]:
+    """A transcript that lies beside its game's record would count the game twice."""
+    stems = {file.with_name(file.name.removesuffix(".gz")).with_suffix(""): file for file in files[::-1]}
+    return sorted(stems.values())
+
+
 def forecasts_of(records: Iterable[Source], agent: str) -> Iterator[Forecasts]:
     for record in records:
         try:
@@ -203,7 +211,7 @@ def calibration(
 ) -> None:
     """Compare the win chances with who won, and with naming the richest player."""
     records: Iterable[Source] = (
-        sorted(folder.glob("*.json*"))
+        _distinct(game_files(folder))
         if folder
         else (_bots_game(agent, mix(seed, n) % 2**32).to_record() for n in range(games))
     )

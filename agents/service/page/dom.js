@@ -5,6 +5,7 @@ const SEAT_COLOURS = ["#1f6fd0", "#d1452b", "#1e9150", "#9a47c9", "#d08a00", "#0
 
 export const $ = (id) => document.getElementById(id);
 export const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
+export const sleep = (time) => new Promise((done) => setTimeout(done, time));
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function element(tag, properties = {}, ...children) {
@@ -37,9 +38,17 @@ export function dot(colour) {
   return made;
 }
 
-export function showProblem(message) {
+/** A problem with a `kind` goes when that kind is cleared, as its cause has passed. */
+export function showProblem(message, { kind = "", retry = null } = {}) {
   $("problem").hidden = !message;
+  $("problem").dataset.kind = kind;
   $("problem").firstChild.textContent = message;
+  Object.assign($("retry"), { hidden: !retry, onclick: retry });
+  $("dismiss").onclick = () => clearProblem();
+}
+
+export function clearProblem(kind = $("problem").dataset.kind) {
+  if ($("problem").dataset.kind === kind) showProblem("");
 }
 
 export function groupBy(items, keyOf) {

@@ -1,9 +1,12 @@
 // The games that the browser keeps, since the service keeps nothing. Each has a key of its own.
 //
-// A kept game is { format, revision, savedAt, actions, record, seats }. `seats` is null in a review.
+// A kept game is { format, revision, savedAt, actions, record, seats, fault }. `seats` is null for a
+// record that was opened, and `fault` says why such a record stops early.
 
 const FORMAT = 2;
 const GAME = "gym18xx-game-";
+const REVIEW_FORMAT = 1;
+const REVIEW = "gym18xx-review-";
 const PLACE = "gym18xx-2-place";
 const FORMAT_1 = "gym18xx-1-"; // it had one game in play and one under review, and a copy for each tab
 
@@ -37,7 +40,24 @@ export function listGames() {
 
 export const isTooNew = (kept) => kept.format > FORMAT;
 export const findSame = (game) => listGames().find((kept) => same(kept, game));
-export const deleteGame = (id) => localStorage.removeItem(GAME + id);
+
+export function deleteGame(id) {
+  for (const key of [GAME, REVIEW]) localStorage.removeItem(key + id);
+}
+
+/** Return the mistakes found so far, if they are of these moves and by these weights. */
+export function findReview({ id, revision }, network) {
+  const kept = read("localStorage", REVIEW + id);
+  return kept?.format === REVIEW_FORMAT && kept.revision === revision && kept.network === network ? kept.found : null;
+}
+
+export function saveReview({ id, revision }, network, found) {
+  try {
+    if (findGame(id)) localStorage.setItem(REVIEW + id, JSON.stringify({ format: REVIEW_FORMAT, revision, network, found }));
+  } catch {
+    // It can be worked out again.
+  }
+}
 
 /** Has another tab saved this game since this one read it? */
 export function isStale({ id, revision }) {
@@ -49,8 +69,8 @@ export function saveGame(game) {
   const kept = findGame(game.id);
   if (kept && same(kept, game)) return { id: kept.id, revision: kept.revision };
   const id = game.id && !isStale(game) ? game.id : newId();
-  const { actions, record, seats } = game;
-  const entry = { format: FORMAT, revision: newId(), savedAt: Date.now(), actions, record, seats };
+  const { actions, record, seats, fault } = game;
+  const entry = { format: FORMAT, revision: newId(), savedAt: Date.now(), actions, record, seats, fault };
   localStorage.setItem(GAME + id, JSON.stringify(entry));
   return { id, revision: entry.revision };
 }

@@ -1,4 +1,4 @@
-// The dialog that lists the kept games, each to open, download or delete.
+// The dialog that lists the kept games, each to open, review, download or delete.
 
 import { $, element } from "./dom.js";
 import { deleteGame, isTooNew, listGames } from "./games.js";
@@ -29,17 +29,19 @@ function row(kept, open) {
     names.join(", "),
     element("small", { className: "faint" }, facts.join(" · ")),
   );
-  const opener = button("open", "Open", () => {
-    $("library").close();
-    open(kept.id);
+  const openers = [["open", "Open"], ["review", "Review"]].map(([className, text]) => {
+    const opener = button(className, text, () => {
+      $("library").close();
+      open(kept.id, className === "review");
+    });
+    return Object.assign(opener, { disabled: isTooNew(kept) });
   });
-  opener.disabled = isTooNew(kept);
   const remover = button("delete", "Delete", () => {
     if (!confirm("Delete this game from the browser?")) return;
     deleteGame(kept.id);
     showLibrary(open);
   });
-  return element("li", {}, words, opener, button("download", "Download", () => download(kept)), remover);
+  return element("li", {}, words, ...openers, button("download", "Download", () => download(kept)), remover);
 }
 
 export function showLibrary(open) {

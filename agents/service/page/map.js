@@ -1,23 +1,15 @@
-// The map: zooming, the places that can be clicked, and the picker of tiles.
+// The map: the places that can be clicked, and the picker of tiles.
 
 import { $, capital, chip, drawing, element, groupBy, shape } from "./dom.js";
+import { keepFrame, wasDragged } from "./zoom.js";
 
 const RADIUS = 50; // of a hex, as the service draws it
-const MOST_ZOOM = 5;
-const DRAG = 5; // pixels that a click may slip
 
 let svg = null;
-let whole = "";
-let frame = null; // the part that is shown: x, y, width, height
-let dragged = false;
 
 export function showMap(view, play) {
   svg = drawing(view.board);
   $("table").style.background = svg.firstChild.getAttribute("fill");
-  if (svg.getAttribute("viewBox") !== whole) {
-    whole = svg.getAttribute("viewBox");
-    frame = null;
-  }
   const placed = view.choices.filter((choice) => choice.place);
   const groups = [...groupBy(placed, ({ place }) => `${place.kind} ${place.name}`).values()];
   // Stops come last, so that they can be clicked on top of a hex or a link.
@@ -26,12 +18,15 @@ export function showMap(view, play) {
   svg.append(...groups.map((choices) => spot(choices, view, play)));
   $("map").replaceChildren(svg);
   closePicker();
-  setFrame(frame);
+  keepFrame(svg, closePicker);
 }
 
-export function showAdvised(choice) {
-  const marks = choice?.place ? [outline(choice.place, "advised")] : [];
-  $("advised").replaceChildren(...(choice?.lay ? [tileAt(choice)] : []), ...marks);
+/** Mark an advised move and one that was played. Of two tiles on one hex, one lies on top. */
+export function showCompared(advised, played, isPlayedOnTop = false) {
+  const moves = [[played === advised ? null : played, "played"], [advised, "advised"]].filter(([choice]) => choice?.place);
+  const tiles = moves.flatMap(([choice]) => (choice.lay ? [tileAt(choice)] : []));
+  const marks = moves.map(([{ place }, className]) => outline(place, className));
+  $("advised").replaceChildren(...(isPlayedOnTop ? tiles.reverse() : tiles), ...marks);
 }
 
 function outline({ kind, points }, className) {
@@ -59,7 +54,8 @@ function spot(choices, view, play) {
   const isSingle = place.kind === "stop" && choices.length === 1 && !view.choices.some((c) => c.lay);
   const act = (event) => {
     event.stopPropagation();
-    if (dragged) return;
+    event.preventDefault(); // or Enter would go on to press the tile that gets the focus
+    if (wasDragged()) return;
     if (isSingle) play(choices[0]);
     else openPicker(made, choices, view, play);
   };
@@ -133,43 +129,9 @@ function closePicker() {
   svg?.querySelector(".picked")?.classList.remove("picked");
 }
 
-function setFrame(wanted) {
-  const [, , width, height] = whole.split(" ").map(Number);
-  const [x, y, wide, high] = wanted && wanted[2] < width ? wanted : [0, 0, width, height];
-  const within = (value, most) => Math.max(Math.min(value, most), 0);
-  frame = [within(x, width - wide), within(y, height - high), wide, high];
-  svg.setAttribute("viewBox", frame.join(" "));
-}
-
-function zoom(factor, centre = { x: frame[0] + frame[2] / 2, y: frame[1] + frame[3] / 2 }) {
-  const [x, y, width, height] = frame;
-  const scale = Math.max(1 / factor, Number(whole.split(" ")[2]) / MOST_ZOOM / width);
-  const corner = [centre.x + (x - centre.x) * scale, centre.y + (y - centre.y) * scale];
-  setFrame([...corner, width * scale, height * scale]);
-  closePicker();
-}
-
-$("zoom-in").onclick = () => zoom(1.4);
-$("zoom-out").onclick = () => zoom(1 / 1.4);
-$("zoom-fit").onclick = () => setFrame(null);
 $("map").onclick = closePicker;
-$("map").onwheel = (event) => {
-  event.preventDefault();
-  const at = new DOMPoint(event.clientX, event.clientY);
-  zoom(Math.exp(-event.deltaY / 500), at.matrixTransform(svg.getScreenCTM().inverse()));
-};
-$("map").onpointerdown = (down) => {
-  const [x, y, ...size] = frame;
-  const scale = svg.getScreenCTM().a;
-  dragged = false;
-  $("map").onpointermove = (move) => {
-    const [across, along] = [move.clientX - down.clientX, move.clientY - down.clientY];
-    dragged ||= Math.hypot(across, along) > DRAG;
-    if (dragged) setFrame([x - across / scale, y - along / scale, ...size]);
-  };
-};
-addEventListener("pointerup", () => {
-  $("map").onpointermove = null;
-  setTimeout(() => (dragged = false));
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  svg?.querySelector(".picked")?.focus({ preventScroll: true });
+  closePicker();
 });
-addEventListener("keydown", (event) => event.key === "Escape" && closePicker());

@@ -4,6 +4,8 @@ import { $, capital, chip, dot, drawing, element, groupBy } from "./dom.js";
 
 const CLICK = { hex: "a hex", stop: "a ringed place", link: "a link" };
 
+const LONG = 7; // letters, beyond which a cell is no sum, and may be broken
+
 const isSale = (kind) => kind.startsWith("sell") || kind === "bankrupt";
 
 export function showPanels(view, game) {
@@ -15,9 +17,10 @@ export function showPanels(view, game) {
     view.task,
   );
   $("notes").textContent = view.notes.join(" ");
-  for (const part of ["sheets", "references"]) {
+  for (const part of ["ranking", "sheets", "references"]) {
     $(part).replaceChildren(...view[part].flatMap((sheet) => table(sheet, view.colours)));
   }
+  fitSheets();
   $("market").replaceChildren(...(view.market ? [drawing(view.market)] : []));
   $("routes").replaceChildren(
     ...(view.routes.length ? [element("div", {}, chip(view.runner, view.colours), " ran")] : []),
@@ -30,6 +33,17 @@ export function showPanels(view, game) {
     figure.lastChild.textContent = `${figure.dataset.tile} ×${left}`;
   }
 }
+
+/** Squeeze each table until all its columns are in sight. Only then may it scroll. */
+function fitSheets() {
+  for (const sheet of document.querySelectorAll(".sheet")) {
+    sheet.className = "sheet";
+    for (const squeeze of ["tight", "tighter"]) {
+      if (sheet.scrollWidth > sheet.clientWidth) sheet.classList.add(squeeze);
+    }
+  }
+}
+addEventListener("resize", fitSheets);
 
 export function showTiles(tiles) {
   const figures = tiles.map(({ tile, picture }) => {
@@ -46,7 +60,7 @@ function table({ name, rows: [heads, ...rows] }, colours) {
       "tr",
       {},
       ...cells.map(({ text, style, hint }) => {
-        const properties = { className: style, ...(hint && { title: hint }) };
+        const properties = { className: text.length > LONG ? `${style} long` : style, ...(hint && { title: hint }) };
         return element(tag, properties, style === "company" ? chip(text, colours) : text);
       }),
     );
@@ -84,10 +98,11 @@ export function showChoices(view, play) {
 }
 
 function control(choice, play) {
-  const label = choice.is_deal ? `${choice.label} (offer)` : choice.label;
+  const [label, smallPrint] = choice.label.split("\n");
   const className = choice.kind === "pass" ? "main" : isSale(choice.kind) ? "sale" : "";
   const properties = { className, title: capital(choice.words) };
-  const button = element("button", properties, label);
+  const button = element("button", properties, label, choice.is_deal ? " (offer)" : null);
+  if (smallPrint) button.append(element("small", {}, smallPrint));
   button.dataset.choice = choice.number;
   if (!choice.prices) {
     button.onclick = () => play(choice);
@@ -96,40 +111,16 @@ function control(choice, play) {
   const [min, max, step] = choice.prices;
   const limits = { min, max, step, value: min, required: true };
   const price = element("input", { type: "number", ariaLabel: "Price", ...limits });
-  const limit = (value) =>
-    element("button", { type: "button", className: "limit", onclick: () => (price.value = value) }, value);
+  const limit = (value) => {
+    const onclick = () => {
+      price.value = value;
+      price.focus(); // so that Enter makes the move
+    };
+    return element("button", { type: "button", className: "limit", onclick }, value);
+  };
   const onsubmit = (event) => {
     event.preventDefault();
     play(choice, price.valueAsNumber);
   };
   return element("form", { onsubmit }, button, price, limit(min), "–", limit(max));
-}
-
-/** `played` is the log's line for what happened next, if anything did. */
-export function showAdvice(suggestion, played) {
-  const likely = suggestion.alternatives.filter(({ chance }) => chance >= 0.005);
-  const chances = likely.map(({ move, chance }) => {
-    const bar = element("i");
-    bar.style.width = `${Math.max(chance * 44, 1)}px`;
-    const percent = element("span", {}, `${Math.round(chance * 100)}%`);
-    return element("div", { className: "chance" }, bar, percent, element("span", {}, move));
-  });
-  $("advice-text").replaceChildren(
-    element("div", {}, "It would ", element("b", {}, suggestion.move), "."),
-    ...(played ? [element("div", { className: "faint" }, `In the game: ${played}.`)] : []),
-    ...chances,
-  );
-}
-
-/** Mark the suggested move's button, fill in its price, and return its choice. */
-export function markAdvised(view, { move, actions }) {
-  const unpriced = (words) => words.replace(/[$£M]\d[\d,]*/, "");
-  const choice = view.choices.find(({ words, prices }) =>
-    prices ? unpriced(words) === unpriced(move) : words === move,
-  );
-  const button = $("choices").querySelector(`[data-choice="${choice?.number}"]`);
-  $("choices").querySelector(".suggested")?.classList.remove("suggested");
-  button?.classList.add("suggested");
-  if (button?.form) button.form.querySelector("input").value = actions[0].price;
-  return choice;
 }

@@ -1,28 +1,46 @@
 // Asks the service, and keeps the page's few settings.
 
-import { $ } from "./dom.js";
+import { $, clearProblem, showProblem, sleep } from "./dom.js";
 
 const STORE = "gym18xx-1-"; // the number is the format of what is kept
+const SILENT = "The service does not answer. Start it again if it has stopped: your game is kept.";
+const RETRY_PAUSES = [500, 1000, 2000, 4000]; // milliseconds. The last is repeated.
+const RETRIES_OF_A_FAILURE = 2; // one that the service itself reports is likely to come again
 let token = recall("token");
 
-/** GET a path, or POST an object or a file to it. A refusal is thrown, with its cause. */
-export async function ask(path, body) {
-  const request = { headers: token ? { Authorization: `Bearer ${token}` } : {} };
+/**
+ * GET a path, or POST an object or a file to it. A refusal is thrown, with its cause.
+ *
+ * The service keeps nothing, so a request that fails is sent again for as long as `isWanted`.
+ */
+export async function ask(path, body, isWanted = () => false) {
+  const request = { headers: {} };
   if (body !== undefined) {
     request.method = "POST";
     request.headers["Content-Type"] = "application/json";
     request.body = body instanceof Blob ? body : JSON.stringify(body);
   }
-  const response = await fetch(path, request).catch(() => {
-    throw new Error("The service does not answer. Start it again, and reload: your game is kept.");
-  });
-  if (response.status === 401) {
-    await signIn();
-    return ask(path, body);
+  for (let failures = 0; ; ) {
+    if (token) request.headers.Authorization = `Bearer ${token}`;
+    const response = await fetch(path, request).catch(() => null);
+    if (response?.status === 401) {
+      await signIn();
+      continue;
+    }
+    const answer = await response?.json().catch(() => null);
+    if (response?.ok && answer) {
+      clearProblem("service");
+      return answer;
+    }
+    const message = answer?.detail ?? SILENT;
+    const isFinal = response?.status < 500 ? !response.ok : response?.status === 500 && failures >= RETRIES_OF_A_FAILURE;
+    if (isFinal || !isWanted()) throw new Error(message);
+    await new Promise((retry) => {
+      showProblem(`${message} Trying again…`, { kind: "service", retry });
+      sleep(RETRY_PAUSES[failures++] ?? RETRY_PAUSES.at(-1)).then(retry);
+    });
+    if (!isWanted()) throw new Error(message);
   }
-  const answer = await response.json().catch(() => ({ detail: response.statusText }));
-  if (!response.ok) throw new Error(answer.detail);
-  return answer;
 }
 
 async function signIn() {

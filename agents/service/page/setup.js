@@ -3,7 +3,7 @@
 import { $, element } from "./dom.js";
 
 const PERSON = ""; // no agent has that name
-const NAMES = ["Player", "Brunel", "Vanderbilt", "Hudson", "Gould", "List", "Harriman"];
+const NAMES = ["Player", "Brunel", "Vanderbilt", "Hudson", "Gould", "List", "Harriman", "Stephenson"];
 
 const option = (value, text = value) => element("option", { value }, text);
 const playersOf = (agents, title) => agents.filter((agent) => agent.titles.includes(title));
@@ -19,7 +19,7 @@ export function openSetup({ titles, agents }, { title, names, person = 0 }, star
     const [oldNames, oldSeats] = [values("#seats input"), values("#seats select")];
     const rows = Array.from({ length: names?.length ?? $("players").value }, (_, seat) => {
       const value = names?.[seat] ?? oldNames[seat] ?? NAMES[seat % NAMES.length];
-      const name = element("input", { type: "text", value, maxLength: 40, required: true });
+      const name = element("input", { type: "text", value, maxLength: 40 });
       const bots = agentOptions(agents, chosen().id);
       const who = element("select", {}, option(PERSON, "a person"), ...bots);
       who.value = oldSeats[seat] ?? (seat === person ? PERSON : null);
@@ -34,12 +34,12 @@ export function openSetup({ titles, agents }, { title, names, person = 0 }, star
   };
 
   const showTitle = () => {
-    const { players, variants } = chosen();
+    const { players, variants, variant_names } = chosen();
     $("players").replaceChildren(...players.map((count) => option(count)));
     $("players").value = players.includes(4) ? 4 : players.at(-1);
     $("variants").replaceChildren(
       ...Object.entries(variants).map(([value, about]) => {
-        const words = element("span", {}, element("b", {}, value), ` ${about}`);
+        const words = element("span", {}, element("b", {}, `${variant_names[value]}:`), ` ${about}`);
         return element("label", {}, element("input", { type: "checkbox", value }), words);
       }),
     );
@@ -59,12 +59,15 @@ export function openSetup({ titles, agents }, { title, names, person = 0 }, star
     event.preventDefault();
     const rules = { title: chosen().id, variants: values("#variants :checked") };
     const seats = values("#seats select").map((name) => (name === PERSON ? null : name));
+    $("start").disabled = true;
     try {
       await start({ ...rules, names: values("#seats input") }, seats);
       $("setup").close();
     } catch (error) {
       $("setup-problem").textContent = error.message;
+      $("setup-problem").scrollIntoView({ block: "nearest" });
     }
+    $("start").disabled = false;
   };
   showTitle();
   $("setup").showModal();

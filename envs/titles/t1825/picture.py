@@ -68,11 +68,15 @@ class Payments1825(Payments):
             if new.is_gone(company) and cash:
                 sentence = f"{name} closes, and its {self.money(cash)} goes to the bank."
                 yield Item(("closes", name), account(company), -cash, sentence)
-            elif change.cause is Cause.TURNS and new.train_total(company) > old.train_total(company):
+            elif is_minor(company) and new.has_floated(company) > old.has_floated(company):
+                price = old.title.trains[OWN_TRAIN[company]].price
+                sentence = f"{name} has paid {self.money(price)} for its train."
+                yield Item((name, "train"), account(company), 0, sentence)
+            elif change.cause is Cause.TURNS:
                 for number, train in enumerate(old.title.trains):
                     if (count := new.trains(holder, number) - old.trains(holder, number)) > 0:
                         price = count * train.price
-                        bought = f"{count} {train.name}-train{'s' * (count > 1)}"
+                        bought = f"{count} {train.name}-trains" if count > 1 else f"a {train.name}-train"
                         sentence = f"The receiver of {name} buys {bought} for {self.money(price)}."
                         yield Item((name, train.name), account(company), -price, sentence)
 

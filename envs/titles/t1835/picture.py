@@ -192,7 +192,8 @@ class Payments1835(Payments):
                 bid = new.winning_bid[item]
                 more = f", on a bid of {self.money(bid)}" if bid else ""
                 subject = ("private", name) if name else ("president", _item(item).capitalize())
-                yield self.sale(subject, _item(item), new.buyer[item], new.paid[item], more)
+                if self.words != f"take {_item(item)} free":
+                    yield self.sale(subject, _item(item), new.buyer[item], new.paid[item], more)
         if change.cause is Cause.MOVE and not isinstance(old.round, Daybell):
             for seat, place in enumerate(new.places):
                 if place != old.places[seat]:

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from gym18xx.cli import arena, bench, dataset, export, games, gauntlet, play, service, study, train
+from gym18xx.cli import arena, bench, dataset, export, games, gauntlet, play, review, service, study, train
 from gym18xx.cli.options import FULL, printing, show
 from gym18xx.envs.engine.errors import InputError, quote
 
@@ -23,7 +23,8 @@ app = typer.Typer(
 )
 COMMANDS: list[Callable[..., None]] = [
     *(games.titles, train.train, arena.arena, gauntlet.gauntlet, study.study, games.replay),
-    *(play.play, service.suggest, service.serve, export.export, dataset.dataset, bench.bench),
+    *(play.play, review.review, service.suggest, service.serve, export.export, dataset.dataset),
+    bench.bench,
 ]
 for command in COMMANDS:
     app.command()(command)

@@ -1,0 +1,65 @@
+"""Opens a record for the board, as far as its actions are sound, and finds a place in it."""
+
+from bisect import bisect_left
+from typing import Any
+
+from gym18xx.agents.service.messages import MOST_ACTIONS, OpenGame
+from gym18xx.agents.service.narrator import Narrator
+from gym18xx.envs.engine.errors import RecordError
+from gym18xx.envs.engine.moves import REFUSE, kind_of
+from gym18xx.envs.game import game_at
+from gym18xx.envs.records.recorder import Playback
+from gym18xx.envs.render.picture import renderer_for
+
+OF_AN_ACTION = "Bad record: Action "
+
+
+def open_game(record: dict[str, Any]) -> OpenGame:
+    playback, fault = _readable_part(record)
+    narrator = Narrator.of(playback)
+    worth = game_at(narrator).scores()
+    narrator.start_log()
+    try:
+        playback.run()
+    except RecordError as error:
+        fault = str(error)
+    match, actions = narrator.match, len(narrator.actions)
+    tiles = renderer_for(match, narrator.header.names).tiles()
+    title = str(match.rules.title_id)
+    return OpenGame(narrator.record(), title, actions, worth, narrator.log, tiles, fault)
+
+
+def _readable_part(record: dict[str, Any]) -> tuple[Playback, str | None]:
+    """An action with no type, or an undo to nowhere, is refused before any is played."""
+
+    def first(count: int) -> Playback:
+        return Playback(record | {"actions": record["actions"][:count]}, Narrator, MOST_ACTIONS)
+
+    def fails(count: int) -> bool:
+        try:
+            first(count)
+        except RecordError:
+            return True
+        return False
+
+    try:
+        return Playback(record, Narrator, MOST_ACTIONS), None
+    except RecordError as error:
+        if not str(error).startswith(OF_AN_ACTION):
+            raise
+        sound = bisect_left(range(1, len(record["actions"]) + 1), True, key=fails)
+        return first(sound), str(error).removeprefix("Bad record: ")
+
+
+def narrator_at(record: dict[str, Any], upto: int | None, offers: int = 0) -> Narrator:
+    """Play `upto` standing actions, and then so many offers and refusals, which are none."""
+    playback = Playback(record, Narrator, MOST_ACTIONS)
+    playback.run(upto)
+    narrator = Narrator.of(playback)
+    if offers:
+        history = Playback(record).run().match.history.to_list()
+        for move in history[narrator.match.history.count :][:offers]:
+            if kind_of(move) != REFUSE and not narrator.match.state.needs_consent(move):
+                break
+            narrator.play(move)
+    return narrator
