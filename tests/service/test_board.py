@@ -2,140 +2,19 @@
 
 import json
 import re
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
-from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
 import gym18xx
 from playing import played
-from serving import service, start_chromium
 from shared_files import shared_files
 
 HOSTILE = "<script>alert(1)</script>"
-PATIENCE = 180
 STORED = Path(__file__).parents[1] / "stored/1a4f318/local-storage.json"
-
-
-class Page:
-    def __init__(self, browser, downloads):
-        self.browser, self.downloads = browser, downloads
-
-    def all(self, selector):
-        return self.browser.find_elements(By.CSS_SELECTOR, selector)
-
-    def one(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def text(self, selector):
-        return self.one(selector).get_property("textContent")
-
-    def wait(self, condition):
-        return WebDriverWait(self.browser, PATIENCE, 0.05).until(lambda _: condition())
-
-    def settle(self):
-        self.wait(lambda: self.all("body[aria-busy=false]"))
-        assert self.text("#problem span") == ""
-
-    def click(self, selector):
-        self.one(selector).click()
-        self.settle()
-
-    def labels(self):
-        script = "return [...document.querySelectorAll('[data-choice]')].map((b) => b.title)"
-        return self.browser.execute_script(script)
-
-    def choose(self, pattern):
-        """Click the first move whose words match, and say whether there was one."""
-        for label, button in zip(self.labels(), self.all("[data-choice]"), strict=True):
-            if re.match(pattern, label):
-                button.click()
-                self.settle()
-                return True
-        return False
-
-    def open(self, path):
-        self.one("#file").send_keys(str(path))
-        self.wait(lambda: self.text("#count").startswith("0 of") or self.text("#problem span"))
-
-    def start(self, title):
-        self.one("#new").click()
-        Select(self.one("#title")).select_by_value(title)
-        self.one("#start").click()
-        self.wait(lambda: not self.all("dialog[open]"))
-        self.settle()
-
-    def reload(self):
-        self.browser.refresh()
-        self.settle()
-
-    def kept(self):
-        """Return each kept game's status and actions, the latest first."""
-        self.one("#games").click()
-        rows = [tuple(row.text.split(" · ")[:2]) for row in self.all("#kept small")]
-        self.one("#library footer button").click()
-        return rows
-
-    def open_kept(self, place):
-        self.one("#games").click()
-        self.all("#kept .open")[place].click()
-        self.settle()
-
-    @contextmanager
-    def another_tab(self, url):
-        """Yield the first tab's handle and the new one's, and end in the one that is left."""
-        first = self.browser.current_window_handle
-        self.browser.switch_to.new_window("tab")
-        try:
-            self.browser.get(url)
-            self.settle()
-            yield first, self.browser.current_window_handle
-        finally:
-            for handle in self.browser.window_handles[1:]:
-                self.browser.switch_to.window(handle)
-                self.browser.close()
-            self.browser.switch_to.window(self.browser.window_handles[0])
-
-    def download(self, button="#download"):
-        self.one(button).click()
-        path = self.wait(
-            lambda: next((p for p in self.downloads.glob("*.json") if p.stat().st_size), None)
-        )
-        game = json.loads(path.read_text())
-        path.unlink()
-        return game
-
-
-@pytest.fixture(scope="module")
-def url():
-    with service("--workers=1", "--agent=heuristic-v1") as url:
-        yield url
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    downloads = tmp_path_factory.mktemp("downloads")
-    with start_chromium(downloads) as browser:
-        yield Page(browser, downloads)
-
-
-@pytest.fixture
-def page(chromium, url):
-    browser = chromium.browser
-    browser.get(f"{url}/v1/health")
-    browser.execute_script("sessionStorage.clear(); localStorage.clear()")
-    browser.get(url)
-    chromium.settle()
-    yield chromium
-    faults = [entry for entry in browser.get_log("browser") if entry["source"] != "network"]
-    assert faults == []
-    script = "return performance.getEntriesByType('resource').map((entry) => entry.name)"
-    assert all(name.startswith(url) for name in browser.execute_script(script))
 
 
 def step_through(page, path):
@@ -232,9 +111,9 @@ def begin_game(page):
     assert page.text("#count") == "4 of 4"
 
 
-def test_a_second_tab_follows_the_game_and_destroys_no_move(page, url):
+def test_a_second_tab_follows_the_game_and_destroys_no_move(page, board_url):
     begin_game(page)
-    with page.another_tab(url) as (first, second):
+    with page.another_tab(board_url) as (first, second):
         assert page.text("#count") == "4 of 4"
         page.browser.switch_to.window(first)
         assert page.choose("Pass")
@@ -247,8 +126,8 @@ def test_a_second_tab_follows_the_game_and_destroys_no_move(page, url):
         assert page.kept() == [("In play", f"{latest.split()[0]} actions")]
 
 
-def test_a_new_game_in_an_old_tab_replaces_none(page, url):
-    with page.another_tab(url) as (old, _):
+def test_a_new_game_in_an_old_tab_replaces_none(page, board_url):
+    with page.another_tab(board_url) as (old, _):
         begin_game(page)
         page.browser.switch_to.window(old)
         page.start("mergers")
@@ -346,9 +225,9 @@ def test_neither_a_download_nor_the_browsers_storage_holds_a_bots_sealed_bid(pag
     assert "price" not in page.browser.execute_script("return JSON.stringify({ ...localStorage })")
 
 
-def test_without_a_token_other_sites_are_kept_out(url):
+def test_without_a_token_other_sites_are_kept_out(board_url):
     def status(**headers):
-        return httpx.get(f"{url}/v1/agents", headers=headers, trust_env=False).status_code
+        return httpx.get(f"{board_url}/v1/agents", headers=headers, trust_env=False).status_code
 
     assert (status(), status(origin="http://localhost:3000")) == (200, 200)
     assert (status(host="rebound.example"), status(origin="https://site.example")) == (403, 403)
@@ -357,28 +236,12 @@ def test_without_a_token_other_sites_are_kept_out(url):
 @pytest.mark.parametrize(
     ("origin", "may"), [("http://localhost:3000", True), ("https://site.example", False)]
 )
-def test_without_a_token_a_local_page_may_read_the_answers(url, origin, may):
+def test_without_a_token_a_local_page_may_read_the_answers(board_url, origin, may):
     wish = {
         "access-control-request-method": "POST",
         "access-control-request-headers": "content-type",
     }
-    with httpx.Client(base_url=url, headers={"origin": origin}, trust_env=False) as client:
+    with httpx.Client(base_url=board_url, headers={"origin": origin}, trust_env=False) as client:
         for reply in (client.options("/v1/suggest", headers=wish), client.get("/v1/titles")):
             assert reply.is_success == may
             assert reply.headers.get("access-control-allow-origin") == (origin if may else None)
-
-
-def test_a_hint_marks_a_priced_move_and_fills_in_its_price(page):
-    page.browser.execute_async_script(
-        """const done = arguments[0];
-        import("./panels.js").then(({ showChoices, markAdvised }) => {
-          const priced = { kind: "bid", prices: [5, 2000, 1] };
-          const bid = (words, number) => ({ words, number, group: "", label: "Bid", ...priced });
-          const view = { choices: [bid("bid $5 on CS", 0), bid("bid $5 on DH", 1)], colours: {} };
-          showChoices(view);
-          markAdvised(view, { move: "bid $1,100 on DH", actions: [{ price: 1100 }] });
-          done();
-        });"""
-    )
-    assert page.one(".suggested").get_attribute("data-choice") == "1"
-    assert [field.get_property("value") for field in page.all("#choices input")] == ["5", "1100"]

@@ -16,13 +16,13 @@ from gym18xx.envs.render.railway_renderer import RailwayRenderer
 from gym18xx.envs.render.railway_text import status_text, track_table
 from gym18xx.envs.render.renderer import Cell, Rows
 from gym18xx.envs.render.tables import table
+from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen
 from gym18xx.envs.titles.t1835.certificates import (
     certificate_count,
     certificate_limit,
     next_size,
     unsold_percent,
 )
-from gym18xx.envs.titles.t1835.daybell import Daybell
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ITEM_NAMES, name_item, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.snapshot import (
@@ -39,6 +39,8 @@ WORDS = {
     "SX_10": "an SX share",
     "ld_pays_30": "LD pays 30",
     "early_bayern": "Early Bayern",
+    "game_acht": "Game Acht",
+    "maslen_thomas": "Maslen and Thomas",
     "vander_pluym": "Vander Pluym",
 }
 
@@ -47,13 +49,16 @@ def _item(item: int) -> str:
     return WORDS.get(name_item(item), name_item(item))
 
 
+def _lot(pos: Position1835) -> str:
+    return f"place {pos.lot + 1}" if isinstance(pos.round, Indianapolis) else _item(pos.lot)
+
+
 def _notes(pos: Position1835, names: Sequence[str]) -> list[str]:
     notes = []
     money, auction = pos.title.money, pos.snapshot().get("auction")
     if auction:
         leading = f": {names[pos.leader]} bids {money(pos.high_bid)}" if "bid" in auction else ""
-        lot = _item(pos.lot) if auction["lot"] == ITEM_NAMES[pos.lot] else auction["lot"]
-        notes.append(f"Up for auction is {lot}{leading}.")
+        notes.append(f"Up for auction is {_lot(pos)}{leading}.")
     # The packet's table goes with its last item, and would take that winning bid with it.
     if not pos.items_left and (pos.turn, pos.operating_round) == (1, 0):
         notes += [
@@ -173,6 +178,10 @@ def _unsold(pos: Position1835, major: int) -> str:
     return f"{percent}%, not on sale" if percent else ""
 
 
+def _has_kitty(change: Change) -> bool:
+    return change.cause is not Cause.ROUND_START and isinstance(change.old.round, Maslen)
+
+
 class Payments1835(Payments):
     def income(self, change: Change) -> str:
         old, new = own(change.old), own(change.new)
@@ -180,8 +189,10 @@ class Payments1835(Payments):
             return PRIVATE_INCOME
         if change.cause is Cause.TURNS and old.step.name == "run" and old.operator < FIRST_MAJOR:
             return "Half each"
-        is_shared = new.items_left < old.items_left and "maslen" in old.rules.variants
-        return "From the kitty" if is_shared else super().income(change)
+        return "From the kitty" if _has_kitty(change) else super().income(change)
+
+    def expense(self, change: Change) -> str:
+        return " into the kitty" if _has_kitty(change) else ""
 
     def items(self, change: Change) -> Iterator[Item]:
         yield from super().items(change)
@@ -194,7 +205,7 @@ class Payments1835(Payments):
                 subject = ("private", name) if name else ("president", _item(item).capitalize())
                 if self.words != f"take {_item(item)} free":
                     yield self.sale(subject, _item(item), new.buyer[item], new.paid[item], more)
-        if change.cause is Cause.MOVE and not isinstance(old.round, Daybell):
+        if change.cause is not Cause.ROUND_END and isinstance(old.round, Indianapolis):
             for seat, place in enumerate(new.places):
                 if place != old.places[seat]:
                     lot, price = f"place {place + 1} at the table", old.cash[seat] - new.cash[seat]
@@ -206,7 +217,7 @@ class Renderer1835(RailwayRenderer):
     words: ClassVar[Mapping[str, str]] = WORDS
 
     def secret_in_words(self) -> str:
-        return f"hand in a sealed bid for {_item(own(self.pos).lot)}"
+        return f"hand in a sealed bid for {_lot(own(self.pos))}"
 
     def owed(self) -> int:
         pos = own(self.pos)
