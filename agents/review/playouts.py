@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.policy import Policy
-from gym18xx.agents.network_agent import idle_runner
-from gym18xx.agents.runner import Sampler
+from gym18xx.agents.network_agent import sampler_for
+from gym18xx.agents.runners import idle_runner
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import State
@@ -35,7 +35,7 @@ def play_out(
     runner.abandon()
     for copy in range(copies):
         noise = random.gumbel(size=encoding.action_count).tolist
-        sampler = Sampler(policy.evaluator, TEMPERATURE, policy.is_frozen, noise, True)
+        sampler = sampler_for(policy, TEMPERATURE, noise, True)
         for number, line in enumerate(lines):
             twin = match.copy()
             for move in line:
