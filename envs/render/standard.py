@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gym18xx.envs.engine.auction import first_unsold
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import BID, kind_of, price_of, subject_of
-from gym18xx.envs.engine.position import BANK, is_player
+from gym18xx.envs.engine.position import BANK, DEPOT, is_player
 from gym18xx.envs.engine.standard import StandardRules
 from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.render.payments import PRIVATE_INCOME, Cause, Change, Item, Payments
@@ -38,6 +38,10 @@ class StandardPayments(Payments):
                 is_now = kind_of(move) == BID and (subject_of(move), old.to_act) == (private, seat)
                 price = price_of(move) if is_now else rules.bids.bid(old, private, seat)
                 yield self.sale(("private", name), name, seat, price)
+        if change.cause is Cause.ROUND_END or old.step.name == "bidding":
+            for train, name in enumerate(old.title.train_names):
+                if change.new.trains(DEPOT, train) < old.trains(DEPOT, train):
+                    yield Item("export", old.to_act, 0, f"A {name}-train is exported.")
 
 
 class StandardRenderer(RailwayRenderer):

@@ -6,6 +6,21 @@ import { shortCost } from "./review.js";
 const MARGIN = 7; // pixels above and below, so that a mark is whole
 let prefersWorth = false;
 
+const steadiedRows = new WeakMap();
+
+/** The network wavers from one action to the next. A running median drops that, and keeps a true fall. */
+function steadied(chances) {
+  if (!steadiedRows.has(chances)) {
+    const rows = chances.map((row, at) => {
+      const reach = Math.min(Math.floor(chances.length / 100), at, chances.length - 1 - at);
+      const near = chances.slice(at - reach, at + reach + 1);
+      return row.map((_, seat) => near.map((own) => own[seat]).sort((one, other) => one - other)[reach]);
+    });
+    steadiedRows.set(chances, rows);
+  }
+  return steadiedRows.get(chances);
+}
+
 /** `worth` is that at the cursor. */
 export function showChart(game, worth, go) {
   const { actions, cursor, record } = game;
@@ -29,7 +44,7 @@ export function showChart(game, worth, go) {
 
   const { clientWidth: width, clientHeight: height } = $("chart");
   const points = ofChances
-    ? chances.map((row, at) => [at, row.map((chance) => chance * 100)])
+    ? steadied(chances).map((row, at) => [at, row.map((chance) => chance * 100)])
     : [[0, game.opening_worth], ...game.log.map((line) => [line.after, line.worth])];
   const most = ofChances ? 100 : points.reduce((high, [, values]) => Math.max(high, ...values), 1);
   const count = Math.max(actions, 1);
@@ -37,17 +52,17 @@ export function showChart(game, worth, go) {
   const y = (value) => height - MARGIN - (value / most) * (height - 2 * MARGIN);
   const unit = 10 ** Math.floor(Math.log10(most));
   const step = most / unit > 6 ? 2 * unit : most / unit > 2.5 ? unit : unit / 2;
-  const parts = [];
+  const [parts, labels] = [[], []];
   for (let value = step; value <= most; value += step) {
     parts.push(shape("path", { d: `M0 ${y(value)}H${width}`, stroke: "#e6e0d0" }));
-    parts.push(shape("text", { x: 0, y: y(value) + 10 }, ofChances ? `${value}%` : value));
+    labels.push(shape("text", { x: 0, y: y(value) + 10 }, ofChances ? `${value}%` : value));
   }
   record.players.forEach((_, seat) => {
     const line = points.map(([at, values]) => [x(at).toFixed(1), y(values[seat]).toFixed(1)]);
     const paint = { fill: "none", stroke: seatColour(seat), "stroke-width": 1.5, "stroke-linejoin": "round" };
     parts.push(shape("polyline", { points: line.join(" "), ...paint }));
   });
-  parts.push(shape("path", { d: `M${x(cursor)} 0V${height}`, stroke: "#23211e" }));
+  parts.push(...labels, shape("path", { d: `M${x(cursor)} 0V${height}`, stroke: "#23211e" }));
   for (const { mistake, line } of chances ? game.review.marks : []) {
     const { action, seat, played } = mistake;
     const [, values] = points.findLast(([at]) => at <= action);

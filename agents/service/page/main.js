@@ -83,7 +83,12 @@ function begin(opened, seats, kept, place) {
 
 function startReview() {
   const own = game;
-  if (game.reviewing) runReview(game, () => game === own, showCourse);
+  const onChange = () => {
+    showCourse();
+    const isUntold = view?.game === game && markHere() && !$("advice").classList.contains("verdict");
+    if (isUntold && document.body.ariaBusy !== "true") wish(advise);
+  };
+  if (game.reviewing) runReview(game, () => game === own, onChange);
 }
 
 /** A trial of a better move is kept only once the person makes a move of their own in it. */
@@ -187,7 +192,7 @@ function play(choice, price = null) {
 
 /** Show the game's course: the log, the chart and the review. */
 function showCourse() {
-  if (!view) return;
+  if (view?.game !== game) return;
   showHistory(game, nextLine(), view.colours, go);
   showReview(game, nextLine(), view.colours, (number) => {
     $("turn").scrollIntoView({ block: "nearest" });
@@ -196,7 +201,7 @@ function showCourse() {
 }
 
 function show(seen, isYours = false) {
-  view = { ...seen, choices: seen.choices.map((choice, number) => ({ ...choice, number })) };
+  view = { ...seen, game, choices: seen.choices.map((choice, number) => ({ ...choice, number })) };
   const isOver = view.seat === null;
   const open = isYours ? view : { ...view, choices: [] };
   $("welcome").hidden = true;
@@ -231,12 +236,11 @@ const markHere = () => game.review?.marks.find(({ line }) => line === nextLine()
 
 async function advise(isCurrent) {
   if (view.seat === null || !$("adviser").length) return;
-  const [mark, line] = [markHere(), game.log[nextLine()]];
   showThinking();
-  const advice = mark
-    ? { ...mark, move: mark.mistake.better }
-    : await ask("board/advice", { ...position(), agent: $("adviser").value }, isCurrent);
+  const asked = markHere() ? null : await ask("board/advice", { ...position(), agent: $("adviser").value }, isCurrent);
   if (!isCurrent()) return;
+  const [mark, line] = [markHere(), game.log[nextLine()]]; // the review may have found it meanwhile
+  const advice = mark ? { ...mark, move: mark.mistake.better } : asked;
   const played = line && { ...line, who: line.company ?? game.record.players[line.seat].name };
   showAdvice(view, advice, played, game.reviewing ? () => tryMove(advice) : null);
 }

@@ -116,7 +116,10 @@ function openPicker(at, choices, view, play) {
   const right = place.right - room.left + gap;
   const fits = right + picker.offsetWidth < room.width;
   const left = fits ? right : place.left - room.left - gap - picker.offsetWidth;
-  const top = place.top - room.top + (place.height - picker.offsetHeight) / 2;
+  const level = place.top - room.top + (place.height - picker.offsetHeight) / 2;
+  const isLow = place.top + place.bottom > room.top + room.bottom;
+  const clear = isLow ? place.top - room.top - gap / 2 - picker.offsetHeight : place.bottom - room.top + gap / 2;
+  const top = fits || left > 0 ? level : clear;
   picker.style.left = `${Math.max(left, 4)}px`;
   picker.style.top = `${Math.max(Math.min(top, room.height - picker.offsetHeight - 4), 4)}px`;
   picker.querySelector("button").focus({ preventScroll: true });

@@ -41,7 +41,7 @@ export function showReview({ review, record, reviewing }, line, colours, goToLin
   $("progress").hidden = !isWorking;
   $("progress").value = review.done;
   $("review-again").hidden = !review.problem;
-  $("review-state").textContent = review.problem ?? (isWorking ? "Looking for mistakes…" : "Each costs so many points of win chance.");
+  $("review-state").textContent = review.problem ?? (isWorking ? "Looking for mistakes…" : "A figure is the points of win chance that the move lost.");
   const item = ({ mistake, line: own }) => {
     const words = element(
       "span",

@@ -1,5 +1,8 @@
 """What bonds add to the picture."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 from gym18xx.envs.engine.moves import detail_of, kind_of, subject_of
 from gym18xx.envs.render.payments import Cause, Change
 from gym18xx.envs.render.renderer import Sheet, sheet
@@ -21,6 +24,10 @@ class Payments1830(StandardPayments):
 
 class Renderer1830(StandardRenderer):
     payments_class = Payments1830
+    words: ClassVar[Mapping[str, str]] = {
+        "multiple_brown_from_ipo": "Brown shares from the IPO",
+        "optional_6_train": "A third 6-train",
+    }
 
     def _bond_classes(self) -> list[bonds.BondClass]:
         own = bonds_of(self.pos)
