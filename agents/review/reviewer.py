@@ -67,7 +67,9 @@ class Progress:
 
 
 class Reviewer:
-    def __init__(self, playback: Playback, policy: Policy, seed: int = 0, upto: int | None = None) -> None:
+    def __init__(
+        self, playback: Playback, policy: Policy, seed: int = 0, upto: int | None = None
+    ) -> None:
         """The playback's recorder must be a `Follower`."""
         self.policy, self.seed, self.names = policy, seed, playback.recorder.header.names
         self.positions, self.decisions = follow(playback, upto)

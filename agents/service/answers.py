@@ -13,12 +13,17 @@ from gym18xx.agents.review.networks import reviewing_policy
 from gym18xx.agents.review.reviewer import Progress, Review, Reviewer, Suspect
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.hiding import with_secrets, without_secrets
-from gym18xx.agents.service.narrator import Narrator
 from gym18xx.agents.service.offer import check_plays, is_network, titles_of
 from gym18xx.agents.service.opening import narrator_at, open_game
 from gym18xx.agents.service.reviewing import Slice, next_slice
 from gym18xx.agents.service.suggestion import Advice, Suggestion, advise, suggest
-from gym18xx.agents.service.turns import awaits_person, check_names, new_record, play_for_bot, play_listed
+from gym18xx.agents.service.turns import (
+    awaits_person,
+    check_names,
+    new_record,
+    play_for_bot,
+    play_listed,
+)
 from gym18xx.agents.service.view import View, view_for
 from gym18xx.envs.catalog import known_title
 from gym18xx.envs.engine.errors import InputError, one_of, quote
@@ -77,7 +82,9 @@ class Answers:
     def suggest(self, asked: messages.ForSuggestion) -> Suggestion:
         """Suggest the next move, as actions to append to the record."""
         playback = _playback(asked.record)
-        return suggest(playback, self._maker(asked.agent, playback.recorder), asked.seed, asked.upto)
+        return suggest(
+            playback, self._maker(asked.agent, playback.recorder), asked.seed, asked.upto
+        )
 
     def review(self, asked: messages.ForReview) -> Review:
         """Give each player's chance to win along the game, and their dearest mistakes."""
@@ -87,7 +94,9 @@ class Answers:
         """Give the quick part of a review, which is each player's chance to win."""
         reviewer = self._reviewer(messages.ForReview(record=asked.record))
         title = reviewer.policy.network.title
-        return messages.Chances(weights_stamp(self._network(None, title), title), reviewer.chances())
+        return messages.Chances(
+            weights_stamp(self._network(None, title), title), reviewer.chances()
+        )
 
     def mistakes(self, asked: messages.ForMistakes) -> Slice:
         """Look for mistakes a little further."""

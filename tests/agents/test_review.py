@@ -43,7 +43,11 @@ def test_a_blunder_is_the_dearest_mistake(review):
     record, before = blunder_game()
     dearest = review["mistakes"][0]
     seat = gym18xx.load_record(record, before).to_act
-    assert (dearest["action"], dearest["seat"], dearest["played"]) == (before, seat, "buy CA for $80")
+    assert (dearest["action"], dearest["seat"], dearest["played"]) == (
+        before,
+        seat,
+        "buy CA for $80",
+    )
     assert dearest["better"] == "buy CA for $320"
     assert 0 < dearest["interval"][0] < dearest["cost"] < dearest["interval"][1]
     assert len(review["mistakes"]) <= 3
@@ -51,7 +55,9 @@ def test_a_blunder_is_the_dearest_mistake(review):
 
 def test_the_chances_are_those_after_each_action(review):
     agent, games = gym18xx.load_agent(NETWORK), gym18xx.replay(blunder_game()[0])
-    assert np.allclose(review["win_chances"], [agent.win_chances(game) for game in games], atol=1e-6)
+    assert np.allclose(
+        review["win_chances"], [agent.win_chances(game) for game in games], atol=1e-6
+    )
 
 
 def test_the_boards_slices_add_up_to_the_whole_review(review):

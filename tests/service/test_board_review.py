@@ -7,26 +7,30 @@ import pytest
 from blundering import blunder_game
 from playing import played
 
+# Holds back the search for mistakes, until `go()`.
+HOLD_BACK = """const send = fetch, held = new Promise((go) => (window.go = go));
+window.fetch = async (...request) => {
+  if (request[0].endsWith("mistakes")) await held;
+  return send(...request);
+};"""
+
 
 def reviewed(page):
-    page.wait(lambda: page.one("#review").is_displayed() and not page.one("#progress").is_displayed())
+    page.wait(
+        lambda: page.one("#review").is_displayed() and not page.one("#progress").is_displayed()
+    )
     page.settle()
 
 
 def test_a_mistake_is_marked_shown_and_tried(page, tmp_path):
     record, before = blunder_game()
     (tmp_path / "game.json").write_text(json.dumps(record))
-    # Hold back the search for mistakes, to see the curve and the progress without them.
-    page.script(
-        """const send = fetch, held = new Promise((go) => (window.go = go));
-        window.fetch = async (...request) => {
-          if (request[0].endsWith("mistakes")) await held;
-          return send(...request);
-        };"""
-    )
+    page.script(HOLD_BACK)
     page.open(tmp_path / "game.json")
     page.wait(lambda: page.all("#legend i"))
-    assert sum(int(own.text.strip(" %")) for own in page.all("#legend i")) == pytest.approx(100, abs=2)
+    assert sum(int(own.text.strip(" %")) for own in page.all("#legend i")) == pytest.approx(
+        100, abs=2
+    )
     assert page.one("#progress").is_displayed()
     page.script("go()")
     reviewed(page)
@@ -66,7 +70,7 @@ def test_both_moves_show_on_the_map(page, tmp_path):
     lays = [n for n, action in enumerate(record["actions"]) if action["type"] == "lay_tile"]
     record["actions"] = record["actions"][: lays[3] + 1]
     (tmp_path / "game.json").write_text(json.dumps(record))
-    page.script("const send = fetch; window.fetch = (...r) => r[0].endsWith('mistakes') ? new Promise(() => {}) : send(...r)")
+    page.script(HOLD_BACK)
     page.open(tmp_path / "game.json")
     differing = 0
     for number in lays[:4]:

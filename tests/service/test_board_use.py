@@ -33,12 +33,13 @@ def offers(words):
     return lambda game: any(re.match(words, str(move)) for move in game.legal_moves())
 
 
+def random_game(is_wanted, title, variants=()):
+    games = (gym18xx.Game(title, 4, variants, seed, max_moves=400) for seed in range(60))
+    return next(g for seed, g in enumerate(games) for _ in random_moves(g, seed) if is_wanted(g))
+
+
 def at_an_offer():
-    game = gym18xx.Game("1830", 4, ["deals"], seed=0)
-    for _ in random_moves(game, 0):
-        if offers("accept the offer")(game):
-            return game
-    raise AssertionError("no offer was made")
+    return random_game(offers("accept the offer"), "1830", ["deals"])
 
 
 def test_a_share_that_comes_with_a_private_has_its_row(page):
@@ -53,6 +54,7 @@ def test_a_share_that_comes_with_a_private_has_its_row(page):
 def test_a_double_click_makes_one_move(page):
     game = bots_game(offers("buy a 2-train from the bank"))
     page.resume(game)
+    bought = page.text("#log").count("buys a 2-train")
     button = page.all("[data-choice]")[page.labels().index("Buy a 2-train from the bank for $80")]
     box = page.script("return arguments[0].getBoundingClientRect().toJSON()", button)
     for count in (1, 2):  # the first is answered before the second comes
@@ -60,7 +62,7 @@ def test_a_double_click_makes_one_move(page):
             click = {"x": box["x"] + 9, "y": box["y"] + 9, "button": "left", "clickCount": count}
             page.browser.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, **click})
         page.settle()
-    assert page.text("#log").count("buys a 2-train") == 1
+    assert page.text("#log").count("buys a 2-train") == bought + 1
     assert "Buy a 2-train from the bank for $80" in page.labels()
 
 
@@ -147,7 +149,8 @@ def test_the_log_stays_where_it_is_scrolled_to_while_bots_play(page):
     game = bots_game(lambda game: game.moves_played == 80)
     page.resume(game, [BOT] * 4, settle=False)
     page.wait(lambda: page.one("#pause").is_displayed())
-    at_end = "const l = document.querySelector('#log'); return l.scrollHeight - l.scrollTop < l.clientHeight + 30"
+    at_end = """const log = document.querySelector('#log');
+    return log.scrollHeight - log.scrollTop < log.clientHeight + 30"""
     for top in (100, 10**6):
         page.script("document.querySelector('#log').scrollTop = arguments[0]", top)
         count = page.count()
@@ -214,7 +217,9 @@ def test_months_beyond_the_rounds_leave_none(page):
 
     game = bots_game(is_over, "mergers")
     page.resume(game)
-    heads, *rows = ([c.text for c in r.find_elements("xpath", "*")] for r in page.all("#sheets tr")[:5])
+    heads, *rows = (
+        [c.text for c in r.find_elements("xpath", "*")] for r in page.all("#sheets tr")[:5]
+    )
     months = [player["months"] for player in game.snapshot()["players"]]
     assert heads[2:4] == ["Months spent", "Left"]
     assert [row[2:4] for row in rows] == [[str(own), str(max(6 - own, 0))] for own in months]
@@ -232,7 +237,9 @@ def test_all_is_in_sight_in_a_narrow_window(page, width):
         assert page.script(cut_off, "html, .sheet, .sheet th, #choices") == []
     page.one("#new").click()
     assert page.script(cut_off, "dialog[open], dialog[open] :is(label, select, input)") == []
-    assert page.script("return document.querySelector('#start').getBoundingClientRect().bottom") < 720
+    assert (
+        page.script("return document.querySelector('#start').getBoundingClientRect().bottom") < 720
+    )
 
 
 def test_the_map_zooms_by_a_pinch_and_lets_the_page_scroll(page):
@@ -240,15 +247,21 @@ def test_the_map_zooms_by_a_pinch_and_lets_the_page_scroll(page):
         for step in range(9):
             points = [{"x": x + dx * step, "y": y + dy * step} for x, y, dx, dy in strokes]
             kind = "touchMove" if step else "touchStart"
-            page.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            page.browser.execute_cdp_cmd(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points}
+            )
             time.sleep(0.02)
-        page.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        page.browser.execute_cdp_cmd(
+            "Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []}
+        )
 
     def width():
         return page.script("return document.querySelector('#map > svg').viewBox.baseVal.width")
 
     def middle():
-        return page.script("return document.querySelector('#map').getBoundingClientRect().top") + 150
+        return (
+            page.script("return document.querySelector('#map').getBoundingClientRect().top") + 150
+        )
 
     page.resize(390, 800, is_touch=True)
     page.resume(bots_game(offers("lay tile")))
@@ -268,14 +281,15 @@ def test_the_map_zooms_by_a_pinch_and_lets_the_page_scroll(page):
 def test_a_prompt_says_how_much_of_the_presidents_cash_it_takes(page):
     def is_short(game):
         moves = [str(move) for move in game.legal_moves()]
-        return "pass" not in moves and any("train from the bank" in move for move in moves) and cost(game) > 0
+        has_choice = len(moves) > 1 and "pass" not in moves
+        return has_choice and any("train from the bank" in own for own in moves) and cost(game)
 
     def cost(game):
         before, twin = game.snapshot()["players"][game.to_act]["cash"], game.clone()
         twin.play(next(move for move in game.legal_moves() if "from the bank" in str(move)))
         return before - twin.snapshot()["players"][game.to_act]["cash"]
 
-    game = bots_game(is_short, agent="greedy")
+    game = random_game(is_short, "1830")
     page.resume(game)
     assert f"it takes ${cost(game):,} of your own cash" in page.text("#task")
     assert f"${cost(game):,} of your own cash" in page.text("#choices")
@@ -295,18 +309,13 @@ def test_a_record_with_a_bad_action_opens_up_to_it(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("title", "lay"), [("1889", "use MF to lay"), ("1889", "use ER to lay"), ("18chesapeake", "use C-P")]
+    ("title", "lay"),
+    [("1889", "use MF to lay"), ("1889", "use ER to lay"), ("18chesapeake", "use C-P")],
 )
 def test_a_privates_tile_and_a_whole_turn_of_the_newer_titles(page, title, lay):
     page.start(title)
     assert page.labels()
-    game = next(
-        game
-        for seed in range(40)
-        for game in [gym18xx.Game(title, 4, seed=seed, max_moves=400)]
-        for _ in random_moves(game, seed)
-        if offers(lay)(game)
-    )
+    game = random_game(offers(lay), title)
     page.resume(game)
     hex_ = next(str(move) for move in game.legal_moves() if str(move).startswith(lay)).split()[7]
     page.script("document.querySelector(`.hex[data-name='${arguments[0]}']`).focus()", hex_)

@@ -93,7 +93,12 @@ def bond_logs():
 
 def test_an_auctions_result_has_the_price_of_the_winning_bid():
     game = gym18xx.Game("1830", 3)
-    for words, price in [("bid $45 on CS", 47), ("bid $52 on CS", 60), ("buy SV", 20), ("pass", None)]:
+    for words, price in [
+        ("bid $45 on CS", 47),
+        ("bid $52 on CS", 60),
+        ("buy SV", 20),
+        ("pass", None),
+    ]:
         move = next(move for move in game.legal_moves() if str(move).startswith(words))
         game.play(move if price is None else move.at(price))
     assert narrated(game.to_record()).log[-1].notes == ["CS goes to player_1 for $60."]

@@ -1,4 +1,4 @@
-"""Plants a blunder in a game of bots. Each kind is told by its sums, and by no network's opinion."""
+"""Plants a blunder in a game of bots. Each kind goes by sums, and by no network's opinion."""
 
 from collections.abc import Callable
 

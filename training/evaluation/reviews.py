@@ -107,7 +107,10 @@ def try_blunder(agent: str, seed: int, number: int) -> Trial:
         match, history = match_of(clean).restarted(), match_of(clean).history.to_list()
         for move in history[:place]:
             match.apply(move)
-        seat, loss = match.state.to_act, _true_cost(agent, match, (blunder,), (history[place],), own)
+        seat, loss = (
+            match.state.to_act,
+            _true_cost(agent, match, (blunder,), (history[place],), own),
+        )
         match.apply(blunder)
         found = findings(_played_out(game_of(match), agent, own))
         dearest = [made.action for made, _ in found if made.match.state.to_act == seat][:DEAREST]
@@ -160,7 +163,9 @@ class Forecasts:
 
 def _distinct(files: list[Path]) -> list[Path]:
     """A transcript that lies beside its game's record would count the game twice."""
-    stems = {file.with_name(file.name.removesuffix(".gz")).with_suffix(""): file for file in files[::-1]}
+    stems = {
+        file.with_name(file.name.removesuffix(".gz")).with_suffix(""): file for file in files[::-1]
+    }
     return sorted(stems.values())
 
 

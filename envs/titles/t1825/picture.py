@@ -76,7 +76,9 @@ class Payments1825(Payments):
                 for number, train in enumerate(old.title.trains):
                     if (count := new.trains(holder, number) - old.trains(holder, number)) > 0:
                         price = count * train.price
-                        bought = f"{count} {train.name}-trains" if count > 1 else f"a {train.name}-train"
+                        bought = (
+                            f"{count} {train.name}-trains" if count > 1 else f"a {train.name}-train"
+                        )
                         sentence = f"The receiver of {name} buys {bought} for {self.money(price)}."
                         yield Item((name, train.name), account(company), -price, sentence)
 

@@ -23,7 +23,13 @@ from gym18xx.envs.titles.t1835.certificates import (
     next_size,
     unsold_percent,
 )
-from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ITEM_NAMES, name_item, percent_of
+from gym18xx.envs.titles.t1835.parts import (
+    COMPANIES,
+    FIRST_MAJOR,
+    ITEM_NAMES,
+    name_item,
+    percent_of,
+)
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.snapshot import (
     describe_wanted,

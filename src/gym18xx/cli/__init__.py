@@ -10,7 +10,19 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from gym18xx.cli import arena, bench, dataset, export, games, gauntlet, play, review, service, study, train
+from gym18xx.cli import (
+    arena,
+    bench,
+    dataset,
+    export,
+    games,
+    gauntlet,
+    play,
+    review,
+    service,
+    study,
+    train,
+)
 from gym18xx.cli.options import FULL, printing, show
 from gym18xx.envs.engine.errors import InputError, quote
 

@@ -14,7 +14,9 @@ STEPS = 100  # of the progress bar
 
 def review(
     file: Annotated[Path, Argument(help="A game record, or an 18xx.games transcript.")],
-    agent: Annotated[str, Option(help="The network: a name or a trained agent's path.")] = "trained",
+    agent: Annotated[
+        str, Option(help="The network: a name or a trained agent's path.")
+    ] = "trained",
     upto: Annotated[int | None, Option(help="Stop after this many standing actions.")] = None,
     seed: Annotated[int, Option(help="The same seed gives the same review.")] = 0,
     as_json: Json = False,
