@@ -54,7 +54,7 @@ def play_out(
         runner.play(turn)
     for row in runner.stopped:
         scores, left = scores_of(runner.match(row).state), horizon - steps[row]
-        worths[row] += left * worth_shares(scores)[seat] * players
+        worths[row] += left * worth_shares(scores)[seat] * len(scores)
         wins[row] += left * win_shares(scores)[seat]
     runner.abandon()
     sums = np.empty((count, 2))

@@ -73,11 +73,17 @@ class Answers:
             raise InputError(f"{quote(name)} has no network to review with. Ask {one_of(able)}.")
         return self._agents[name]
 
-    def _reviewer(self, asked: messages.ForReview) -> Reviewer:
-        playback = _playback(asked.record, Follower)
+    def _reviewer(
+        self,
+        record: dict[str, Any],
+        agent: str | None = None,
+        seed: int = 0,
+        upto: int | None = None,
+    ) -> Reviewer:
+        playback = _playback(record, Follower)
         rules = playback.recorder.match.rules
-        policy = reviewing_policy(self._network(asked.agent, rules.title_id), rules)
-        return Reviewer(playback, policy, asked.seed, asked.upto)
+        policy = reviewing_policy(self._network(agent, rules.title_id), rules)
+        return Reviewer(playback, policy, seed, upto)
 
     def suggest(self, asked: messages.ForSuggestion) -> Suggestion:
         """Suggest the next move, as actions to append to the record."""
@@ -88,11 +94,11 @@ class Answers:
 
     def review(self, asked: messages.ForReview) -> Review:
         """Give each player's chance to win along the game, and their dearest mistakes."""
-        return self._reviewer(asked).review()
+        return self._reviewer(asked.record, asked.agent, asked.seed, asked.upto).review()
 
     def chances(self, asked: messages.AboutGame) -> messages.Chances:
         """Give the quick part of a review, which is each player's chance to win."""
-        reviewer = self._reviewer(messages.ForReview(record=asked.record))
+        reviewer = self._reviewer(asked.record)
         title = reviewer.policy.network.title
         return messages.Chances(
             weights_stamp(self._network(None, title), title), reviewer.chances()
@@ -101,7 +107,7 @@ class Answers:
     def mistakes(self, asked: messages.ForMistakes) -> Slice:
         """Look for mistakes a little further."""
         suspects = [Suspect(*suspect) for suspect in asked.suspects]
-        reviewer = self._reviewer(messages.ForReview(record=asked.record))
+        reviewer = self._reviewer(asked.record)
         return next_slice(reviewer, Progress(asked.screened, suspects, asked.judged))
 
     def advice(self, asked: messages.ForAdvice) -> Advice:

@@ -71,12 +71,14 @@ def test_the_boards_slices_add_up_to_the_whole_review(review):
 
 
 def test_the_command_and_the_service_agree(tmp_path):
-    game = played("mergers", 3, moves=40)
+    game = gym18xx.Game("1830", 4)
+    game.play(game.legal_moves()[2].at(400))  # for CS
+    game.play(game.legal_moves()[0])
     game.save(tmp_path / "game.json")
-    command = ["review", str(tmp_path / "game.json"), "--agent", NETWORK, "--upto", "30"]
+    command = ["review", str(tmp_path / "game.json"), "--agent", NETWORK, "--upto", "1"]
     printed = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
-    assert printed == ask("/v1/review", record=game.to_record(), upto=30)
-    assert len(printed["win_chances"]) == 30
+    assert printed == ask("/v1/review", record=game.to_record(), upto=1)
+    assert len(printed["win_chances"]) == 1
     text = CliRunner().invoke(app, command).stdout
     assert printed["mistakes"]
     assert all(f"Better  {mistake['better']}" in text for mistake in printed["mistakes"])

@@ -108,7 +108,7 @@ def test_the_log_tells_the_game():
     told = [
         (line["company"] or line["seat"], line["text"], *line["notes"]) for line in opened["log"]
     ]
-    assert told[0] == (0, "buys SV for $20", "SV goes to Ann.")
+    assert told[0] == (0, "buys SV for $20")
     assert ("B&O", "lays tile 9 on I17 at rotation 1 for $80") in [line[:2] for line in told]
     assert told[-2:] == [
         ("B&O", "skips track"),

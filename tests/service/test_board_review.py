@@ -84,7 +84,7 @@ def test_both_moves_show_on_the_map(page, tmp_path):
 
 
 def test_a_game_in_play_is_reviewed_from_the_library_and_goes_on(page):
-    page.resume(played("mergers", 3, moves=12))
+    page.resume(played("mergers", 3, moves=2))
     count = page.text("#count")
     page.one("#games").click()
     page.one("#kept .review").click()

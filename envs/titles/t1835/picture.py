@@ -234,8 +234,10 @@ class Renderer1835(RailwayRenderer):
 
     def ledger(self) -> dict[object, str]:
         debts = zip(self.title.company_names, own(self.pos).debt, strict=True)
-        owes = {("debt", name): f"{name} owes {self.money(debt)}." for name, debt in debts}
-        return {**super().ledger(), **owes}
+        entries = super().ledger()
+        for name, debt in debts:
+            entries["debt", name] = f"{name} owes {self.money(debt)}."
+        return entries
 
     def text(self) -> str:
         pos, match, names = own(self.pos), self.match, self.names
