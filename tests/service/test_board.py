@@ -29,7 +29,8 @@ def step_through(page, path):
     page.one("body").send_keys(Keys.PAGE_DOWN * (len(page.all("#log .round")) + 1))
     page.settle()
     assert page.text("#count") == f"{count} of {count}"
-    assert [int(worth.text) for worth in page.all("#legend b")] == game.scores()
+    worths = "return [...document.querySelectorAll('#legend b')].map((own) => +own.textContent)"
+    assert page.script(worths) == game.scores()
     assert len(page.all("#chart polyline")) == game.players
     assert page.text("#task").startswith("The game is over")
 

@@ -15,12 +15,14 @@ export async function runReview(game, isShown, onChange) {
   try {
     const { network, rows } = await ask("board/chances", { record }, isWanted);
     Object.assign(review, findReview(game, network), { chances: rows });
-    while (isWanted()) {
-      onChange();
-      if (review.done === 1) return;
+    if (isWanted()) onChange();
+    while (isWanted() && review.done < 1) {
       const { marks, done, progress } = await ask("board/mistakes", { record, ...review.progress }, isWanted);
       Object.assign(review, { marks: [...review.marks, ...marks], done, progress });
       saveReview(game, network, { marks: review.marks, done, progress });
+      if (!isWanted()) return;
+      if (marks.length || done === 1) onChange();
+      else $("progress").value = done;
     }
   } catch (error) {
     review.problem = error.message;
