@@ -30,7 +30,7 @@ def _withhold(pos: Position, move: int) -> int | None:
     rusting = {phase.rusts for phase in pos.title.phases}
     trains = (train for train in range(pos.title.train_count) if pos.trains(_fleet(pos), train))
     is_safe = any(train not in rusting for train in trains)
-    is_large = own >= LEAST_DIVIDEND * int(pos.score(pos.to_act))
+    is_large = int(own) >= LEAST_DIVIDEND * int(pos.score(pos.to_act))
     return make(moves.DIVIDEND, moves.WITHHOLD) if is_safe and is_large else None
 
 

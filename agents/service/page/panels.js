@@ -38,7 +38,7 @@ export function showPanels(view, game) {
 function fitSheets() {
   for (const sheet of document.querySelectorAll(".sheet")) {
     sheet.className = "sheet";
-    for (const squeeze of ["tight", "tighter"]) {
+    for (const squeeze of ["tight", "tighter", "broken"]) {
       if (sheet.scrollWidth > sheet.clientWidth) sheet.classList.add(squeeze);
     }
   }

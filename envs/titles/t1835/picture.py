@@ -201,7 +201,6 @@ class Payments1835(Payments):
         return " into the kitty" if _has_kitty(change) else ""
 
     def items(self, change: Change) -> Iterator[Item]:
-        yield from super().items(change)
         old, new = own(change.old), own(change.new)
         for item, details in enumerate(old.parts.items):
             if new.unsold[item] < old.unsold[item]:
@@ -216,6 +215,7 @@ class Payments1835(Payments):
                 if place != old.places[seat]:
                     lot, price = f"place {place + 1} at the table", old.cash[seat] - new.cash[seat]
                     yield self.sale(("place", seat), lot, seat, price)
+        yield from super().items(change)
 
 
 class Renderer1835(RailwayRenderer):
