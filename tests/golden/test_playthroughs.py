@@ -10,9 +10,12 @@ import gym18xx
 from gym18xx.envs.game import match_of
 
 GAMES = {
-    "1830-4p-bonds": (4, ["bonds"]),
-    "1830-3p": (3, []),
-    "1830-6p-bonds-brown": (6, ["bonds", "multiple_brown_from_ipo"]),
+    "1830-4p-bonds": ("1830", 4, ["bonds"]),
+    "1830-3p": ("1830", 3, []),
+    "1830-6p-bonds-brown": ("1830", 6, ["bonds", "multiple_brown_from_ipo"]),
+    "1889-4p": ("1889", 4, []),
+    "18chesapeake-2p": ("18chesapeake", 2, []),
+    "18chesapeake-4p": ("18chesapeake", 4, []),
 }
 
 
@@ -22,9 +25,9 @@ def first_actions_of_added_moves(env):
     return [env.settings.encoding.action_of(move, 0) for move in added]
 
 
-def playthrough(players, variants):
+def playthrough(title, players, variants):
     """Yield a line for each move with its actions, then a digest of all that the seats saw."""
-    env = gym18xx.env("1830", players, variants, version=0)
+    env = gym18xx.env(title, players, variants, version=0)
     env.reset(seed=0)
     agents = [gym18xx.load_agent("heuristic-v1", seat) for seat in range(players)]
     digest = hashlib.sha256()
