@@ -99,7 +99,7 @@ class Answers:
     def chances(self, asked: messages.AboutGame) -> messages.Chances:
         """Give the quick part of a review, which is each player's chance to win."""
         reviewer = self._reviewer(asked.record)
-        title = reviewer.policy.network.title
+        title = reviewer.positions[0].rules.title_id
         return messages.Chances(
             weights_stamp(self._network(None, title), title), reviewer.chances()
         )
