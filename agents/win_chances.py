@@ -11,7 +11,6 @@ from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.runner import Runner, Sampler
 from gym18xx.agents.runners import AT_ONCE, idle_runner
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.position import Position
 from gym18xx.envs.game import Game, match_to_judge
 from gym18xx.envs.rewards import scores_of, win_shares
 
@@ -53,7 +52,7 @@ def _judge(critic: Policy, views: list[Match]) -> Iterator[tuple[int, list[float
     if (turn := runner.decide()) is None:
         return
     for row, values in zip(turn.rows, critic.evaluator.values(turn.judged), strict=True):
-        seats = _seats_from_actor(views[row])
+        seats = views[row].state.seats_from(views[row].state.to_act)
         odds = np.zeros(len(seats))
         if len(values) >= len(seats):
             odds[seats] = values[: len(seats), WIN]
@@ -61,16 +60,6 @@ def _judge(critic: Policy, views: list[Match]) -> Iterator[tuple[int, list[float
             odds[:] = _each_for_itself(critic, runner, row)
         odds = odds.clip(1e-9, None)
         yield row, (odds / odds.sum()).tolist()
-
-
-def _seats_from_actor(match: Match) -> list[int]:
-    state, seats = match.state, [match.state.to_act]
-    while len(seats) < state.players:
-        last = seats[-1]
-        seats.append(
-            state.left_of(last) if isinstance(state, Position) else (last + 1) % state.players
-        )
-    return seats
 
 
 def _each_for_itself(critic: Policy, runner: Runner, number: int) -> list[float]:

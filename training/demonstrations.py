@@ -105,7 +105,8 @@ class Recorder:
         picks = [seen.options.index(seen.action) for seen in self._seen]
         counts, actions = [*map(len, options)], [*chain.from_iterable(options)]
         decisions = Decisions.read(self._network, np.vstack(raw), range(len(raw)), counts, actions)
-        outcomes = outcomes_of(scores_of(self._match.state))[list(seats)]
+        state = self._match.state
+        outcomes = outcomes_of(scores_of(state), state.seats_from(0))[list(seats)]
         return Demonstrations(decisions, np.array(picks), outcomes, np.ones(len(raw), np.float32))
 
 

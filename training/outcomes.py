@@ -11,13 +11,16 @@ from gym18xx.training.buffer import MOST_SEATS
 MOST_EMPTY_GAMES = 100  # in a row, in which the learner has no choice
 
 
-def outcomes_of(scores: Sequence[int]) -> NDArray[np.float32]:
-    """Return each seat's view of the result: [seats, seats from that one on, 2]."""
+def outcomes_of(scores: Sequence[int], order: Sequence[int]) -> NDArray[np.float32]:
+    """Return each seat's view of the result: [seats, seats from that one on, 2].
+
+    `order` is the order of turns, which some openings change.
+    """
     players = len(scores)
     by_seat = np.array([worth_shares(list(scores)), win_shares(list(scores))]).T * (players, 1)
     outcomes = np.zeros((players, MOST_SEATS, 2), np.float32)
-    for seat in range(players):
-        outcomes[seat, :players] = np.roll(by_seat, -seat, 0)
+    for place, seat in enumerate(order):
+        outcomes[seat, :players] = np.roll(by_seat[list(order)], -place, 0)
     return outcomes
 
 
@@ -26,4 +29,4 @@ def stalled_outcomes(players: int) -> NDArray[np.float32]:
 
     By net worth it would be a draw or a narrow win, and then whoever buys next often does worse.
     """
-    return np.repeat(outcomes_of([1] + [2] * (players - 1))[:1], players, 0)
+    return np.repeat(outcomes_of([1] + [2] * (players - 1), range(players))[:1], players, 0)

@@ -112,7 +112,11 @@ def play_rollout(
     finals = np.zeros((len(numbers), MOST_SEATS, *values.shape[1:]), np.float32)
     for final, result in zip(finals, results, strict=True):
         players = len(result.scores)
-        seen = stalled_outcomes(players) if result.is_stalled else outcomes_of(result.scores)
+        seen = (
+            stalled_outcomes(players)
+            if result.is_stalled
+            else outcomes_of(result.scores, result.order)
+        )
         final[:players] = seen[:, : values.shape[1]]
     seats = np.array(buffer.seats) - numbers.start * MOST_SEATS
     outcomes, nexts = finals.reshape(-1, *values.shape[1:])[seats], _next_decisions(seats)

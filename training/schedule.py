@@ -69,6 +69,7 @@ class Result(NamedTuple):
     scores: list[int]
     fingerprint: int  # equal for games with the same moves and scores
     is_stalled: bool  # it never got past its opening
+    order: list[int]  # of the seats' turns
 
 
 class Games:
@@ -154,4 +155,6 @@ class Games:
         is_cut_short = match.history.count >= match.max_moves
         is_stalled = match.state.is_opening() and not is_cut_short
         number, names = self.numbers[row], self._names[row]
-        self.results.append(Result(number, names, scores, fingerprint, is_stalled))
+        self.results.append(
+            Result(number, names, scores, fingerprint, is_stalled, match.state.seats_from(0))
+        )

@@ -264,8 +264,11 @@ class RailwayOutlook(Extension):
         now = worths + _LEAST_WORTH * players
         later = now + memory.payout * rounds
         out.seek(self.seat_block.start)
+        seat, after_priority = observer, i64(0)
+        while seat != pos.priority:
+            seat, after_priority = pos.left_of(seat), after_priority + 1
+        seat, after_priority = observer, (players - after_priority) % players
         for offset in range(players):
-            seat = (observer + offset) % players
             ahead = memory.worth[seat] * players - worths
             more = memory.income[seat] * players - memory.payout
             out.put(ahead * LEAD_SCALE // now)
@@ -282,7 +285,8 @@ class RailwayOutlook(Extension):
             out.put(memory.inherited[seat])
             due = max(memory.owed[seat], memory.owed_soon[seat])
             out.put(clamp(due - pos.cash[seat] - memory.saleable[seat], 0, 600))
-            out.put((seat - pos.priority + players) % players)
+            out.put((after_priority + offset) % players)
+            seat = pos.left_of(seat)
 
     def _game(self, pos: Position, memory: Memory, rounds: i64, out: Writer) -> None:
         company, train = pos.operator, next_train(pos)

@@ -319,6 +319,12 @@ class Position(State):
     def left_of(self, seat: i64) -> i64:
         return self.seating >> (seat & 15) * 4 & 15
 
+    def seats_from(self, seat: i64) -> list[int]:
+        seats: list[int] = [seat]
+        while len(seats) < self.players:
+            seats.append(self.left_of(seats[-1]))
+        return seats
+
     def reseat(self, order: list[int]) -> None:
         """Change the order of turns. Each player keeps their seat's number."""
         self.seating = 0

@@ -121,3 +121,24 @@ def test_version_0_is_not_called_out_of_date():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert done.stderr == b""
+
+
+def test_a_seats_rows_are_about_one_player_after_the_seats_have_changed():
+    env, bot = gym18xx.env("1835", 5, ["indianapolis"], version=1), gym18xx.load_agent("random")
+    env.reset(seed=1)
+    while env.game.moves_played < 120:
+        for action in env.actions_for(bot.choose(env.game)):
+            env.step(action)
+    assert match_of(env.game).state.seats_from(0) != [0, 1, 2, 3, 4]
+    seen, blocks = env.last()[0]["observation"], env.observation_blocks
+
+    def column(block, name):
+        return seen[blocks[block].span].reshape(blocks[block].shape)[
+            :5, blocks[block].columns.index(name)
+        ]
+
+    cash = (column("seats", "cash") * 500).round().clip(0, 300)
+    assert (column("seat outlook", "low cash") * 150).round().tolist() == cash.tolist()
+    assert (column("seat outlook", "after priority") == 0).tolist() == (
+        column("seats", "priority") == 1
+    ).tolist()

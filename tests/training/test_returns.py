@@ -38,9 +38,11 @@ def test_a_return_follows_the_seats_own_decisions(mix, expected):
 
 
 def test_an_outcome_is_seen_from_each_seat():
-    outcomes = outcomes_of([100, 300, 200])
+    outcomes = outcomes_of([100, 300, 200], [0, 1, 2])
     assert outcomes[1, :4].tolist() == [[0.5, 1], [0, 0], [-0.5, 0], [0, 0]]
     assert outcomes[:, 0].tolist() == [[-0.5, 0], [0.5, 1], [0, 0]]
+    reseated = outcomes_of([100, 300, 200], [0, 2, 1])
+    assert reseated[1, :3].tolist() == [[0.5, 1], [-0.5, 0], [0, 0]]
 
 
 def test_demonstrations_give_winners_and_losers_their_own_outcomes():
