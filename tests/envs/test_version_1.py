@@ -44,7 +44,7 @@ def test_it_starts_with_version_0_and_a_batch_shows_the_same(title):
     step = batch.reset(seed=0)
     for env in (old, new):
         env.reset(options={"record": batch.game(0).to_record()})
-    while not old.finished:
+    while not old.game.finished:
         first, second = old.last()[0], new.last()[0]
         assert new.observation_space("player_0").contains(second)
         assert (second["observation"][: len(first["observation"])] == first["observation"]).all()

@@ -41,7 +41,7 @@ def measure(
     repeats = Repeats()  # networks at a low temperature can play one game again and again
     with progress(f"Against {opponent}", games) as task:
         for results in METER.map(workers, play, jobs):
-            for _, names, scores, fingerprint, _ in results:
+            for _, names, scores, fingerprint, *_ in results:
                 repeats.add(str(fingerprint))
                 wins += win_shares(scores)[names.index(LEARNER)]
                 worth += scores[names.index(LEARNER)]
