@@ -97,7 +97,7 @@ class Game:
     def key(self) -> Hashable:
         """Return a value that is equal for positions from which play goes on alike.
 
-        It tells no secret, so positions that differ only in a sealed bid or a future draw share it.
+        Like the record, it holds any sealed bids. That of `view(seat)` tells no secret.
         """
         rules = self._match.rules
         return rules.title_id, rules.players, rules.variants, self._match.state.key()

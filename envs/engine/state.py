@@ -133,7 +133,7 @@ class State:
         return self
 
     def write_key(self, key: KeyWriter) -> None:
-        """Write all that is public and that a rule can still read, and nothing else."""
+        """Write all that a rule can still read, but for future draws, and nothing else."""
         raise NotImplementedError
 
     def key(self) -> bytes:

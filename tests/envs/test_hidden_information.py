@@ -36,7 +36,6 @@ def shown_to_all(env, pixels=False):
         "render": env.render(),
         "svg": game.to_svg(),
         "snapshot": game.snapshot(),
-        "key": game.key(),
         "state": env.state().tobytes(),
         "repr": (repr(game), str(env)),
         "members": (position_of(game), game.best_routes()),
@@ -58,7 +57,7 @@ def shown_to(env, seat):
     view = env.game.view(seat)
     shown = {key: array.tobytes() for key, array in env.observe(f"player_{seat}").items()}
     shown |= {
-        "view": (str(view), repr(view), view.snapshot()),
+        "view": (str(view), repr(view), view.snapshot(), view.key()),
         "view's record": view.to_record(),
         "view's pickle": pickle.dumps(view),
         "view's views": [view.view(other).to_record() for other in range(view.players)],

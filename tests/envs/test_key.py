@@ -17,7 +17,7 @@ FIXED = "rules rulebook title board parts players site_rules round_months"
 CACHES = "listed moves reach entries survey run_keys run_revenues map_version"
 DERIVED = "phase supply arrivals bank shares_held built"
 PAST = "last_revenue last_trader end_reason buyer paid winning_bid place_bid mergers"
-SECRET = "sealed chance"
+SECRET = "chance"
 LEFT_OUT = set(f"{FIXED} {CACHES} {DERIVED} {PAST} {SECRET}".split())
 # These only order other things, or name an object. Tests of their own are below.
 INDIRECT = {"arrival", "formation", "round", "step", "laid"}
@@ -174,6 +174,19 @@ def test_bids_in_either_order_give_one_key():
     one = after(game, "bid $165 on CA", passes, "bid $115 on MH", passes)
     other = after(game, "bid $115 on MH", passes, "bid $165 on CA", passes)
     assert one.key() == other.key() != after(game, "bid $165 on CA", passes).key()
+
+
+@pytest.mark.parametrize("variant", ["westerman", "indianapolis_secret"])
+def test_a_search_can_tell_its_own_sealed_bids_apart(variant):
+    game = gym18xx.Game("1835", 4, [variant], seed=0)
+    game.play(game.legal_moves()[1])
+    view = game.view(game.to_act)
+    no_bid, bid = view.legal_moves()
+    children = [view.clone() for _ in range(3)]
+    for child, move in zip(children, (no_bid, bid, bid.at(bid.price + 5)), strict=True):
+        child.play(move)
+        assert pickle.loads(pickle.dumps(child)).key() == child.key()
+    assert len({child.key() for child in children}) == 3
 
 
 def orders_of_two(game, kind):

@@ -76,13 +76,12 @@ def shown_to(game, seat):
     view, seen = game.view(seat), env.observe(f"player_{seat}")["observation"]
     public = (
         str(game),
-        game.key(),
         game.snapshot(),
         game.to_svg(),
         env.render(),
         env.state().tobytes(),
     )
-    return public, seen.tobytes(), view.to_record(), pickle.dumps(view)
+    return public, seen.tobytes(), view.key(), view.to_record(), pickle.dumps(view)
 
 
 @pytest.mark.parametrize("players", [3, 5])

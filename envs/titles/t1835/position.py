@@ -147,7 +147,7 @@ class Position1835(Position):
         return twin
 
     def write_key(self, key: KeyWriter) -> None:
-        """Sealed bids and future chance are secret, and past sales no longer count."""
+        """Future draws are left to chance, and past sales no longer count."""
         super().write_key(key)
         key.add(self.priority)
         key.table(self.odd)
@@ -194,6 +194,7 @@ class Position1835(Position):
         if self.round is self.rules.opening:
             key.table(self.places)
         key.add(self.lot)
+        key.table(self.sealed)
         key.add(self.high_bid)
         key.add(self.leader)
         key.add(self.bidder)
