@@ -1,7 +1,7 @@
 """1835 as 18xx.games spells it."""
 
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 
 import pytest
 
@@ -96,8 +96,8 @@ def choices(pos, exchanges):
 @cache
 def game_and_export(seed):
     """Play at random, and spell the game with `choose` and without our own types of action."""
-    game = gym18xx.Game("1835", 4, ["deals"], seed=seed, max_moves=900)
-    for _ in random_moves(game, seed):
+    game = gym18xx.Game("1835", 4, ["deals"], seed=seed)
+    for _ in islice(random_moves(game, seed), 900):  # an export has no place for `max_moves`
         pass
     written, actions = game.to_record(), []
     befores = [gym18xx.load_record(written, 0), *gym18xx.replay(written)]
