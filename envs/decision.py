@@ -36,26 +36,22 @@ class _Observer:
         self._raw, self._scales = raw_arrays(buffers, 1)[0][0], scales_of(encoding)
         self._source: Match | None = None
         self._moves = 0
+        self._lock = threading.Lock()
 
     def observe(self, chooser: Chooser, source: Match) -> NDArray[np.float32]:
         state, moves = chooser.match.state, chooser.match.history.count
-        if source is not self._source or moves < self._moves:
-            self._writer.erase()
-        self._source, self._moves = source, moves
-        self._writer.begin()
-        chooser.encoding.observe(state, state.to_act, chooser.draft, self._writer)
-        observation: NDArray[np.float32] = self._raw * self._scales
+        with self._lock:
+            if source is not self._source or moves < self._moves:
+                self._writer.erase()
+            self._source, self._moves = source, moves
+            self._writer.begin()
+            chooser.encoding.observe(state, state.to_act, chooser.draft, self._writer)
+            observation: NDArray[np.float32] = self._raw * self._scales
         return observation
 
 
-class _Observers(threading.local):
-    """Making one costs more than an observation, so a thread's decisions share it."""
-
-    def __init__(self) -> None:
-        self.of = cache(_Observer)
-
-
-_OBSERVERS = _Observers()
+# Making one costs more than an observation, and mypyc never frees its buffer.
+_observer_of = cache(_Observer)
 
 
 class Decision:
@@ -86,7 +82,7 @@ class Decision:
     @property
     def observation(self) -> NDArray[np.float32]:
         self._check_open()
-        return _OBSERVERS.of(self._chooser.encoding).observe(self._chooser, self._source)
+        return _observer_of(self._chooser.encoding).observe(self._chooser, self._source)
 
     @property
     def action_mask(self) -> NDArray[np.int8]:

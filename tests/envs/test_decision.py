@@ -1,9 +1,12 @@
 """A game's decision is what an environment would show, and its moves tell their fields."""
 
 import copy
+import gc
 import json
 import pickle
 import random
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -152,3 +155,19 @@ def test_a_snapshot_has_the_standing_bids_and_the_drawn_company():
         drawn = game.snapshot()["drawn"]
         start = next(move for move in random_moves(game, 0) if move.kind == "par")
         assert start.fields["corporation"] == drawn
+
+
+def test_threads_get_their_own_observations_and_leave_no_buffer_behind():
+    game = gym18xx.Game("1830", seed=0)
+    decisions = [game.decision() for _ in islice(random_moves(game, 0), 200)]
+    expected = [decision.observation for decision in decisions]
+    with ThreadPoolExecutor(4) as pool:
+        assert np.array_equal(list(pool.map(lambda own: own.observation, decisions)), expected)
+    tracemalloc.start()
+    for decision in decisions[:50]:
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(getattr, decision, "observation")
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 10 * expected[0].nbytes
