@@ -123,13 +123,13 @@ class RailwayEnv(OneGame, AECEnv[str, Observation, Any]):
 
     def _report(self) -> None:
         state = self._episode.match.state
-        rewards = self._episode.collect()
-        if rewards is not None:
-            self.rewards = dict(zip(self.agents, rewards, strict=True))
-            self._accumulate_rewards()
         self.agent_selection = self.possible_agents[state.to_act]
         if state.finished:
             self.terminations = dict.fromkeys(self.agents, True)
+        rewards = self._episode.collect()  # last, since a user's function may raise
+        if rewards is not None:
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self._accumulate_rewards()
         self._render_for_a_person()
 
     def observe(self, agent: str) -> Observation:

@@ -57,6 +57,11 @@ def _read_starts(settings: Settings, starts: Iterable[Game | Source] | None) -> 
             trial = Chooser(
                 settings.encoding, match_of(starting_game(settings, game, "start")).copy()
             )
+            if lacking := [name for name in settings.variants if name not in game.variants]:
+                raise InputError(
+                    f"It lacks the variant {quote(lacking[0])}, and a start keeps its own. "
+                    "Leave that out of `variants`, or give a game that has it."
+                )
             trial.settle()
             if trial.match.state.finished:
                 raise InputError("No choice is left in it. Choose an earlier position.")
@@ -136,6 +141,7 @@ class BatchEnv(Described):
         """Start the games of the last seed given, or fresh ones if none was."""
         if seed is not None:
             self._seed = seed_or_fresh(seed)
+        self._started = False
         self._episodes.reset(seed_or_fresh(None) if self._seed is None else self._seed)
         self._started = True
         return self._arrays()
@@ -156,7 +162,9 @@ class BatchEnv(Described):
         row = self._episodes.first_illegal(numbers)
         if row >= 0:
             raise illegal_action(self._episodes.rows[row], array[row], f" in game {row}")
+        self._started = False  # if a user's reward function raises, only some games have stepped
         self._episodes.step(numbers)
+        self._started = True
         return self._arrays()
 
     def _arrays(self) -> BatchStep:

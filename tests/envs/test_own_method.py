@@ -70,6 +70,35 @@ def test_a_bad_start_is_named(starts, message):
         gym18xx.BatchEnv("1830", 2, starts=starts())
 
 
+def test_a_start_may_have_more_variants_than_the_batch_but_not_fewer():
+    bonds = gym18xx.Game(variants=["bonds"])
+    for variants in ([], ["bonds"]):
+        batch = gym18xx.BatchEnv(games=1, variants=variants, starts=[bonds])
+        batch.reset()
+        assert batch.game(0).variants == ("bonds",)
+    with pytest.raises(InputError, match=r"starts\[1\].*lacks the variant 'bonds'"):
+        gym18xx.BatchEnv(games=1, variants=["bonds"], starts=[bonds, gym18xx.Game()])
+
+
+def fails_at_move_1(game):
+    return [1 / (game.moves_played - 1)] * game.players
+
+
+def test_a_reward_function_that_raises_leaves_no_environment_out_of_step():
+    batch = gym18xx.BatchEnv(games=2, shaping=fails_at_move_1)
+    passes = [batch.action_names.index("pass")] * 2
+    batch.reset()
+    with pytest.raises(ZeroDivisionError):
+        batch.step(passes)
+    with pytest.raises(InputError, match=r"Call reset\(\)"):
+        batch.step(passes)
+    env = gym18xx.env(shaping=fails_at_move_1)
+    env.reset()
+    with pytest.raises(ZeroDivisionError):
+        env.step(passes[0])
+    assert env.agent_selection == f"player_{env.game.to_act}" == "player_1"
+
+
 def cash(game):
     return [player["cash"] for player in game.snapshot()["players"]]
 
