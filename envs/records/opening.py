@@ -22,43 +22,56 @@ SUFFIXES = (".json", ".txt")
 
 
 def open_record(source: Source) -> dict[str, Any]:
-    if isinstance(source, str) and "\n" in source and is_transcript(source):
-        return read_transcript(source)
-    if isinstance(source, str | os.PathLike):
-        refuse_json_text(source)
-        name = quote(os.fspath(source), 300)
-        data = _read(source, name)
-        if (text := transcript_in(data)) is not None:
-            return read_transcript(text)
-        return as_object(decode_json(data, name), "a record")
-    return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
+    if not isinstance(source, str | os.PathLike):
+        return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
+    refuse_json_text(source)
+    is_text = isinstance(source, str) and "\n" in source and not os.path.exists(source)
+    contents = os.fspath(source) if is_text else _contents(source)
+    return read_transcript(contents) if isinstance(contents, str) else contents
 
 
 def title_in(path: StrPath) -> str:
     """Return the title of a file's game, without playing it."""
-    name = quote(os.fspath(path), 300)
-    data = _read(path, name)
-    if (text := transcript_in(data)) is not None:
-        return parse(text).title.id
-    return known_title(as_object(decode_json(data, name), "a record").get("title")).id
+    contents = _contents(path)
+    if isinstance(contents, str):
+        return parse(contents).title.id
+    return known_title(contents.get("title")).id
 
 
 def game_files(folder: StrPath) -> list[Path]:
     """List the records and transcripts in a folder and below it, but not the hidden ones."""
     found = Path(folder).rglob("*") if os.path.isdir(folder) else ()
-    return sorted(path for path in found if is_game_file(path) and not path.name.startswith("."))
+    return sorted(
+        path
+        for path in found
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and is_game_file(path)
+    )
 
 
 def is_game_file(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith(SUFFIXES) and os.path.isfile(path)
+    return _has_suffix(path, SUFFIXES) and os.path.isfile(path)
 
 
-def transcript_in(data: bytes) -> str | None:
+def _has_suffix(path: StrPath, suffixes: str | tuple[str, ...]) -> bool:
+    return os.fspath(path).lower().removesuffix(".gz").endswith(suffixes)
+
+
+def transcript_in(data: bytes, is_expected: bool = False) -> str | None:
+    """Where one is expected, all text but a JSON object is taken for one."""
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         return None  # which `decode_json` explains
-    return text if is_transcript(text) else None
+    return text if is_transcript(text) or (is_expected and text.lstrip()[:1] != "{") else None
+
+
+def _contents(path: StrPath) -> str | dict[str, Any]:
+    """Return a transcript's text, or a record."""
+    name = quote(os.fspath(path), 300)
+    data = _read(path, name)
+    text = transcript_in(data, _has_suffix(path, ".txt"))
+    return as_object(decode_json(data, name), "a record") if text is None else text
 
 
 def _read(path: StrPath, name: str) -> bytes:

@@ -77,8 +77,9 @@ def test_a_transcript_gives_its_players_rules_moves_and_chat():
         ).encode(),
         TEXT.replace("NYNH passes buy trains", "NYNH skips buy trains").encode(),
         TEXT.replace("NYNH skips buy companies", "NYNH passes buy companies").encode(),
+        f"Copy Transcript 📋\nLog ✅Chat ❌\n{TEXT}Review from HereUndo to Here\nHost:".encode(),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_it_reads_alike_however_it_was_saved_or_worded(data, tmp_path):
     (tmp_path / "game.txt").write_bytes(data)
@@ -152,6 +153,15 @@ def test_no_move_can_be_left_out_unnoticed():
 def test_what_is_not_read_is_refused_with_the_cause(text, cause):
     with pytest.raises(gym18xx.RecordError, match=cause):
         gym18xx.load_record(text)
+
+
+def test_other_text_is_refused_as_a_transcript_and_a_record_may_be_named_txt(tmp_path):
+    (file := tmp_path / "game.txt").write_text("My notes\non the game\n")
+    for source in (file, file.read_text()):
+        with pytest.raises(gym18xx.RecordError, match="transcript does not open with bids"):
+            gym18xx.load_record(source)
+    gym18xx.load_record(FILE).save(file)
+    assert gym18xx.load_record(file).scores() == WORTHS
 
 
 def test_an_unfinished_game_can_be_played_on(tmp_path):

@@ -72,8 +72,10 @@ _REMARKS = [
     "• Action\\(\\w+\\) via Master Mode by: .*",
     "Optional rules used in this game:|----",
     "Your game was unable to be upgraded .*|It is pinned to version .*|Please .* pinned games.*",
-    # The chat of a game's owner who does not play in it.
-    "(?!{anyone} |--)[^:]{{1,40}}: .*",
+    # The chat of a game's owner who does not play in it, and the label of the box for chat.
+    "(?!{anyone} |--)[^:]{{1,40}}:(?: .*)?",
+    # The log's buttons, which come with it when it is selected on the page.
+    "(?:(?:Copy Transcript|Log|Chat|Review from Here|Undo to Here)[ 📋✅❌]*)+",
 ]
 # The site's names for the steps of a company's turn, and ours.
 STEPS = {
