@@ -1,12 +1,15 @@
 """A dataset holds exactly what the environment showed, and its games replay."""
 
 import gc
+import io
 import json
+import resource
 import shutil
 import subprocess
 import sys
 import time
 import tracemalloc
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import minari
@@ -112,6 +115,7 @@ def test_a_folders_bad_files_are_listed_and_left_out(tmp_path):
     shutil.copy(TRANSCRIPT, games / "more" / "d.TXT")
     (games / "e.txt").write_text(TRANSCRIPT.read_text().replace("Ann passes bidding", "Ann naps"))
     (games / "notes.md").write_text("not a game")
+    shutil.copytree(games / "more", games / ".ipynb_checkpoints")
     result = run(games, games / "more", "--out", tmp_path / "out", "--workers", 1, "--json")
     reasons = {Path(row["file"]).name: row["reason"] for row in result["left_out"]}
     assert list(reasons) == ["a-1889.json", "e.txt"]
@@ -121,7 +125,7 @@ def test_a_folders_bad_files_are_listed_and_left_out(tmp_path):
     assert (len(new.decisions.actions), new.facts.end_reason) == (0, None)
     assert transcript.facts.players == ["Ann", "Bob"]
     assert all(map(np.array_equal, record.decisions, transcript.decisions))
-    assert write_dataset([str(games)], tmp_path / "two", players=2, games=1).games == 1
+    assert write_dataset(games, str(tmp_path / "two"), players=2, games=1).games == 1
     with pytest.raises(gym18xx.InputError, match="Every file was left out"):
         write_dataset([str(games)], tmp_path / "none", title="1825")
     assert not (tmp_path / "none").exists()
@@ -161,6 +165,21 @@ def test_nothing_is_overwritten(folder):
         with pytest.raises(gym18xx.InputError, match=cause):
             run("random", "--out", out)
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize(("most_bytes", "kept"), [(5_000, 0), (50_000, 0), (200_000, 1)])
+def test_a_full_disk_is_named_and_leaves_a_dataset_or_a_free_folder(most_bytes, kept, tmp_path):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, before[1]))
+    try:  # pytest's own standard error is a file
+        with redirect_stderr(io.StringIO()), pytest.raises(gym18xx.InputError, match="too large"):
+            write_dataset("greedy", tmp_path, games=30)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    if kept:
+        assert Dataset(tmp_path)[-1].replay().finished
+    else:
+        assert list(tmp_path.iterdir()) == []
 
 
 def test_a_killed_run_leaves_a_dataset(tmp_path):

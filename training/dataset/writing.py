@@ -1,14 +1,17 @@
 """Writes games into shards. Whenever it is stopped, the folder holds a whole dataset."""
 
+import io
 import os
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gym18xx.agents.loading import agent_names
 from gym18xx.agents.names import base_of
@@ -17,7 +20,7 @@ from gym18xx.envs.catalog import LARGEST, find_title, whole_number
 from gym18xx.envs.encoding.registry import find_encoding
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
-from gym18xx.envs.files import write_json
+from gym18xx.envs.files import StrPath, write_json
 from gym18xx.envs.records.opening import game_files, is_game_file, title_in
 from gym18xx.envs.settings import check_settings, scales_of
 from gym18xx.training.dataset.games import BotGames, recorded_game
@@ -64,25 +67,28 @@ class Writer:
 
     def save(self, is_complete: bool = False) -> None:
         games, decisions, self._games, self._held = self._games, self._held, [], 0
-        with writing(self.out):
+        if self.manifest is None and not games:
+            return
+        with writing(self.out), ExitStack() as undo:
+            manifest = self.manifest or self._begin(games[0].title, undo)
+            update: dict[str, Any] = {"is_complete": is_complete, "left_out": self.left_out}
             if games:
-                manifest = self.manifest or self._begin(games[0].title)
                 self._write_shard(games, self.out / shard_name(len(manifest.shards)))
-                shards = [*manifest.shards, Shard(games=len(games), decisions=decisions)]
-                counts = {
+                update |= {
+                    "shards": [*manifest.shards, Shard(games=len(games), decisions=decisions)],
                     "games": manifest.games + len(games),
                     "decisions": manifest.decisions + decisions,
                 }
-                self.manifest = manifest.model_copy(update={"shards": shards, **counts})
-        if self.manifest is not None:
-            self.manifest.is_complete, self.manifest.left_out = is_complete, self.left_out
-            write_json(self.out / MANIFEST, self.manifest.model_dump())
+            self.manifest = manifest.model_copy(update=update)
+            undo.pop_all()
+        write_json(self.out / MANIFEST, self.manifest.model_dump())
 
-    def _begin(self, title: str) -> Manifest:
+    def _begin(self, title: str, undo: ExitStack) -> Manifest:
         encoding = find_encoding(title, self.version)
         self.out.mkdir(parents=True, exist_ok=True)
         with open(self.out / SCALES, "xb") as file:  # which fails if another run got here first
-            np.save(file, scales_of(encoding))
+            undo.callback(os.unlink, file.name)  # without a shard, the folder is free again
+            _save(file, scales_of(encoding))
         return Manifest(
             title=str(title),
             encoding_version=self.version,
@@ -99,18 +105,24 @@ class Writer:
                 for game, part in zip(games, parts, strict=True):
                     game.facts.spans[span] = (start, start := start + len(part))
                 with open(draft / f"{name}.npy", "wb") as file:
-                    np.save(file, np.concatenate(parts))
-                    file.flush()
-                    os.fsync(file.fileno())
+                    _save(file, np.concatenate(parts))
             write_json(draft / GAMES, [game.facts.model_dump() for game in games])
             draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
 
+def _save(file: BinaryIO, array: NDArray[Any]) -> None:
+    """Given a file, NumPy would lose the cause of a failure, such as a full disk."""
+    np.save(data := io.BytesIO(), array)
+    file.write(data.getbuffer())
+    file.flush()
+    os.fsync(file.fileno())
+
+
 def write_dataset(
-    sources: Sequence[str],
-    out: Path,
+    sources: StrPath | Iterable[StrPath],
+    out: StrPath,
     title: str | None = None,
     players: int | None = None,
     variants: Sequence[str] = (),
@@ -120,25 +132,29 @@ def write_dataset(
     workers: int = 1,
 ) -> Manifest:
     """`sources` are agents, or else folders and files of records."""
+    given = [sources] if isinstance(sources, str | os.PathLike) else sources
+    names, out = [os.fspath(source) for source in given], Path(out)
+    if not names:
+        raise InputError("A dataset needs agents, or folders or files of records.")
     games = None if games is None else whole_number("games", games, 1, MOST_GAMES)
     title = None if title is None else find_title(title).id
     writer = Writer(out, find_encoding(title or "1830", version).version)
-    recorded = [source for source in sources if _holds_records(source)]
+    recorded = [source for source in names if _holds_records(source)]
     with writing(out):
         if os.path.lexists(out) and any(out.iterdir()):
             raise InputError(f"{quote(str(out), 300)} is not empty. Choose a new --out.")
     if recorded:
-        files = _files(sources, recorded, variants)
+        files = _files(names, recorded, variants)
         title = title or _commonest_title(files)
         with open_workers(workers) as pool:
             read = pool.map(partial(recorded_game, version), files)
             return _write(writer, _alike(read, title, players), len(files), games)
-    players = (len(sources) if len(sources) > 1 else 4) if players is None else players
+    players = (len(names) if len(names) > 1 else 4) if players is None else players
     rest = (version, "win", 0.0, DEFAULT_MAX_MOVES)
     settings = check_settings(title or "1830", players, variants, *rest)
-    for agent in sources:
+    for agent in names:
         maker_of(agent)
-    play = BotGames(settings, tuple(sources), whole_number("seed", seed, 0, LARGEST))
+    play = BotGames(settings, tuple(names), whole_number("seed", seed, 0, LARGEST))
     with open_workers(workers) as pool:
         count = games or USUAL_GAMES
         return _write(writer, pool.map(play, range(count)), count)
