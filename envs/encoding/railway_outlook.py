@@ -264,10 +264,7 @@ class RailwayOutlook(Extension):
         now = worths + _LEAST_WORTH * players
         later = now + memory.payout * rounds
         out.seek(self.seat_block.start)
-        seat, after_priority = observer, i64(0)
-        while seat != pos.priority:
-            seat, after_priority = pos.left_of(seat), after_priority + 1
-        seat, after_priority = observer, (players - after_priority) % players
+        seat, after_priority = observer, pos.distance(pos.priority, observer)
         for offset in range(players):
             ahead = memory.worth[seat] * players - worths
             more = memory.income[seat] * players - memory.payout

@@ -54,20 +54,12 @@ def seat_at(pos: Position, observer: i64, offset: i64) -> i64:
     return seat - pos.players if seat >= pos.players else seat
 
 
-def _offset_of(pos: Position, observer: i64, seat: i64) -> i64:
-    if seat == NOBODY:
-        return NOBODY
-    return seat - observer if seat >= observer else seat - observer + pos.players
-
-
 def _has_limits(rules: StandardRules) -> bool:
     """Say whether any rule reads what the block `limits` shows."""
-    title, uses = (
-        rules.title,
-        {row.lay.use for row in rules.title.data.privates.values() if row.lay},
-    )
+    title = rules.title
+    uses = {row.lay.use for row in title.data.privates.values() if row.lay}
     is_plain = title.sells_on_both_sides and not title.one_sale and not title.has_draw
-    return not is_plain or not uses <= {"extra", "instead"}
+    return not is_plain or rules.stock_turn_varies or not uses <= {"extra", "instead"}
 
 
 class StandardEncoding(RailwayEncoding):
@@ -294,7 +286,9 @@ class StandardEncoding(RailwayEncoding):
             if has_bit(pos.sold[seat], company) and pos.operator == NOBODY:
                 sellers |= bit(offset)
         out.skip(self.most_seats - pos.players)
-        out.one_hot(_offset_of(pos, observer, pos.president[company]), self.most_seats)
+        president = pos.president[company]
+        chair = NOBODY if president == NOBODY else pos.distance(observer, president)
+        out.one_hot(chair, self.most_seats)
         out.bits(sellers, self.most_seats)
 
     def _limits(self, pos: Position, out: Writer) -> None:

@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import BID, MoveList, detail_of, make, price_of, subject_of
-from gym18xx.envs.engine.position import BANK, SEATS, UNSOLD, Position, is_player
+from gym18xx.envs.engine.position import BANK, POOL, SEATS, UNSOLD, Position, is_player
 from gym18xx.envs.engine.rounds import pay_privates
 from gym18xx.envs.engine.rules import Choice, Pass, Round, Rules, Step
 from gym18xx.envs.engine.shares import gain_shares, start_company
@@ -85,7 +85,10 @@ class Bids:
         pos.private_owner[private] = seat
         self.set_bid(pos, private, seat, 0)
         if pos.title.privates[private].brings_percent == SHARE:
-            gain_shares(pos, seat, pos.brought_by(private), UNSOLD, SHARE)
+            company = pos.brought_by(private)
+            # A title may move the unsold shares to the pool when the company floats.
+            source = i64(UNSOLD) if pos.held(UNSOLD, company) else POOL
+            gain_shares(pos, seat, company, source, SHARE)
 
     def settle(self, pos: Position) -> None:
         """Sell the first private for as long as it has exactly one bid."""
@@ -131,6 +134,8 @@ class Bid(Choice):
             self.propose(pos, out, make(BID, private))
 
     def why_not(self, pos: Position, move: i64) -> str | None:
+        if pos.players < pos.title.privates[subject_of(move)].least_players:
+            return "that private is not in a game of so few players"
         if pos.private_owner[subject_of(move)] != BANK:
             return "that private is sold"
         if self.bids.is_contested(pos) and subject_of(move) != first_unsold(pos):
@@ -146,9 +151,8 @@ class Bid(Choice):
         cash = self.bids.free_cash(pos, pos.to_act, private)
         if self.is_purchase(pos, private):
             return price, min(price, cash)
-        return max(
-            price, self.bids.highest(pos, private)
-        ) + INCREMENT, cash - cash % self.price_step
+        lowest = max(price, self.bids.highest(pos, private)) + INCREMENT
+        return lowest, cash - cash % self.price_step
 
     def play(self, pos: Position, move: i64) -> None:
         private, seat = subject_of(move), pos.to_act
@@ -246,9 +250,6 @@ class Auction(Round):
 
     def begin(self, pos: Position) -> None:
         pos.begin_turn()
-
-    def next_decision(self, pos: Position) -> Step | None:
-        return self.step_that_asks(pos)
 
     def end(self, pos: Position) -> Round | None:
         pos.priority = pos.seat

@@ -108,6 +108,10 @@ class Tile:
         self.rotations: i64 = ALL_EDGES  # a bit for each one that it may be laid at
 
 
+def _keeps_stop(old: Stop, new: Stop) -> bool:
+    return old.kind == new.kind and not old.exits & ~new.exits and old.slots <= new.slots
+
+
 class Layout:
     def __init__(self, number: i64, tile: Tile, is_flat: bool) -> None:
         rotation = number % 6
@@ -154,7 +158,7 @@ class Layout:
             return len(self.stops) == 1 and len(old.stops) > 1 and self._merges_stops_of(old)
         for order in permutations(list(self.stops)):
             pairs = zip(list(old.stops), order, strict=True)
-            if all(a.kind == b.kind and not a.exits & ~b.exits for a, b in pairs):
+            if all(_keeps_stop(a, b) for a, b in pairs):
                 return True
         return False
 

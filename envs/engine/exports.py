@@ -13,15 +13,11 @@ class Exports(Hooks):
         train: i64 = next_train(pos)
         if pos.title.trains[train].is_exported:
             pos.add_trains(DEPOT, train, -1)
-            if pos.title.trains[train].phase > pos.phase_number:
-                start_phase(pos, pos.title.trains[train].phase)
+            start_phase(pos, pos.title.trains[train].phase)
 
 
 class DiscardAfterExport(DiscardStep):
     """It comes before the first move of a stock round."""
-
-    def __init__(self) -> None:
-        super().__init__(False)
 
     def asks(self, pos: Position) -> bool:
         is_opening = pos.last_trader == NOBODY and pos.passes == 0

@@ -325,6 +325,18 @@ class Position(State):
             seats.append(self.left_of(seats[-1]))
         return seats
 
+    def distance(self, seat: i64, other: i64) -> i64:
+        """Count the places from a seat leftward to another."""
+        steps: i64 = 0
+        while seat != other:
+            seat = self.left_of(seat)
+            steps += 1
+        return steps
+
+    def trader(self) -> i64:
+        """Return the player whose turn it is, or whose company's."""
+        return self.seat if self.operator == NOBODY else self.president[self.operator]
+
     def reseat(self, order: list[int]) -> None:
         """Change the order of turns. Each player keeps their seat's number."""
         self.seating = 0
@@ -375,6 +387,9 @@ class Position(State):
 
     def held(self, holder: i64, company: i64) -> i64:
         return self.holdings[company * _HOLDERS + holder]
+
+    def sold_percent(self, company: i64) -> i64:
+        return 100 - self.held(UNSOLD, company)
 
     def move_shares(self, company: i64, giver: i64, taker: i64, percent: i64) -> None:
         self.holdings[company * _HOLDERS + giver] -= percent

@@ -18,6 +18,13 @@ def pay_privates(pos: Position) -> None:
             pos.pay(BANK, owner, pos.private_revenue(private))
 
 
+def call_next_company(pos: Position) -> None:
+    pos.begin_turn()
+    pos.operator = next_waiting(pos)
+    pos.tokened = False
+    pos.revenue = 0
+
+
 class StockRound(Round):
     def begin(self, pos: Position) -> None:
         pos.passes = 0
@@ -42,13 +49,19 @@ class StockRound(Round):
             self.begin_turn(pos, pos.left_of(pos.seat))
         return None
 
-    def end(self, pos: Position) -> Round | None:
+    def is_sold_out(self, pos: Position, company: i64) -> bool:
+        return pos.held(UNSOLD, company) + pos.held(POOL, company) == 0
+
+    def raise_sold_out(self, pos: Position) -> None:
         line_up(pos)
         company = next_waiting(pos)
         while company != NOBODY:
-            if pos.held(UNSOLD, company) + pos.held(POOL, company) == 0:
+            if self.is_sold_out(pos, company):
                 move_marker(pos, company, pos.title.market.up[pos.cell[company]])
             company = next_waiting(pos)
+
+    def end(self, pos: Position) -> Round | None:
+        self.raise_sold_out(pos)
         if pos.turn >= pos.title.last_turn:
             pos.finish("turn_limit")
             return None
@@ -73,10 +86,7 @@ class OperatingRound(Round):
         self._begin_turn(pos)
 
     def _begin_turn(self, pos: Position) -> None:
-        pos.begin_turn()
-        pos.operator = next_waiting(pos)
-        pos.tokened = False
-        pos.revenue = 0
+        call_next_company(pos)
         if pos.operator != NOBODY:
             for hook in pos.rules.hooks:
                 hook.on_operating_turn(pos)

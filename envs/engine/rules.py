@@ -139,6 +139,17 @@ class Step:
         return pos.rules.caretaker(pos) if president == NOBODY else president
 
 
+class OptionalStep(Step):
+    """It asks only while one of its `options` is open. They start as all but the pass."""
+
+    def __init__(self, name: str, choices: list[Choice]) -> None:
+        super().__init__(name, choices)
+        self.options = vec[Choice]([choice for choice in choices if choice.name != "pass"])
+
+    def asks(self, pos: Position) -> bool:
+        return any(choice.is_open(pos) for choice in self.options)
+
+
 class Round:
     def __init__(self, steps: list[Step], interruptions: list[Step]) -> None:
         self.steps: Final = steps
@@ -150,7 +161,14 @@ class Round:
 
     def next_decision(self, pos: Position) -> Step | None:
         """Play on to the next step that asks. Return None when the round is over."""
-        raise NotImplementedError
+        step = self.step_that_asks(pos)
+        while step is None and self.next_turn(pos):
+            step = self.step_that_asks(pos)
+        return step
+
+    def next_turn(self, pos: Position) -> bool:
+        """Close a turn, and say whether another has begun."""
+        return False
 
     def end(self, pos: Position) -> Round | None:
         """Close the round and return the next one, or finish the game and return None."""
@@ -254,8 +272,12 @@ class Rules(Ruleset):
                     self.price_steps[choice.kind] = self.choices[choice.kind].price_step
         return self
 
+    def set_up(self, seed: int) -> Position:
+        """Return the position before the first round."""
+        return Position(self)
+
     def start(self, seed: int) -> Position:
-        pos = Position(self)
+        pos = self.set_up(seed)
         self.opening.begin(pos)
         self.advance(pos)
         return pos
@@ -309,6 +331,9 @@ class Rules(Ruleset):
                 following.begin(pos)
         pos.listed = False
 
+    def takes_turn(self, pos: Position, company: i64) -> bool:
+        return pos.has_floated(company)
+
     def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
         return operates_before(pos, one, other)
 
@@ -321,6 +346,9 @@ class Rules(Ruleset):
 
     def certificates(self, pos: Position, seat: i64) -> i64:
         return certificates(pos, seat)
+
+    def certificate_limit(self, pos: Position, seat: i64) -> i64:
+        return self.cert_limit
 
     def president_percent(self, pos: Position, company: i64) -> i64:
         return self.title.companies[company].president_percent

@@ -44,10 +44,10 @@ def market_rank(pos: Position, company: i64) -> i64:
 
 
 def line_up(pos: Position) -> None:
-    """Make every floated company wait, in operating order."""
+    """Make every company that takes a turn wait, in operating order."""
     pos.waiting_count = 0
     for company in range(pos.title.company_count):
-        if pos.has_floated(company):
+        if pos.rules.takes_turn(pos, company):
             pos.waiting[pos.waiting_count] = company
             pos.waiting_count += 1
     sort_waiting(pos)
@@ -110,7 +110,7 @@ def start_company(pos: Position, seat: i64, company: i64, par_index: i64) -> Non
 def gain_shares(pos: Position, seat: i64, company: i64, source: i64, percent: i64) -> None:
     pos.move_shares(company, source, seat, percent)
     check_presidency(pos, company)
-    is_due = 100 - pos.held(UNSOLD, company) >= pos.title.float_percent
+    is_due = pos.sold_percent(company) >= pos.title.float_percent
     if is_due and not pos.has_floated(company) and pos.is_started(company):
         pos.floated |= bit(company)
         pos.pay(BANK, account(company), 10 * pos.par[company])

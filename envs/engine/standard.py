@@ -12,7 +12,7 @@ from gym18xx.envs.engine.exports import DiscardAfterExport, Exports
 from gym18xx.envs.engine.moves import FIRST_POWER
 from gym18xx.envs.engine.position import BANK, CLOSED, Position
 from gym18xx.envs.engine.rounds import OperatingRound, StockRound
-from gym18xx.envs.engine.rules import Choice, Hooks, Pass, Rules, Step
+from gym18xx.envs.engine.rules import Choice, Hooks, OptionalStep, Pass, Rules, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Consent
 from gym18xx.envs.engine.steps.exchange import Exchange
@@ -27,12 +27,17 @@ from gym18xx.envs.engine.steps.private_lays import (
     SellersLay,
     new_lay,
 )
-from gym18xx.envs.engine.steps.privates import CompanyBuysPrivate, PlayerBuysPrivate, PrivatesStep
-from gym18xx.envs.engine.steps.revenue import DividendStep, RunStep
-from gym18xx.envs.engine.steps.stock import BuyShare, ForcedSale, Par, SellShares, StockTurn
+from gym18xx.envs.engine.steps.privates import CompanyBuysPrivate, PlayerBuysPrivate
+from gym18xx.envs.engine.steps.revenue import Dividend, DividendStep, RunStep, RunTrains
+from gym18xx.envs.engine.steps.stock import BuyShare, Par, SellShares, StandardForcedSale, StockTurn
 from gym18xx.envs.engine.steps.tokens import HomeCityStep, TokenStep
 from gym18xx.envs.engine.steps.track import LayTile
-from gym18xx.envs.engine.steps.trains import BuyTrain, DiscardStep, ForcedPurchase, TrainStep
+from gym18xx.envs.engine.steps.trains import (
+    BuyTrain,
+    DiscardAfterPurchase,
+    ForcedPurchase,
+    TrainStep,
+)
 from gym18xx.envs.engine.title import Title
 
 _SITE_FACTOR: Final = 1103515245  # of 18xx.games' generator, whose first draw picks the company
@@ -86,6 +91,12 @@ class StandardRules(Rules):
                 "A variant may change numbers, but not the list of pieces, pars, powers or seats."
             )
         super().__init__(title, players, variants)
+        changes = [folder.table(f"{name}.toml") or {} for name in title.data.variants]
+        turns = [table.get("stock_round") for table in changes]
+        # All variants share one observation, which must have room for the limits of each.
+        self.stock_turn_varies: Final = any(
+            isinstance(turn, dict) and ("order" in turn or "one_sale" in turn) for turn in turns
+        )
         self.bids: Final = Bids(self)
         self.lays: Final[list[PrivateLay]] = []
         self.exchanges: Final[list[Exchange]] = []
@@ -131,7 +142,7 @@ class StandardRules(Rules):
 
     # The game.
 
-    def start(self, seed: int) -> Position:
+    def set_up(self, seed: int) -> Position:
         pos = Position(self)
         if self.title.has_draw:
             draw = (seed * _SITE_FACTOR + _SITE_INCREMENT) % SITE_SEEDS
@@ -139,8 +150,6 @@ class StandardRules(Rules):
         for private in range(self.title.private_count):
             if self.players < self.title.privates[private].least_players:
                 pos.private_owner[private] = CLOSED
-        self.opening.begin(pos)
-        self.advance(pos)
         return pos
 
     def is_opening(self, pos: Position) -> bool:
@@ -171,7 +180,10 @@ class StandardRules(Rules):
 
     def _stock_round(self) -> StockRound:
         sale, private = SellShares(), PlayerBuysPrivate()
-        turn, forced_sale = StockTurn([sale, self.share_purchase(), Par()]), ForcedSale(sale)
+        turn, forced_sale = (
+            StockTurn([sale, self.share_purchase(), Par()]),
+            StandardForcedSale(sale),
+        )
         interruptions: list[Step] = [forced_sale]
         if self.title.data.stock_round.private_trades:
             turn.add_trade(private)
@@ -190,15 +202,16 @@ class StandardRules(Rules):
     def _operating_round(self) -> OperatingRound:
         private, trains = CompanyBuysPrivate(), self.train_step()
         at_any_time: list[Choice] = [lay for lay in self.lays if type(lay) is PrivateLay]
-        steps: list[Step] = [self._track, TokenStep(), RunStep(), DividendStep(), trains]
-        steps.append(PrivatesStep([private, *at_any_time]))
+        run, dividend = RunStep(RunTrains()), DividendStep(Dividend())
+        steps: list[Step] = [self._track, TokenStep(), run, dividend, trains]
+        last_chance = OptionalStep("privates", [Pass()])  # to buy a private, or to use one
+        chances: list[Choice] = [private, *at_any_time]
+        last_chance.options = vec[Choice](chances)
+        steps.append(last_chance)
         self.extend_operating_turn(steps)
         pending: list[Step] = [PendingStep(lay) for lay in self.lays if _has_sequel(lay)]
-        home_city, own_discard, rival_discard = (
-            HomeCityStep(),
-            DiscardStep(True),
-            DiscardStep(False),
-        )
+        home_city = HomeCityStep()
+        own_discard, rival_discard = DiscardAfterPurchase(True), DiscardAfterPurchase(False)
         decisions: list[Step] = [*steps, home_city, own_discard]
         for step in decisions:
             step.add(private)

@@ -1,9 +1,10 @@
 """The identities of certificates, trains and tiles, which records name and the rules ignore."""
 
+from collections.abc import Container
 from itertools import count
 
 from gym18xx.envs.engine.errors import RecordError, one_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, train_holder
 from gym18xx.envs.engine.state import NOBODY
 
 PRESIDENT = 0  # the number of a president's certificate
@@ -91,6 +92,19 @@ class Ledger:
         self.train_holders[train][copy : copy + 1] = [taker]
         others = [other for other in self.discarded[train] if other != copy]
         self.discarded[train] = others + [copy] if taker == DISCARDS else others
+
+    def follow_trains(self, givers: Container[int]) -> None:
+        """Move the trains that no action names: from one of `givers`, or else from the depot."""
+        for train, holders in enumerate(self.train_holders):
+            loose: list[int] = []
+            short: list[int] = []
+            for holder in range(DISCARDS, train_holder(self.pos.title.company_count)):
+                surplus = holders.count(holder) - self.pos.trains(holder, train)
+                if surplus > 0 and holder in givers:
+                    loose += self.copies_of(train, holder)[:surplus]
+                short += [holder] * -surplus
+            for holder in short:
+                self.move_train(train, loose.pop(0) if loose else len(holders), holder)
 
     # Tiles.
 

@@ -354,7 +354,7 @@ class RailwayNotation(Notation):
 
     def _write_run(self, move: int) -> Action:
         unused = {
-            name: [train for train in self.runners() if train.startswith(f"{name}-")]
+            name: [train for train in self.runners() if train.rpartition("-")[0] == name]
             for name in self.title.train_names
         }
         routes: list[dict[str, Any]] = [

@@ -36,6 +36,7 @@ from gym18xx.envs.render.geometry import corners
 from gym18xx.envs.render.hex_map import centres_of, draw_map, hex_face, stop_centre
 from gym18xx.envs.render.market_art import draw_market
 from gym18xx.envs.render.payments import Payments
+from gym18xx.envs.render.railway_text import certificates_text
 from gym18xx.envs.render.renderer import Cell, Connections, Lay, Renderer, Rows, Sheet, Spot, sheet
 from gym18xx.envs.render.shapes import Drawing, Shape, to_svg
 from gym18xx.envs.render.tile_art import face, ground, tile_drawing
@@ -76,9 +77,6 @@ class RailwayRenderer(Renderer):
 
     def power(self, private: int) -> str:
         return ""
-
-    def certificates(self, seat: int) -> str:
-        return f"{self.pos.rules.certificates(self.pos, seat)}/{self.pos.rules.cert_limit}"
 
     def holding(self, holder: int, company: int) -> Cell:
         percent, presides = self.pos.held(holder, company), self.pos.president[company] == holder
@@ -162,7 +160,7 @@ class RailwayRenderer(Renderer):
         add("Privates", [" ".join(player["privates"]) for player in players])
         bonds = [player.get("bonds", {}).items() for player in players]
         add("Bonds", [", ".join(f"{name} {''.join(held)}" for name, held in own) for own in bonds])
-        add("Certs", [self.certificates(seat) for seat in seats])
+        add("Certs", [certificates_text(pos, seat) for seat in seats])
         add("Worth", [self.money(pos.score(seat)) for seat in seats])
         add("Priority", ["●" * (seat == shown_priority(pos)) for seat in seats])
         return rows

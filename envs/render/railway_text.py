@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from textwrap import fill
-from typing import Any
 
 from gym18xx.envs.engine.board import CITY, EDGES, STOP_KINDS, UNLIMITED
 from gym18xx.envs.engine.market import PLAIN
@@ -18,27 +17,23 @@ from gym18xx.envs.render.words import described
 WIDTH = 100
 ZONES = ("", "yellow", "orange", "brown")
 COMPASS = {False: ("SW", "W", "NW", "NE", "E", "SE"), True: ("S", "SW", "NW", "N", "NE", "SE")}
+Row = dict[str, object]  # by column
 
 
-def render_position(
-    match: Match,
-    names: Sequence[str],
-    opening: str,
-    president: str = "President",
-    printed: bool = False,
-) -> str:
-    """`opening` is the title's own table of what is still to be sold. See also `track_table`."""
-    pos = match.state
-    assert isinstance(pos, Position)
-    snapshot = pos.snapshot()
+def render_position(match: Match, tables: "Tables", *opening: str, printed: bool = False) -> str:
+    """`opening` has the title's own notes, and what is still to be sold. See also `track_table`."""
     parts = [
-        status_text(match, pos, names),
-        _players(pos, snapshot, names),
-        opening,
-        _companies(pos, snapshot, names, president),
-        track_table(pos, printed),
+        status_text(match, tables.pos, tables.names),
+        _table_of([tables.player(seat) for seat in tables.seats()]),
+        *opening,
+        _table_of([tables.company(company) for company in tables.companies()]),
+        track_table(tables.pos, printed),
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def _table_of(rows: list[Row]) -> str:
+    return table([list(rows[0]), *(list(row.values()) for row in rows)]) if rows else ""
 
 
 def status_text(match: Match, pos: Position, names: Sequence[str]) -> str:
@@ -90,56 +85,63 @@ def _depot(pos: Position) -> str:
     )
 
 
-def _players(pos: Position, snapshot: dict[str, Any], names: Sequence[str]) -> str:
-    title = pos.title
-    rows: list[list[object]] = [["Player", "Cash", "Worth", "Certs", "Shares", "Privates", "Bonds"]]
-    for seat, player in enumerate(snapshot["players"]):
-        shares = [
-            f"{name} {pos.held(seat, c)}%{'*' if pos.president[c] == seat else ''}"
-            for c, name in enumerate(title.company_names)
-            if pos.held(seat, c)
-        ]
-        bonds = [f"{name} {''.join(held)}" for name, held in player.get("bonds", {}).items()]
-        rows.append(
-            [
-                names[seat] + (" (priority)" if seat == shown_priority(pos) else ""),
-                title.money(player["cash"]),
-                title.money(pos.score(seat)),
-                f"{pos.rules.certificates(pos, seat)}/{pos.rules.cert_limit}",
-                ", ".join(shares),
-                " ".join(player["privates"]),
-                ", ".join(bonds),
-            ]
-        )
-    return table(rows)
+class Tables:
+    """The rows of the players and of the companies. An empty column is left out."""
 
+    def __init__(self, pos: Position, names: Sequence[str], president: str = "President") -> None:
+        self.pos, self.names, self.president = pos, names, president
+        self.title, self.now = pos.title, pos.snapshot()
 
-def _companies(
-    pos: Position, snapshot: dict[str, Any], names: Sequence[str], president: str
-) -> str:
-    title = pos.title
-    heads = f"Company {president} Price Par Treasury Unsold Pool Trains Tokens Privates Bonds"
-    rows: list[list[object]] = [list(heads.split())]
-    for name, entry in snapshot["companies"].items():
-        company = title.company_names.index(name)
+    def seats(self) -> Sequence[int]:
+        return range(self.pos.players)
+
+    def companies(self) -> Sequence[int]:
+        return [self.title.company_names.index(name) for name in self.now["companies"]]
+
+    def holding(self, holder: int, company: int) -> str:
+        presides = self.pos.president[company] == holder
+        return f"{self.pos.held(holder, company)}%{'*' if presides else ''}"
+
+    def player(self, seat: int) -> Row:
+        pos, money, entry = self.pos, self.title.money, self.now["players"][seat]
+        mark = " (priority)" if seat == shown_priority(pos) else ""
+        companies, bonds = enumerate(self.title.company_names), entry.get("bonds", {}).items()
+        shares = [f"{name} {self.holding(seat, c)}" for c, name in companies if pos.held(seat, c)]
+        return {
+            "Player": self.names[seat] + (" (bankrupt)" if entry.get("bankrupt") else mark),
+            "Cash": money(entry["cash"]),
+            "Worth": money(pos.score(seat)),
+            "Certs": certificates_text(pos, seat),
+            "Minors": " ".join(entry.get("minors", [])),
+            "Shares": ", ".join(shares),
+            "Privates": " ".join(entry["privates"]),
+            "Bonds": ", ".join(f"{name} {''.join(held)}" for name, held in bonds),
+        }
+
+    def company(self, company: int) -> Row:
+        pos, money, details = self.pos, self.title.money, self.title.companies[company]
+        entry, president = self.now["companies"].get(details.name, {}), pos.president[company]
         zone = "" if pos.zone(company) == PLAIN else f" {ZONES[pos.zone(company)]}"
-        tokens = f"{pos.tokens_used[company]}/{len(title.companies[company].token_costs)}"
-        rows.append(
-            [
-                name,
-                "none" if pos.president[company] == NOBODY else names[pos.president[company]],
-                title.money(entry["price"]) + zone,
-                title.money(pos.par[company]),
-                title.money(entry["cash"]) if pos.has_floated(company) else "not floated",
-                f"{pos.held(UNSOLD, company)}%",
-                f"{pos.held(POOL, company)}%",
-                " ".join(entry["trains"]),
-                " ".join([tokens, *entry["tokens"]]),
-                " ".join(entry["privates"]),
-                "".join(entry.get("bonds", [])),
-            ]
-        )
-    return table(rows)
+        tokens = f"{pos.tokens_used[company]}/{len(details.token_costs)}"
+        has_shares = pos.par[company] > 0
+        return {
+            "Company": details.name,
+            self.president: "none" if president == NOBODY else self.names[president],
+            "Price": money(pos.price(company)) + zone if pos.is_started(company) else "",
+            "Par": money(pos.par[company]) if has_shares else "",
+            "Treasury": money(pos.treasury(company)) if pos.has_floated(company) else "not floated",
+            "Debt": money(entry["debt"]) if entry.get("debt") else "",
+            "Unsold": f"{pos.held(UNSOLD, company)}%" if has_shares else "",
+            "Pool": self.holding(POOL, company) if has_shares else "",
+            "Trains": " ".join(entry.get("trains", [])),
+            "Tokens": " ".join([tokens, *entry.get("tokens", [])]),
+            "Privates": " ".join(entry.get("privates", [])),
+            "Bonds": "".join(entry.get("bonds", [])),
+        }
+
+
+def certificates_text(pos: Position, seat: int) -> str:
+    return f"{pos.rules.certificates(pos, seat)}/{pos.rules.certificate_limit(pos, seat)}"
 
 
 def track_table(pos: Position, printed: bool = False) -> str:

@@ -10,7 +10,7 @@ from gym18xx.envs.engine.standard import StandardRules
 from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.render.payments import PRIVATE_INCOME, Cause, Change, Item, Payments
 from gym18xx.envs.render.railway_renderer import RailwayRenderer
-from gym18xx.envs.render.railway_text import render_position
+from gym18xx.envs.render.railway_text import Tables, render_position
 from gym18xx.envs.render.renderer import Cell, Rows
 from gym18xx.envs.render.tables import table
 
@@ -54,9 +54,7 @@ class StandardRenderer(RailwayRenderer):
 
     def text(self) -> str:
         auction = table([row[:-1] for row in self.for_sale()])
-        return render_position(
-            self.match, self.names, "\n\n".join(filter(None, [auction, *self.notes()]))
-        )
+        return render_position(self.match, Tables(self.pos, self.names), auction, *self.notes())
 
     def notes(self) -> list[str]:
         title, pos = self.title, self.pos

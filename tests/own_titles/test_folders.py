@@ -19,6 +19,11 @@ from gym18xx.training.config import TrainingConfig
 from gym18xx.training.evaluation.arena import run_arena
 
 TITLE, MAP, TILES = (f"branchline/{name}.toml" for name in ("title", "map", "tiles"))
+TOWN_ON_A5 = 'use = "extra", hexes = ["A5"], tiles = ["4"]'
+OPEN_PHASE = 'train_limit = 2, colour = "green", operating_rounds = 2'
+EIGHT_SHARES = "\n".join(
+    f'P{n} = {{ name = "", price = 5, revenue = 5, brings = ["NR", 10] }}' for n in range(8)
+)
 
 
 def played(title, agent="heuristic", players=3, variants=(), moves=20_000):
@@ -131,6 +136,36 @@ def test_files_with_a_byte_order_mark_and_crlf_read_alike():
         (TITLE, "80* 90", "80x 90", "'market' has '80x'"),
         (TITLE, '"mountain"', '"swamp"', "'privates.Tunnel.free_terrain' names 'swamp'"),
         (TITLE, "Mill Ferry", "Mill\\u001b[2J", "'privates.Ferry.name'"),
+        (TITLE, "tokens = [0, 40]", "tokens = [20, 40]", "'companies.NR.tokens' must start with 0"),
+        (TITLE, "revenue = 5", "revenue = 0", "'privates.Ferry.revenue' must be above 0"),
+        (TITLE, "revenue = 5", "revenue = 5000", "'privates.Ferry' may pay no more than 1000"),
+        (TITLE, "80* 90", "9000* 90", "'market' may have no par over 1000"),
+        (TITLE, "revenue = 5", 'revenue = 5, free_terrain = "mountain"', "'mountain' a second"),
+        (TITLE, "revenue = 5", 'revenue = 5, blocks = ["A5", "A5"]', "'A5' a second time"),
+        (TITLE, "revenue = 5", f"revenue = 5, lay = {{ {TOWN_ON_A5} }}", "no tile that fits A5"),
+        (TITLE, "[privates]", f"[privates]\n{EIGHT_SHARES}", "may bring 7 shares of one company"),
+        (TITLE, "rounds = 1", 'rounds = 1, privates = "closed"', "'phases.2.privates' closes too"),
+        (TITLE, "[privates]", f"6 = {{ {OPEN_PHASE} }}\n[privates]", "'phases.6.privates' must be"),
+        (TITLE, "small_bank =", "tiles =", "'variants.tiles' is the name of a file"),
+        (TITLE, "Mill Ferry", "Mill\\uFFFF", "'privates.Ferry.name'"),
+        (
+            TILES,
+            "9 = {",
+            '9 = { upgrades = ["9"],',
+            "'yellow.9.upgrades' names '9', which is of no",
+        ),
+        (TILES, "23 = {", '23 = { upgrades = ["8"],', "names '8', which is of no later colour"),
+        (TILES, "{ town = 10,", "{ town = 10, toll = 20,", "has a toll over its revenue"),
+        (
+            MAP,
+            "A5 = {}",
+            'A5 = { upgrades = ["57"] }',
+            "'white.A5.upgrades' names '57', which does",
+        ),
+        (MAP, '"Norton",', '"Norton", upgrades = ["9"],', "does not keep its stops"),
+        (MAP, '"The Port",', '"The Port", track = [[1, 2]],', "'offboard.D6' may have no other"),
+        (MAP, "A5 = {}", 'A5 = { record_id = "57-0" }', "'A5' needs another 'record_id'"),
+        (MAP, "A5 = {}", 'A5 = { record_id = "A3-0" }', "'A5' needs another 'record_id'"),
         (MAP, "A5 =", "A6 =", "do not lie on one grid"),
         (MAP, "A5 =", "5A =", "'white.5A'"),
         (MAP, "cost = 60", "price = 60", "Unknown key 'white.B4.price'"),
@@ -147,6 +182,32 @@ def test_a_wrong_key_is_named_with_its_file(edit, file, old, new, words):
         gym18xx.Game("branchline", 3, ["small_bank"])
     assert words in str(raised.value)
     assert file in str(raised.value)
+
+
+def test_a_home_of_several_stops_must_say_where_its_token_goes(edit):
+    edit(MAP, '"Norton", stops = [', '"Norton", stops = [{ city = 0 }, ')
+    assert played("branchline", moves=60).moves_played == 60
+    edit(TITLE, 'home = "C3", city = 0', 'home = "A3", city = 1')
+    with pytest.raises(gym18xx.InputError, match=r"'companies\.NR\.home' has several stops"):
+        gym18xx.Game("branchline", 3)
+
+
+def test_a_folder_with_a_base_may_have_its_own_variants():
+    Path("more-fives/title.toml").write_text('base = "1889"\nvariants = { beginner_game = "" }')
+    Path("more-fives/beginner_game.toml").write_text("bank = 5000")
+    assert gym18xx.Game("more-fives", 2, ["beginner_game"]).snapshot()["bank"] == 5000 - 2 * 420
+
+
+def test_the_observation_shows_the_limits_that_only_a_variant_has():
+    assert "limits" not in gym18xx.env("branchline", 3).observation_blocks
+    Path("branchline/small_bank.toml").write_text("stock_round = { one_sale = true }")
+    assert "limits" in gym18xx.env("branchline", 3).observation_blocks
+
+
+def test_a_train_may_be_named_like_a_copy_of_another(edit):
+    edit(TITLE, "\n3 = { count = 3,", '\n2-0 = { phase = "3", count = 3,')
+    game = played("branchline")
+    assert gym18xx.load_record(game.to_record()).snapshot() == game.snapshot()
 
 
 def test_a_variant_may_not_add_a_piece():

@@ -24,6 +24,12 @@ def test_sir_needs_three_players_and_utf_four(players, count):
     assert game.play(AT_FACE_VALUE[count - 1]).where == "stock round 1, stock"
 
 
+def test_a_private_that_is_left_out_is_not_called_sold():
+    assert (
+        new_game(3).refusal("bid ¥155 on UTF") == "that private is not in a game of so few players"
+    )
+
+
 def test_no_private_comes_with_a_share_and_priority_is_left_of_the_last_buyer():
     game = new_game(4).play(*AT_FACE_VALUE)
     assert ([game[seat]["shares"] for seat in range(4)], game["companies"]) == ([{}] * 4, {})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from gym18xx.envs.engine.board import CITY, COLOURS, HALT, OFFBOARD, STOP_KINDS, Board
+from gym18xx.envs.engine.board import CITY, COLOURS, FIXED, HALT, OFFBOARD, STOP_KINDS, Board, Hex
 from gym18xx.envs.engine.data.hexes import kinds_of, revenues_of
 from gym18xx.envs.engine.data.schema import (
     DRAWN,
@@ -19,6 +19,8 @@ from gym18xx.envs.engine.errors import InputError, one_of, quote
 
 MOST_PIECES = 255  # a move has eight bits for a hex, a stop or a tile
 MOST_STANDARD_SEATS = 6
+MOST_PAR = MOST_INCOME = 1000  # so that no treasury outgrows the prices that a move can hold
+MOST_BROUGHT = 7  # the shares that the largest president's certificate leaves
 _CELL = re.compile(r"-|[0-9]{1,4}[yob]?\*?")
 
 
@@ -60,10 +62,31 @@ def _check_face(key: str, face: FaceData, tiles: Sequence[str]) -> None:
     _need(len(exits) == len(set(exits)), f"{key}.stops", "has two stops on one edge")
     for stop in face.stops:
         _need(len(kinds_of(stop)) == 1, f"{key}.stops", f"needs one of: {one_of(STOP_KINDS)}")
+        if kinds_of(stop) == [OFFBOARD]:
+            is_alone = len(face.stops) == 1 and not face.track
+            _need(is_alone, key, "may have no other stop or track beside an 'offboard'")
+        _need(
+            stop.toll <= min(revenues_of(stop)[1:]), f"{key}.stops", "has a toll over its revenue"
+        )
         if stop.diesel is not None:
             is_richer = kinds_of(stop) == [OFFBOARD] and stop.diesel >= max(revenues_of(stop))
             rule = "may have 'diesel' only off the board, at no less than its other revenues"
             _need(is_richer, f"{key}.stops", rule)
+
+
+def check_upgrades(groups: TilesData | MapData, board: Board) -> None:
+    """A listed upgrade must be one that can be laid. Later colours also rule out any cycle."""
+    for colour, group in groups:
+        for name, face in group.items():
+            is_hex = isinstance(groups, MapData)
+            number = board.printed[board.hex_named[name]] if is_hex else board.tile_named[name] * 6
+            old, key = board.layouts[number], f"{colour}.{name}.upgrades"
+            for other in face.upgrades or ():
+                tile, named = board.tile_named[other], f"names {quote(other)}, which"
+                _need(board.tiles[tile].colour > old.colour, key, f"{named} is of no later colour")
+                layouts = [board.layouts[tile * 6 + rotation] for rotation in range(6)]
+                fits = any(new.keeps_track_of(old) for new in layouts)
+                _need(fits, key, f"{named} does not keep its stops, slots and track")
 
 
 def check_map(board: Board) -> None:
@@ -76,6 +99,13 @@ def check_map(board: Board) -> None:
         )
     if len(board.stop_hex) > MOST_PIECES:
         raise InputError(f"It has {len(board.stop_hex)} stops, and the limit is {MOST_PIECES}.")
+    places: dict[str, Hex] = {}
+    for hex_ in board.hexes:
+        tile, _, copy = hex_.printed.name.lower().rpartition("-")
+        is_copy = copy.isdigit() and tile in (name.lower() for name in board.tile_named)
+        is_own = places.setdefault(hex_.printed.name.lower(), hex_) is hex_ and not is_copy
+        rule = "needs another 'record_id', since records give its own to another hex or to a tile"
+        _need(is_own, hex_.name, rule)
 
 
 def check_title(data: RailwayData, board: Board) -> None:
@@ -83,6 +113,8 @@ def check_title(data: RailwayData, board: Board) -> None:
     _need(counts[-1] - counts[0] + 1 == len(counts), "players", "must leave out no count between")
     for count, seats in data.players.items():
         _need(count * seats.cash <= data.bank, f"players.{count}.cash", "is more than the bank has")
+    for name in data.variants:
+        _need(name not in ("title", "map", "tiles"), f"variants.{name}", "is the name of a file")
     _among("implied", data.implied, data.variants, "variant")
     for table in ("trains", "phases", "privates", "companies"):
         _distinct(table + ".{}", getattr(data, table))
@@ -142,6 +174,10 @@ def _check_lay(key: str, lay: LayData, board: Board) -> None:
     _among(f"{key}.tiles", lay.tiles, board.tile_named, "tile")
     _distinct(key + ".hexes.{}", lay.hexes)
     hexes = [board.hex_named[name] for name in lay.hexes]
+    for name, hex_ in zip(lay.hexes, hexes, strict=True):
+        tiles = {board.tiles[new.tile].name for new in board.layouts[board.printed[hex_]].upgrades}
+        fits = not lay.tiles or not tiles.isdisjoint(lay.tiles)
+        _need(fits, f"{key}.tiles", f"has no tile that fits {name}")
     if lay.use == "pair":
         touch = len(hexes) == 2 and hexes[1] in list(board.beyond)[hexes[0] * 6 :][:6]
         _need(touch, f"{key}.hexes", "must be two neighbours, for the use 'pair'")
@@ -163,6 +199,8 @@ def check_standard(data: RailwayData, board: Board) -> None:
             raise InputError(
                 f"{tile.name} has 'promotes' or a 'halt', which need rules of their own."
             )
+    pars = [int(cell.rstrip("yob*")) for row in data.market for cell in row.split() if "*" in cell]
+    _need(max(pars) <= MOST_PAR, "market", f"may have no par over {MOST_PAR}")
     _check_roster(data)
     homes = [board.hex_named[company.home] for company in data.companies.values()]
     taken: list[tuple[int, int]] = []
@@ -175,9 +213,16 @@ def check_standard(data: RailwayData, board: Board) -> None:
         rule = "must be a president's 20 or 30, under 'float_percent', and then shares of 10"
         _need(fits, f"{key}.certificates", rule)
         _need(first <= data.holding_limit, "holding_limit", "is under a president's certificate")
+        _need(company.tokens[0] == 0, f"{key}.tokens", "must start with 0, for the home token")
         cities = [index for index, stop in enumerate(stops) if stop.kind == CITY]
+        is_open = len(cities) == len(stops) > 1 and homes.count(home) == 1
+        # Only track tells which stop of an upgrade a token belongs on. Without any, it is chosen.
+        tracked = [stop.exits != 0 for stop in stops]
+        is_clear = len(stops) < 2 or all(tracked) or (is_open and not any(tracked))
+        is_fixed = board.hexes[home].printed.colour >= FIXED
+        rule = "has several stops, so each needs track, unless all are bare cities of one company"
+        _need(is_clear or is_fixed, f"{key}.home", rule)
         if company.city is None:
-            is_open = len(cities) == len(stops) > 1 and homes.count(home) == 1
             _need(is_open, f"{key}.city", "is needed, but alone on a hex of several cities")
             continue
         _need(company.city in cities, f"{key}.city", f"is no city of {company.home}")
@@ -204,9 +249,11 @@ def _check_roster(data: RailwayData) -> None:
         _need(not phase.other_limits, f"phases.{name}.other_limits", "needs rules of its own")
         is_older = phase.rusts is None or starts[phase.rusts] < place
         _need(is_older, f"phases.{name}.rusts", "must be a train of an earlier phase")
-    for old_phase, (name, phase) in zip(
-        data.phases.values(), list(data.phases.items())[1:], strict=False
-    ):
+    first = phases[0]
+    _need(data.phases[first].privates != "closed", f"phases.{first}.privates", "closes too early")
+    for (_, old_phase), (name, phase) in pairwise(data.phases.items()):
+        stays = old_phase.privates != "closed" or phase.privates == "closed"
+        _need(stays, f"phases.{name}.privates", "must be 'closed', as in the phase before")
         is_later = COLOURS[phase.colour] >= COLOURS[old_phase.colour]
         _need(is_later, f"phases.{name}.colour", "comes before that of the phase before")
 
@@ -218,8 +265,22 @@ def _check_standard_privates(data: RailwayData) -> None:
     fits = len(set(presidencies)) == len(presidencies)
     fits = fits and (DRAWN not in presidencies or len(presidencies) == 1)
     _need(fits, "privates", "could bring one president's certificate twice")
+    shares = [p.brings[0] for p in data.privates.values() if p.brings and p.brings[1] == 10]
+    most = max(sum(own in (name, DRAWN) for own in shares) for name in data.companies)
+    _need(most <= MOST_BROUGHT, "privates", f"may bring {MOST_BROUGHT} shares of one company")
+    taken: set[tuple[str, str]] = set()
     for place, (name, private) in enumerate(data.privates.items()):
         key = f"privates.{name}"
+        terrain = [("free_terrain", private.free_terrain)] if private.free_terrain else []
+        for field, value in [*terrain, *(("blocks", hex_) for hex_ in private.blocks)]:
+            _need(
+                (field, value) not in taken, f"{key}.{field}", f"names {quote(value)} a second time"
+            )
+            taken.add((field, value))
+        income = max(private.revenue, private.lasting_revenue or 0)
+        _need(income <= MOST_INCOME, key, f"may pay no more than {MOST_INCOME}")
+        rule = "must be above 0 for the first private, or laps of passes would never end"
+        _need(place > 0 or private.revenue, f"{key}.revenue", rule)
         is_priced = private.price > 0 and private.price % 5 == 0
         _need(is_priced, f"{key}.price", "must be a multiple of 5, above 0")
         is_in_play = place > 0 or private.least_players <= min(data.players)

@@ -22,7 +22,7 @@ from gym18xx.envs.toml_files import check_format, parse_toml, validated
 
 MOST_BYTES = 200_000
 TITLE, MAP, TILES, WEIGHTS = "title.toml", "map.toml", "tiles.toml", "heuristic-v1.toml"
-_NOT_INHERITED = ("name", "site_name")
+_NOT_INHERITED = ("name", "site_name", "implied", "refused")
 
 Table = dict[str, Any]
 
@@ -131,6 +131,11 @@ class Folder:
                     raise InputError("It has no hexes.")
                 board = build_board(data, tiles, maps)
                 checks.check_map(board)
+            # Without a variant, a fault is in the usual files. With one, it is the variant's.
+            with self.blaming(name if changes else TILES):
+                checks.check_upgrades(tiles, board)
+            with self.blaming(name):
+                checks.check_upgrades(maps[-1], board)
             self._boards[key] = board
         return self._boards[key]
 

@@ -10,7 +10,7 @@ FORMAT = 1
 DRAWN = "drawn"  # in `brings`, for a company that the seed chooses
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9&+.'_-]{0,11}$")]
-Text = Annotated[str, Field(pattern=r"^[^\p{Cc}]*$", max_length=200)]
+Text = Annotated[str, Field(pattern=r"^[^\p{Cc}\p{Zl}\p{Zp}\x{FFFE}\x{FFFF}]*$", max_length=200)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Money = Annotated[int, Field(ge=0, le=30_000)]
 Price = Annotated[int, Field(ge=1, le=10_000)]

@@ -28,8 +28,7 @@ class Deal(Choice):
 
     def consent_of(self, pos: Position, move: i64) -> i64:
         seller = self.seller(pos, move)
-        buyer = pos.seat if pos.operator == NOBODY else pos.president[pos.operator]
-        return NOBODY if seller == buyer else seller
+        return NOBODY if seller == pos.trader() else seller
 
     def why_not_ask(self, pos: Position, move: i64) -> str | None:
         if self.consent_of(pos, move) == NOBODY:

@@ -93,9 +93,19 @@ class EmergencySale(Sale):
         sort_waiting(pos)
 
 
-class Bankruptcy(Choice):
-    def __init__(self, debt: Debt) -> None:
+class GoBankrupt(Choice):
+    def __init__(self) -> None:
         super().__init__(BANKRUPT, "bankrupt")
+
+    def describe(self, title: Title, move: i64) -> str:
+        return "go bankrupt"
+
+
+class Bankruptcy(GoBankrupt):
+    """It ends the game."""
+
+    def __init__(self, debt: Debt) -> None:
+        super().__init__()
         self.debt: Final = debt
 
     def why_not(self, pos: Position, move: i64) -> str | None:
@@ -121,6 +131,3 @@ class Bankruptcy(Choice):
         pos.pay(seat, BANK, pos.cash[seat])
         pos.bankrupt = seat
         pos.finish("bankrupt")
-
-    def describe(self, title: Title, move: i64) -> str:
-        return "go bankrupt"

@@ -1,12 +1,9 @@
 """Privates bought by companies, and by one player from another."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import BUY_PRIVATE, MoveList, make, price_of, subject_of
 from gym18xx.envs.engine.position import Position, account, is_player
-from gym18xx.envs.engine.rules import Choice, Pass, Step
 from gym18xx.envs.engine.steps.deals import Deal
 from gym18xx.envs.engine.steps.stock import ONE_PURCHASE
 from gym18xx.envs.engine.title import Title
@@ -119,14 +116,3 @@ class CompanyBuysPrivate(BuyPrivate):
         pos.has_moved = True
         for hook in pos.rules.hooks:
             hook.on_private_bought(pos, subject_of(move), seller)
-
-
-class PrivatesStep(Step):
-    """The turn's last chance to buy a private or to use one."""
-
-    def __init__(self, chances: list[Choice]) -> None:
-        super().__init__("privates", [Pass()])
-        self.chances: Final = chances
-
-    def asks(self, pos: Position) -> bool:
-        return any(chance.is_open(pos) for chance in self.chances)

@@ -1,5 +1,7 @@
 """Running the trains, and paying or withholding what they earn."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import (
@@ -37,8 +39,8 @@ class RunTrains(Choice):
 
 
 class RunStep(Step):
-    def __init__(self) -> None:
-        super().__init__("run", [RunTrains()])
+    def __init__(self, run: RunTrains) -> None:
+        super().__init__("run", [run])
 
     def asks(self, pos: Position) -> bool:
         return pos.train_total(pos.operator) > 0 and has_route(pos, pos.operator)
@@ -68,11 +70,14 @@ class Dividend(Choice):
         out.add(make(DIVIDEND, PAY))
         out.add(make(DIVIDEND, WITHHOLD))
 
-    def play(self, pos: Position, move: i64) -> None:
-        if subject_of(move) == PAY:
+    def settle(self, pos: Position, pays: bool) -> None:
+        if pays:
             pay_out(pos)
         else:
             withhold(pos)
+
+    def play(self, pos: Position, move: i64) -> None:
+        self.settle(pos, subject_of(move) == PAY)
         pos.end_step()
 
     def describe(self, title: Title, move: i64) -> str:
@@ -80,11 +85,12 @@ class Dividend(Choice):
 
 
 class DividendStep(Step):
-    def __init__(self) -> None:
-        super().__init__("dividend", [Dividend()])
+    def __init__(self, dividend: Dividend) -> None:
+        super().__init__("dividend", [dividend])
+        self.dividend: Final = dividend
 
     def asks(self, pos: Position) -> bool:
         return pos.revenue > 0
 
     def skip(self, pos: Position) -> None:
-        withhold(pos)
+        self.dividend.settle(pos, False)

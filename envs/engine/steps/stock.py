@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import append
 from mypy_extensions import i64
 
 from gym18xx.envs.engine.market import BROWN_ZONE, ORANGE_ZONE, PLAIN
@@ -18,7 +18,7 @@ from gym18xx.envs.engine.moves import (
     subject_of,
 )
 from gym18xx.envs.engine.position import ANY_COMPANY, BANK, NO_COMPANY, POOL, UNSOLD, Position
-from gym18xx.envs.engine.rules import Choice, Pass, Step
+from gym18xx.envs.engine.rules import Choice, OptionalStep, Pass, Step
 from gym18xx.envs.engine.shares import (
     certificates,
     gain_shares,
@@ -190,22 +190,18 @@ class SellShares(Sale):
         note_trade(pos)
 
 
-class StockTurn(Step):
-    """It asks while the player has anything to do but pass."""
+class StockTurn(OptionalStep):
+    """It asks while the player has a trade to make."""
 
     def __init__(self, trades: list[Choice]) -> None:
         super().__init__("stock", [Pass(), *trades])
-        self.trades = vec[Choice](trades)
 
     def add_trade(self, trade: Choice) -> None:
         self.add(trade)
-        self.trades = append(self.trades, trade)
-
-    def asks(self, pos: Position) -> bool:
-        return any(trade.is_open(pos) for trade in self.trades)
+        self.options = append(self.options, trade)
 
     def _trade_for(self, move: i64) -> Choice | None:
-        for trade in self.trades:
+        for trade in self.options:
             if trade.kind == kind_of(move):
                 return trade
         return None
@@ -225,15 +221,23 @@ class StockTurn(Step):
                 if not trade.added_by_correction(pos, legal.items[index]):
                     return False
                 found = True
-        return found and not any(trade.asks_without_a_move(pos) for trade in self.trades)
+        return found and not any(trade.asks_without_a_move(pos) for trade in self.options)
 
 
 class ForcedSale(Step):
-    """A player over a limit can only sell."""
+    """A player over the certificate limit can only sell, while they have a share to sell."""
 
-    def __init__(self, sale: SellShares) -> None:
-        super().__init__("forced sale", [sale])
+    def __init__(self, sale: Choice, *others: Choice) -> None:
+        super().__init__("forced sale", [sale, *others])
         self.sale: Final = sale
+
+    def asks(self, pos: Position) -> bool:
+        limit = pos.rules.certificate_limit(pos, pos.seat)
+        return pos.rules.certificates(pos, pos.seat) > limit and self.sale.is_open(pos)
+
+
+class StandardForcedSale(ForcedSale):
+    """The limit on a holding forces a sale too."""
 
     def asks(self, pos: Position) -> bool:
         if pos.stage:  # the player has passed, which they may do after a title's one sale

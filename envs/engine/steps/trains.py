@@ -82,24 +82,28 @@ def move_train(pos: Position, train: i64, giver: i64, taker: i64) -> None:
 
 
 def start_phase(pos: Position, number: i64) -> None:
-    phase = pos.title.phases[number]
-    pos.phase = phase
-    pos.phase_number = number
-    if phase.rusts != NOBODY:
-        for holder in range(DISCARDS, train_holder(pos.title.company_count)):
-            pos.add_trains(holder, phase.rusts, -pos.trains(holder, phase.rusts))
-    if phase.privates_closed:
-        for private in range(pos.title.private_count):
-            if not (pos.title.privates[private].lasts and is_player(pos.private_owner[private])):
-                pos.private_owner[private] = CLOSED
+    """Any phases on the way begin too, as when a train is sold ahead of its turn."""
+    while pos.phase_number < number:
+        pos.phase_number += 1
+        pos.phase = pos.title.phases[pos.phase_number]
+        if pos.phase.rusts != NOBODY:
+            for holder in range(train_holder(pos.title.company_count)):
+                pos.add_trains(holder, pos.phase.rusts, -pos.trains(holder, pos.phase.rusts))
+        if pos.phase.privates_closed:
+            _close_privates(pos)
+
+
+def _close_privates(pos: Position) -> None:
+    for private in range(pos.title.private_count):
+        if not (pos.title.privates[private].lasts and is_player(pos.private_owner[private])):
+            pos.private_owner[private] = CLOSED
 
 
 def take_train(pos: Position, train: i64, seller: i64, price: i64) -> None:
     payee = BANK if seller <= DISCARDS else account(company_of_holder(seller))
     pos.pay(account(pos.operator), payee, price)
     move_train(pos, train, seller, train_holder(pos.operator))
-    if pos.title.trains[train].phase > pos.phase_number:
-        start_phase(pos, pos.title.trains[train].phase)
+    start_phase(pos, pos.title.trains[train].phase)
     for hook in pos.rules.hooks:
         hook.on_train_bought(pos)
 
@@ -156,8 +160,10 @@ class BuyTrain(Deal):
 
     def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
         face = pos.title.trains[subject_of(move)].price
-        if detail_of(move) <= DISCARDS:
-            return face, face
+        return (face, face) if detail_of(move) <= DISCARDS else self.prices_of_company(pos, face)
+
+    def prices_of_company(self, pos: Position, face: i64) -> tuple[i64, i64]:
+        """Return the range for another company's train of this face value."""
         treasury = pos.treasury(pos.operator)
         if treasury >= face:
             return 1, treasury
@@ -290,10 +296,18 @@ class Discard(Choice):
 
 
 class DiscardStep(Step):
+    def __init__(self, discard: Discard | None = None) -> None:
+        super().__init__("discard", [discard or Discard()])
+
+    def company(self, pos: Position) -> i64:
+        return first_over_limit(pos)
+
+
+class DiscardAfterPurchase(DiscardStep):
     """The operating company's discards are decisions of its turn. Other companies' are not."""
 
     def __init__(self, own: bool) -> None:
-        super().__init__("discard", [Discard()])
+        super().__init__()
         self.own: Final = own
 
     def asks(self, pos: Position) -> bool:
@@ -302,6 +316,3 @@ class DiscardStep(Step):
             return False
         company = first_over_limit(pos)
         return company != NOBODY and (company == pos.operator) == self.own
-
-    def company(self, pos: Position) -> i64:
-        return first_over_limit(pos)

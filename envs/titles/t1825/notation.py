@@ -3,7 +3,7 @@
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, quote
 from gym18xx.envs.engine.moves import make, rotation_of, subject_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, Position, train_holder
+from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, Position
 from gym18xx.envs.engine.rules import Rules
 from gym18xx.envs.engine.runs import Claim, Run, best_run
 from gym18xx.envs.engine.state import NOBODY, Ruleset
@@ -13,14 +13,12 @@ from gym18xx.envs.records.ledger import PRESIDENT
 from gym18xx.envs.records.notation import Reading
 from gym18xx.envs.records.railway import RailwayNotation
 from gym18xx.envs.titles.t1825.parts import (
-    COMPANIES,
     HALF,
     LEASE,
     LEASE_COST,
     LNWR,
     SALE_FEE,
     SELL_PRIVATE,
-    TRAINS,
 )
 from gym18xx.envs.titles.t1825.position import own
 from gym18xx.envs.titles.t1825.runs import price_claims
@@ -84,13 +82,7 @@ class Notation1825(RailwayNotation):
 
     def follow(self) -> None:
         """Follow the trains that no action names: a minor's own, and a receiver's purchase."""
-        ledger = self.ledger
-        for train in range(TRAINS):
-            for holder in map(train_holder, range(COMPANIES)):
-                if self.pos.trains(holder, train) > len(ledger.copies_of(train, holder)):
-                    was_discarded = len(ledger.discarded[train]) > self.pos.trains(DISCARDS, train)
-                    copy = ledger.copies_of(train, DISCARDS if was_discarded else DEPOT)[0]
-                    ledger.move_train(train, copy, holder)
+        self.ledger.follow_trains([DISCARDS])
 
     # Privates and shares.
 

@@ -2,9 +2,9 @@
 
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.position import Position
-from gym18xx.envs.engine.rounds import OperatingRound, pay_privates
+from gym18xx.envs.engine.rounds import OperatingRound, call_next_company, pay_privates
 from gym18xx.envs.engine.rules import Round, Step
-from gym18xx.envs.engine.shares import line_up, next_waiting
+from gym18xx.envs.engine.shares import line_up
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.titles.t1825.building import place_base
 from gym18xx.envs.titles.t1825.position import own
@@ -21,10 +21,8 @@ class OperatingRound1825(OperatingRound):
 
     def _begin_turn(self, pos: Position) -> None:
         pos = own(pos)
-        pos.begin_turn()
-        pos.operator = next_waiting(pos)
-        pos.tokened = pos.crowded = False
-        pos.revenue = 0
+        call_next_company(pos)
+        pos.crowded = False
         pos.lays_left = 0 if pos.operator == NOBODY else 2
         pos.first_lay = NOWHERE
         if pos.operator != NOBODY:

@@ -6,7 +6,7 @@ from gym18xx.envs.engine.position import BANK, account, train_holder
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.render.payments import Cause, Change, Item, Payments
 from gym18xx.envs.render.railway_renderer import RailwayRenderer
-from gym18xx.envs.render.railway_text import render_position
+from gym18xx.envs.render.railway_text import Tables, render_position
 from gym18xx.envs.render.renderer import Cell, Rows
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.titles.t1825.building import is_reserved
@@ -88,11 +88,9 @@ class Renderer1825(RailwayRenderer):
     payments_class = Payments1825
 
     def text(self) -> str:
-        pos, match, names = own(self.pos), self.match, self.names
-        extras = "\n\n".join(
-            part for part in (table(_for_sale(pos)), "\n".join(_notes(pos))) if part
-        )
-        return render_position(match, names, extras, president="Director", printed=True)
+        pos = own(self.pos)
+        tables, notes = Tables(pos, self.names, self.president), "\n".join(_notes(pos))
+        return render_position(self.match, tables, table(_for_sale(pos)), notes, printed=True)
 
     def for_sale(self) -> Rows:
         heads, *rows = _for_sale(own(self.pos))

@@ -2,13 +2,13 @@
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import BEST, PAY, price_of, subject_of
+from gym18xx.envs.engine.moves import BEST, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position, account, train_holder
 from gym18xx.envs.engine.reach import has_route
 from gym18xx.envs.engine.routes import best_revenue
 from gym18xx.envs.engine.rules import Step
 from gym18xx.envs.engine.state import NOBODY
-from gym18xx.envs.engine.steps.revenue import Dividend, RunTrains
+from gym18xx.envs.engine.steps.revenue import Dividend, DividendStep, RunTrains
 from gym18xx.envs.titles.t1825.holdings import release_after
 from gym18xx.envs.titles.t1825.parts import HALT_TILE, TANK
 from gym18xx.envs.titles.t1825.position import Position1825, own
@@ -75,17 +75,10 @@ def settle(pos: Position1825, pays: bool) -> None:
 
 
 class Dividend1825(Dividend):
-    def play(self, pos: Position, move: i64) -> None:
-        settle(own(pos), subject_of(move) == PAY)
-        pos.end_step()
+    def settle(self, pos: Position, pays: bool) -> None:
+        settle(own(pos), pays)
 
 
-class DividendStep(Step):
-    def __init__(self) -> None:
-        super().__init__("dividend", [Dividend1825()])
-
+class DividendStep1825(DividendStep):
     def asks(self, pos: Position) -> bool:
         return pos.revenue > 0 and pos.president[pos.operator] != NOBODY
-
-    def skip(self, pos: Position) -> None:
-        settle(own(pos), False)

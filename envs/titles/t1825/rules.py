@@ -12,6 +12,7 @@ from gym18xx.envs.engine.routes import RouteSearch
 from gym18xx.envs.engine.rules import Rules
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Consent
+from gym18xx.envs.engine.steps.stock import ForcedSale
 from gym18xx.envs.engine.tables import names_in
 from gym18xx.envs.titles.t1825.building import BaseStep, BuildStep
 from gym18xx.envs.titles.t1825.holdings import certificates
@@ -19,12 +20,11 @@ from gym18xx.envs.titles.t1825.operating import OperatingRound1825
 from gym18xx.envs.titles.t1825.parts import COMPANIES, TANK, is_minor
 from gym18xx.envs.titles.t1825.position import Position1825, own
 from gym18xx.envs.titles.t1825.receivership import receiver
-from gym18xx.envs.titles.t1825.revenue import DividendStep, RunStep
+from gym18xx.envs.titles.t1825.revenue import Dividend1825, DividendStep1825, RunStep
 from gym18xx.envs.titles.t1825.routes import RouteSearch1825
 from gym18xx.envs.titles.t1825.stock import (
     BuyPrivate,
     BuyShare,
-    ForcedSale,
     SellPrivate,
     SellShares,
     Start,
@@ -32,7 +32,7 @@ from gym18xx.envs.titles.t1825.stock import (
     StockTurn1825,
     deal,
 )
-from gym18xx.envs.titles.t1825.trains import BuyTrain1825, DiscardStep, TrainStep
+from gym18xx.envs.titles.t1825.trains import BuyTrain1825, Discard1825, DiscardStep1825, TrainStep
 
 
 def _overlays(variants: tuple[str, ...]) -> list[str]:
@@ -69,16 +69,14 @@ class Rules1825(Rules):
         turn = StockTurn1825([sale, private_sale, BuyShare(), Start(), BuyPrivate()])
         self.opening = self.stock = StockRound1825([turn], [ForcedSale(sale, private_sale)])
         self.operating = OperatingRound1825(
-            [BuildStep(), RunStep(), DividendStep(), TrainStep(train)],
-            [Consent([train]), BaseStep(), DiscardStep()],
+            [BuildStep(), RunStep(), DividendStep1825(Dividend1825()), TrainStep(train)],
+            [Consent([train]), BaseStep(), DiscardStep1825(Discard1825())],
         )
         self.seal()
 
-    def start(self, seed: int) -> Position1825:
+    def set_up(self, seed: int) -> Position1825:
         pos = Position1825(self)
         deal(pos)
-        self.opening.begin(pos)
-        self.advance(pos)
         return pos
 
     def operates_before(self, pos: Position, one: i64, other: i64) -> bool:

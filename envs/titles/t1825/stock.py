@@ -18,7 +18,7 @@ from gym18xx.envs.engine.moves import (
 )
 from gym18xx.envs.engine.position import BANK, POOL, UNSOLD, Position
 from gym18xx.envs.engine.rounds import StockRound
-from gym18xx.envs.engine.rules import Choice, Step
+from gym18xx.envs.engine.rules import Choice
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.stock import (
     AT_CERT_LIMIT,
@@ -35,7 +35,6 @@ from gym18xx.envs.engine.title import SHARE, Title
 from gym18xx.envs.titles.t1825.holdings import (
     buy_certificate,
     certificate_cost,
-    certificates,
     director_percent,
     has_certificate_room,
     is_released,
@@ -298,17 +297,6 @@ def _seems_able_to_buy(pos: Position1825) -> bool:
         if cash > 0 and _why_not_claim(pos, private) is None:
             return True
     return False
-
-
-class ForcedSale(Step):
-    """A player over the certificate limit can only sell, while they have a share to sell."""
-
-    def __init__(self, sale: SellShares, private_sale: SellPrivate) -> None:
-        super().__init__("forced sale", [sale, private_sale])
-        self.sale: Final = sale
-
-    def asks(self, pos: Position) -> bool:
-        return certificates(pos, pos.seat) > pos.rules.cert_limit and self.sale.is_open(pos)
 
 
 class StockRound1825(StockRound):

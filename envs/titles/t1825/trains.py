@@ -9,6 +9,7 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import (
     BuyTrain,
     Discard,
+    DiscardStep,
     first_over_limit,
     has_room,
     take_train,
@@ -47,10 +48,8 @@ class BuyTrain1825(BuyTrain):
             return "the treasury cannot pay, and a director never helps"
         return None
 
-    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
-        face, treasury = pos.title.trains[subject_of(move)].price, pos.treasury(pos.operator)
-        if detail_of(move) <= DISCARDS:
-            return face, face
+    def prices_of_company(self, pos: Position, face: i64) -> tuple[i64, i64]:
+        treasury = pos.treasury(pos.operator)
         return CREDIT, treasury - treasury % CREDIT
 
     def complete(self, pos: Position, move: i64) -> None:
@@ -112,12 +111,6 @@ class Discard1825(Discard):
         return reason
 
 
-class DiscardStep(Step):
-    def __init__(self) -> None:
-        super().__init__("discard", [Discard1825()])
-
+class DiscardStep1825(DiscardStep):
     def asks(self, pos: Position) -> bool:
         return own(pos).crowded and first_over_limit(pos) != NOBODY
-
-    def company(self, pos: Position) -> i64:
-        return first_over_limit(pos)

@@ -249,18 +249,15 @@ class OpenPlaces(Indianapolis):
         bid = PlaceBid(BID_FOR_PLACE)
         super().__init__([Step("place", [Pass(), bid])], [AuctionStep(bid)])
 
-    def next_decision(self, pos: Position) -> Step | None:
+    def next_turn(self, pos: Position) -> bool:
         pos = own(pos)
-        while True:
-            step = self.step_that_asks(pos)
-            if step is not None:
-                return step
-            pos.passed = 0 if pos.acted else pos.passed | bit(pos.seat)
-            seatless = count_bits(free_places(pos))
-            if seatless == 1 or count_bits(pos.passed) == seatless:
-                return None
-            pos.begin_turn()
-            pos.acted = False
+        pos.passed = 0 if pos.acted else pos.passed | bit(pos.seat)
+        seatless = count_bits(free_places(pos))
+        if seatless == 1 or count_bits(pos.passed) == seatless:
+            return False
+        pos.begin_turn()
+        pos.acted = False
+        pos.seat = pos.left_of(pos.seat)
+        while pos.places[pos.seat] != NOBODY:
             pos.seat = pos.left_of(pos.seat)
-            while pos.places[pos.seat] != NOBODY:
-                pos.seat = pos.left_of(pos.seat)
+        return True

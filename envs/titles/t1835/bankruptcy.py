@@ -2,14 +2,13 @@
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import BANKRUPT
 from gym18xx.envs.engine.position import BANK, CLOSED, DEPOT, DISCARDS, POOL, Position, account
-from gym18xx.envs.engine.rules import Choice
 from gym18xx.envs.engine.shares import largest_other_holding, sort_waiting
 from gym18xx.envs.engine.state import NOBODY
+from gym18xx.envs.engine.steps.emergency import GoBankrupt
 from gym18xx.envs.engine.steps.trains import cheapest_train
 from gym18xx.envs.engine.tables import bit, count_bits
-from gym18xx.envs.engine.title import SHARE, Title
+from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.titles.t1835.certificates import largest_holder, update_presidency
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, SIZES
 from gym18xx.envs.titles.t1835.position import NO_PLEDGE, Position1835, own
@@ -17,10 +16,7 @@ from gym18xx.envs.titles.t1835.sales import drop_once, most_sellable
 from gym18xx.envs.titles.t1835.trains import acquire, can_finance, must_buy_train
 
 
-class Bankruptcy(Choice):
-    def __init__(self) -> None:
-        super().__init__(BANKRUPT, "bankrupt")
-
+class Bankruptcy(GoBankrupt):
     def why_not(self, pos: Position, move: i64) -> str | None:
         pos = own(pos)
         if not must_buy_train(pos):
@@ -46,9 +42,6 @@ class Bankruptcy(Choice):
         pos.end_step()
         if count_bits(pos.out) == pos.players - 1:
             pos.finish("bankrupt")
-
-    def describe(self, title: Title, move: i64) -> str:
-        return "go bankrupt"
 
 
 def _give_up(pos: Position1835, seat: i64, major: i64) -> None:

@@ -1,10 +1,8 @@
 """Certificates changing hands: issues, the limit, and presidencies with their swaps."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.position import BANK, UNSOLD, Position, account
+from gym18xx.envs.engine.position import BANK, UNSOLD, account
 from gym18xx.envs.engine.shares import check_presidency
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, count_bits
@@ -20,8 +18,6 @@ from gym18xx.envs.titles.t1835.parts import (
     percent_of,
 )
 from gym18xx.envs.titles.t1835.position import Position1835
-
-EXTRA_CERTIFICATE_AT: Final = 80
 
 
 def name_certificate(title: Title, major: i64, size: i64) -> str:
@@ -45,16 +41,8 @@ def certificate_count(pos: Position1835, seat: i64) -> i64:
     return count
 
 
-def certificate_limit(pos: Position, seat: i64) -> i64:
-    limit = pos.rules.cert_limit
-    for major in range(FIRST_MAJOR, COMPANIES):
-        if pos.held(seat, major) >= EXTRA_CERTIFICATE_AT:
-            limit += 1
-    return limit
-
-
 def certificate_room(pos: Position1835, seat: i64) -> i64:
-    return certificate_limit(pos, seat) - certificate_count(pos, seat)
+    return pos.rules.certificate_limit(pos, seat) - certificate_count(pos, seat)
 
 
 def unsold_percent(pos: Position1835, major: i64) -> i64:

@@ -29,7 +29,7 @@ from gym18xx.envs.titles.t1835 import kinds
 from gym18xx.envs.titles.t1835.actions import Actions1835
 from gym18xx.envs.titles.t1835.auctions import Indianapolis, free_places
 from gym18xx.envs.titles.t1835.building import lays_left
-from gym18xx.envs.titles.t1835.certificates import certificate_limit, next_size, unsold_percent
+from gym18xx.envs.titles.t1835.certificates import next_size, unsold_percent
 from gym18xx.envs.titles.t1835.parts import (
     COMPANIES,
     DATA,
@@ -239,7 +239,7 @@ class Encoding1835(RailwayEncoding):
             self.write_seat(pos, seat, pos.operating_round == 0, out)
             out.flag(pos.is_out(seat))
             self.write_wealth(pos, seat, out)
-            out.put(certificate_limit(pos, seat))
+            out.put(pos.rules.certificate_limit(pos, seat))
             out.put(pos.docked[seat])
             out.bits(pos.privates_of(seat), pos.title.private_count)
             seat = pos.left_of(seat)

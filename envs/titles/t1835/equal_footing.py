@@ -8,6 +8,7 @@ from gym18xx.envs.engine.board import EDGES, NOWHERE, Board, Layout
 from gym18xx.envs.engine.moves import subject_of
 from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.reach import reach_of
+from gym18xx.envs.engine.rules import OptionalStep
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, has_bit
 from gym18xx.envs.engine.title import Title
@@ -17,7 +18,7 @@ from gym18xx.envs.titles.t1835.packet import PacketSale, deliver, unsold_in
 from gym18xx.envs.titles.t1835.parts import ITEMS, name_item
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.schema import Data1835
-from gym18xx.envs.titles.t1835.steps import OptionalStep, Pick
+from gym18xx.envs.titles.t1835.steps import Pick
 
 
 class TakeShare(Pick):

@@ -6,7 +6,7 @@ from functools import partial
 from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.errors import RecordError, one_of, quote
 from gym18xx.envs.engine.moves import at_price, detail_of, kind_of, make, rotation_of, subject_of
-from gym18xx.envs.engine.position import DEPOT, DISCARDS, POOL, UNSOLD, Position, train_holder
+from gym18xx.envs.engine.position import POOL, UNSOLD, Position, train_holder
 from gym18xx.envs.engine.rules import Rules
 from gym18xx.envs.engine.state import NOBODY, Ruleset
 from gym18xx.envs.records.fields import Action, as_number, named, required
@@ -205,19 +205,7 @@ class Notation1835(RailwayNotation):
         if tables != self._followed:
             self._followed = tables
             self.ledger.follow_certificates()
-            self._follow_trains()
-
-    def _follow_trains(self) -> None:
-        for train, holders in enumerate(self.ledger.train_holders):
-            loose: list[int] = []
-            short: list[int] = []
-            for holder in range(DISCARDS, train_holder(COMPANIES)):
-                surplus = holders.count(holder) - self.pos.trains(holder, train)
-                loose += self.ledger.copies_of(train, holder)[:surplus] if surplus > 0 else []
-                short += [holder] * -surplus
-            for holder in short:
-                copy = loose.pop(0) if loose else self.ledger.copies_of(train, DEPOT)[0]
-                self.ledger.move_train(train, copy, holder)
+            self.ledger.follow_trains(range(train_holder(COMPANIES)))
 
 
 NOTATION = Notation1835

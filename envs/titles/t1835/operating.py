@@ -2,35 +2,16 @@
 
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.rounds import call_next_company
 from gym18xx.envs.engine.rules import Round, Step
-from gym18xx.envs.engine.shares import next_waiting, sort_waiting
+from gym18xx.envs.engine.shares import line_up
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import place_home_token
 from gym18xx.envs.engine.tables import bit, clear
 from gym18xx.envs.titles.t1835 import prussia
-from gym18xx.envs.titles.t1835.parts import BY, COMPANIES, FIRST_MAJOR
 from gym18xx.envs.titles.t1835.position import NO_PLEDGE, Position1835, own
 from gym18xx.envs.titles.t1835.powers import renew_powers
 from gym18xx.envs.titles.t1835.revenue import pay_privates
-
-
-def line_up(pos: Position1835, with_minors: bool) -> None:
-    """Make the majors with a marker wait in operating order, behind the working minors."""
-    pos.waiting_count = 0
-    for company in range(COMPANIES):
-        if pos.has_floated(company) and pos.president[company] == NOBODY:
-            continue
-        working = with_minors and pos.has_floated(company) and company < FIRST_MAJOR
-        if pos.is_started(company) or (working and not pos.is_out(pos.president[company])):
-            pos.waiting[pos.waiting_count] = company
-            pos.waiting_count += 1
-    sort_waiting(pos)
-
-
-def minors_operate(pos: Position1835) -> bool:
-    if not pos.rulebook.minors_await_bayern:
-        return True
-    return pos.has_floated(BY) or pos.sold_percent(BY) >= pos.title.float_percent
 
 
 class OperatingRound1835(Round):
@@ -42,28 +23,24 @@ class OperatingRound1835(Round):
         renew_powers(pos)
         prussia.call_at_round_start(pos)
 
-    def next_decision(self, pos: Position) -> Step | None:
+    def step_that_asks(self, pos: Position) -> Step | None:
+        prussia.settle(own(pos))
+        return super().step_that_asks(pos)
+
+    def next_turn(self, pos: Position) -> bool:
         pos = own(pos)
-        while True:
-            prussia.settle(pos)
-            step = self.step_that_asks(pos)
-            if step is not None:
-                return step
-            if not pos.opened:
-                pos.opened = True
-                pay_privates(pos)
-                line_up(pos, minors_operate(pos))
-            elif pos.has_floated(pos.operator):
-                pos.operated |= bit(pos.operator)
-            self._begin_turn(pos)
-            if pos.operator == NOBODY:
-                return None
+        if not pos.opened:
+            pos.opened = True
+            pay_privates(pos)
+            line_up(pos)
+        elif pos.has_floated(pos.operator):
+            pos.operated |= bit(pos.operator)
+        self._begin_turn(pos)
+        return pos.operator != NOBODY
 
     def _begin_turn(self, pos: Position1835) -> None:
-        pos.begin_turn()
-        pos.operator = next_waiting(pos)
-        pos.tokened = False
-        pos.revenue = pos.lays = 0
+        call_next_company(pos)
+        pos.lays = 0
         pos.first_lay = NOWHERE
         pos.pledge = NO_PLEDGE
         clear(pos.sale_price)

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import price_of, subject_of
 from gym18xx.envs.engine.position import BANK, Position, account
-from gym18xx.envs.engine.rules import Choice, Pass, Round, Step
+from gym18xx.envs.engine.rules import Choice, OptionalStep, Pass, Round, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import place_home_token
 from gym18xx.envs.engine.tables import bit, count_bits
@@ -16,7 +16,7 @@ from gym18xx.envs.titles.t1835.certificates import certificate_room, issue
 from gym18xx.envs.titles.t1835.kinds import BUY_ITEM
 from gym18xx.envs.titles.t1835.parts import ITEM_NAMES, name_item
 from gym18xx.envs.titles.t1835.position import Position1835, own
-from gym18xx.envs.titles.t1835.steps import OptionalStep, Pick
+from gym18xx.envs.titles.t1835.steps import Pick
 
 EVERY_ITEM: Final[list[int]] = list(range(len(ITEM_NAMES)))
 
@@ -166,17 +166,14 @@ class PacketSale(Round):
         pos.idle = True
         self.begin_turn(pos, pos.priority)
 
-    def next_decision(self, pos: Position) -> Step | None:
+    def next_turn(self, pos: Position) -> bool:
         pos = own(pos)
-        while True:
-            step = self.step_that_asks(pos)
-            if step is not None:
-                return step
-            if not pos.acted:
-                self.note_pass(pos)
-            if pos.items_left == 0 or count_bits(pos.passed) == pos.players:
-                return None
-            self.begin_turn(pos, pos.priority if pos.acted else pos.left_of(pos.seat))
+        if not pos.acted:
+            self.note_pass(pos)
+        if pos.items_left == 0 or count_bits(pos.passed) == pos.players:
+            return False
+        self.begin_turn(pos, pos.priority if pos.acted else pos.left_of(pos.seat))
+        return True
 
     def end(self, pos: Position) -> Round | None:
         return after_sale(pos)

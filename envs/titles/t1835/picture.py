@@ -6,23 +6,17 @@ from typing import ClassVar
 
 from gym18xx.envs.engine.board import NOWHERE
 from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, kind_of, subject_of
-from gym18xx.envs.engine.position import POOL, UNSOLD, train_holder
-from gym18xx.envs.engine.snapshot import train_names
+from gym18xx.envs.engine.position import UNSOLD
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import cheapest_train
 from gym18xx.envs.engine.tables import has_bit
 from gym18xx.envs.render.payments import PRIVATE_INCOME, Cause, Change, Item, Payments
 from gym18xx.envs.render.railway_renderer import RailwayRenderer
-from gym18xx.envs.render.railway_text import status_text, track_table
+from gym18xx.envs.render.railway_text import Row, Tables, render_position
 from gym18xx.envs.render.renderer import Cell, Rows
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen
-from gym18xx.envs.titles.t1835.certificates import (
-    certificate_count,
-    certificate_limit,
-    next_size,
-    unsold_percent,
-)
+from gym18xx.envs.titles.t1835.certificates import next_size, unsold_percent
 from gym18xx.envs.titles.t1835.parts import (
     COMPANIES,
     FIRST_MAJOR,
@@ -94,35 +88,6 @@ def _holding(pos: Position1835, holder: int, major: int) -> str:
     return f"{sum(percents)}%{'*' if pos.presidency[major] == holder else ''}{mixed}"
 
 
-def _players(pos: Position1835, names: Sequence[str]) -> str:
-    title = pos.title
-    heads = ["Player", "Cash", "Worth", "Certs", "Minors", "Privates", "Shares", "Place", "Credits"]
-    rows: list[list[object]] = [list(heads)]
-    for seat in pos.turn_order():
-        mark = " (bankrupt)" if pos.is_out(seat) else " (priority)" if seat == pos.priority else ""
-        owned = zip(title.private_names, pos.private_owner, strict=True)
-        rows.append(
-            [
-                names[seat] + mark,
-                title.money(pos.cash[seat]),
-                title.money(pos.score(seat)),
-                f"{certificate_count(pos, seat)}/{certificate_limit(pos, seat)}",
-                " ".join(
-                    title.company_names[m] for m in range(FIRST_MAJOR) if pos.president[m] == seat
-                ),
-                " ".join(name for name, owner in owned if owner == seat),
-                ", ".join(
-                    f"{title.company_names[major]} {_holding(pos, seat, major)}"
-                    for major in range(FIRST_MAJOR, COMPANIES)
-                    if pos.held(seat, major)
-                ),
-                "" if pos.places[seat] == NOBODY else pos.places[seat] + 1,
-                pos.credits[seat] or "",
-            ]
-        )
-    return table(rows)
-
-
 def _packet(pos: Position1835, names: Sequence[str]) -> Rows:
     title, money = pos.title, pos.title.money
     rows: list[list[object]] = [["Row", "Item", "Price", "Income", "Brings", "State"]]
@@ -150,38 +115,30 @@ def _packet(pos: Position1835, names: Sequence[str]) -> Rows:
     return rows
 
 
-def _companies(pos: Position1835, names: Sequence[str]) -> str:
-    title, board = pos.title, pos.board
-    heads = "Company President Price Par Treasury Debt Unsold Pool Trains Tokens"
-    rows: list[list[object]] = [list(heads.split())]
-    for company, details in enumerate(title.companies):
-        president, is_major = pos.president[company], company >= FIRST_MAJOR
-        if president == NOBODY and not is_major:
-            continue
-        stops = [stop for stop, tokens in enumerate(pos.tokens) if has_bit(tokens, company)]
-        tokens = [board.hexes[board.stop_hex[stop]].name for stop in stops]
-        rows.append(
-            [
-                details.name,
-                "" if president == NOBODY else names[president],
-                title.money(pos.price(company)) if pos.is_started(company) else "",
-                title.money(details.par) if is_major else "",
-                title.money(pos.treasury(company)) if pos.has_floated(company) else "not floated",
-                title.money(pos.debt[company]) if pos.debt[company] else "",
-                _unsold(pos, company) if is_major else "",
-                _holding(pos, POOL, company) if pos.held(POOL, company) else "",
-                " ".join(train_names(pos, train_holder(company))),
-                " ".join([f"{pos.tokens_used[company]}/{len(details.token_costs)}", *tokens]),
-            ]
-        )
-    return table(rows)
-
-
 def _unsold(pos: Position1835, major: int) -> str:
     percent = unsold_percent(pos, major)
     if percent and not pos.items_left and pos.rulebook.release.is_on_sale(pos, major):
         return f"{percent}%, next {percent_of(major, next_size(pos, major))}%"
     return f"{percent}%, not on sale" if percent else ""
+
+
+class Tables1835(Tables):
+    def seats(self) -> Sequence[int]:
+        return own(self.pos).turn_order()
+
+    def companies(self) -> Sequence[int]:
+        return sorted({*super().companies(), *range(FIRST_MAJOR, COMPANIES)})
+
+    def holding(self, holder: int, company: int) -> str:
+        return _holding(own(self.pos), holder, company)
+
+    def player(self, seat: int) -> Row:
+        place, credits_ = own(self.pos).places[seat] + 1, own(self.pos).credits[seat]
+        return super().player(seat) | {"Place": place or "", "Credits": credits_ or ""}
+
+    def company(self, company: int) -> Row:
+        unsold = _unsold(own(self.pos), company) if company >= FIRST_MAJOR else ""
+        return super().company(company) | {"Unsold": unsold}
 
 
 def _has_kitty(change: Change) -> bool:
@@ -240,15 +197,9 @@ class Renderer1835(RailwayRenderer):
         return entries
 
     def text(self) -> str:
-        pos, match, names = own(self.pos), self.match, self.names
-        parts = [
-            "\n".join([status_text(match, pos, names), *_notes(pos, names)]),
-            _players(pos, names),
-            table(_packet(pos, names)),
-            _companies(pos, names),
-            track_table(pos, printed=True),
-        ]
-        return "\n\n".join(part for part in parts if part)
+        tables, packet = Tables1835(self.pos, self.names), _packet(own(self.pos), self.names)
+        notes = "\n".join(self.notes())
+        return render_position(self.match, tables, notes, table(packet), printed=True)
 
     def for_sale(self) -> Rows:
         heads, *rows = _packet(own(self.pos), self.names)
@@ -263,10 +214,6 @@ class Renderer1835(RailwayRenderer):
 
     def notes(self) -> list[str]:
         return _notes(own(self.pos), self.names)
-
-    def certificates(self, seat: int) -> str:
-        pos = own(self.pos)
-        return f"{certificate_count(pos, seat)}/{certificate_limit(pos, seat)}"
 
     def power(self, private: int) -> str:
         power, hexes = own(self.pos).parts.powers[private], self.pos.board.hexes

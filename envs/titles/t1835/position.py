@@ -216,20 +216,9 @@ class Position1835(Position):
             seat = self.left_of(seat)
         return seat
 
-    def distance(self, seat: i64, other: i64) -> i64:
-        """Count the places from a seat leftward to another."""
-        steps: i64 = 0
-        while seat != other:
-            seat = self.left_of(seat)
-            steps += 1
-        return steps
-
     def turn_order(self) -> list[int]:
         """List the seats leftward from the priority holder."""
-        order: list[int] = [self.priority]
-        while len(order) < self.players:
-            order.append(self.left_of(order[-1]))
-        return order
+        return self.seats_from(self.priority)
 
     def sealed_bid(self, lot: i64, seat: i64) -> i64:
         return 0 if lot == NOBODY else self.sealed[lot * SEATS + seat]
@@ -243,9 +232,6 @@ class Position1835(Position):
     def quote(self, major: i64) -> i64:
         """Return the price of 10%: the market's, or par while there is no marker."""
         return self.price(major) if self.is_started(major) else self.par[major]
-
-    def sold_percent(self, major: i64) -> i64:
-        return 100 - self.held(UNSOLD, major)
 
     def count(self, holder: i64, major: i64, size: i64) -> i64:
         """Count a holder's certificates of one size."""

@@ -2,12 +2,11 @@
 
 from mypy_extensions import i64
 
-from gym18xx.envs.engine.moves import AS_RECORDED, PAY, price_of, subject_of
+from gym18xx.envs.engine.moves import AS_RECORDED, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, POOL, Position, account, is_player
 from gym18xx.envs.engine.routes import best_revenue
-from gym18xx.envs.engine.rules import Step
 from gym18xx.envs.engine.shares import move_marker
-from gym18xx.envs.engine.steps.revenue import Dividend, RunTrains, withhold
+from gym18xx.envs.engine.steps.revenue import Dividend, DividendStep, RunStep, RunTrains, withhold
 from gym18xx.envs.titles.t1835.parts import FIRST_MAJOR, PR
 from gym18xx.envs.titles.t1835.position import Position1835, own
 
@@ -57,34 +56,23 @@ class RunBest(RunTrains):
         return None
 
 
-class RunStep(Step):
-    def __init__(self) -> None:
-        super().__init__("run", [RunBest()])
-
+class RunStep1835(RunStep):
     def asks(self, pos: Position) -> bool:
         return best_revenue(pos, pos.operator) > 0
 
 
 class Dividend1835(Dividend):
-    def play(self, pos: Position, move: i64) -> None:
-        if subject_of(move) == PAY:
+    def settle(self, pos: Position, pays: bool) -> None:
+        if pos.operator < FIRST_MAJOR:
+            _split(own(pos))
+        elif pays:
             _pay_out(own(pos))
         else:
             _withhold(own(pos))
-        pos.end_step()
 
 
-class DividendStep(Step):
+class DividendStep1835(DividendStep):
     """A minor splits, and a major in debt withholds, unasked."""
-
-    def __init__(self) -> None:
-        super().__init__("dividend", [Dividend1835()])
 
     def asks(self, pos: Position) -> bool:
         return pos.operator >= FIRST_MAJOR and pos.revenue > 0 and not own(pos).debt[pos.operator]
-
-    def skip(self, pos: Position) -> None:
-        if pos.operator < FIRST_MAJOR:
-            _split(own(pos))
-        else:
-            _withhold(own(pos))

@@ -11,9 +11,10 @@ from gym18xx.envs.engine.data.folder import Folder
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.position import Position
-from gym18xx.envs.engine.rules import Pass, Round, Rules, Step
+from gym18xx.envs.engine.rules import OptionalStep, Pass, Round, Rules, Step
+from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.deals import Consent
-from gym18xx.envs.engine.steps.stock import StockTurn
+from gym18xx.envs.engine.steps.stock import ForcedSale, StockTurn
 from gym18xx.envs.engine.tables import bit
 from gym18xx.envs.engine.title import SHARE
 from gym18xx.envs.titles.t1835.auctions import Indianapolis, Maslen, OpenPlaces, VanderPluym
@@ -30,17 +31,10 @@ from gym18xx.envs.titles.t1835.parts import BY, COMPANIES, DATA, FIRST_MAJOR, Pa
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.powers import PowerLay, PowerToken
 from gym18xx.envs.titles.t1835.prussia import PrussiaStep
-from gym18xx.envs.titles.t1835.revenue import DividendStep, RunStep
+from gym18xx.envs.titles.t1835.revenue import Dividend1835, DividendStep1835, RunBest, RunStep1835
 from gym18xx.envs.titles.t1835.sealed import SecretPlaces, Westerman, censor_history, redraw_bids
 from gym18xx.envs.titles.t1835.snapshot import add_to_snapshot
-from gym18xx.envs.titles.t1835.steps import OptionalStep
-from gym18xx.envs.titles.t1835.stock import (
-    BuyShare,
-    ForcedSale,
-    Nationalise,
-    SellShares,
-    StockRound1835,
-)
+from gym18xx.envs.titles.t1835.stock import BuyShare, Nationalise, SellShares, StockRound1835
 from gym18xx.envs.titles.t1835.stroup import (
     AnyOrder,
     DeliveryStep,
@@ -49,7 +43,9 @@ from gym18xx.envs.titles.t1835.stroup import (
     PurchaseOrPromise,
 )
 from gym18xx.envs.titles.t1835.swaps import SwapStep
-from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep, EmergencyStep, TrainStep
+from gym18xx.envs.titles.t1835.trains import BuyTrain1835, DiscardStep1835, EmergencyStep, TrainStep
+
+EXTRA_CERTIFICATE_AT: Final = 80
 
 
 def _check_variants(players: i64, variants: tuple[str, ...]) -> None:
@@ -124,10 +120,18 @@ class Rules1835(Rules):
     def certificates(self, pos: Position, seat: i64) -> i64:
         return certificate_count(own(pos), seat)
 
+    def certificate_limit(self, pos: Position, seat: i64) -> i64:
+        limit = self.cert_limit
+        for major in range(FIRST_MAJOR, COMPANIES):
+            if pos.held(seat, major) >= EXTRA_CERTIFICATE_AT:
+                limit += 1
+        return limit
+
     def _stock_round(self) -> Round:
         sale = SellShares()
         turn = StockTurn([sale, BuyShare(), Nationalise()])
-        return StockRound1835([turn], [SwapStep(), PrussiaStep(), DiscardStep(), ForcedSale(sale)])
+        first = [SwapStep(), PrussiaStep(), DiscardStep1835(), ForcedSale(sale)]
+        return StockRound1835([turn], first)
 
     def _operating_round(self) -> Round:
         lay = (
@@ -140,8 +144,8 @@ class Rules1835(Rules):
         steps: list[Step] = [
             TrackStep(lay, PowerLay(), power_token),
             OptionalStep("token", [Pass(), PlaceToken1835(), power_token]),
-            RunStep(),
-            DividendStep(),
+            RunStep1835(RunBest()),
+            DividendStep1835(Dividend1835()),
             TrainStep(purchase, Bankruptcy()),
         ]
         if "stroup" in self.variants:
@@ -152,19 +156,28 @@ class Rules1835(Rules):
             SwapStep(),
             BadenHomeStep(),
             PrussiaStep(),
-            DiscardStep(),
+            DiscardStep1835(),
             EmergencyStep(purchase),
         ]
         return OperatingRound1835(steps, interruptions)
 
-    def start(self, seed: int) -> Position1835:
+    def set_up(self, seed: int) -> Position1835:
         pos = Position1835(self)
         pos.chance = Chance(seed)
         if self.parts.float_percent[BY] == 0:
             float_major(pos, BY)
-        self.opening.begin(pos)
-        self.advance(pos)
         return pos
+
+    def takes_turn(self, pos: Position, company: i64) -> bool:
+        """A major with a marker does, even before it has floated."""
+        president = pos.president[company]
+        if company >= FIRST_MAJOR:
+            return pos.is_started(company) and not (
+                president == NOBODY and pos.has_floated(company)
+            )
+        has_bayern = pos.has_floated(BY) or pos.sold_percent(BY) >= self.title.float_percent
+        is_working = president != NOBODY and not own(pos).is_out(president)
+        return is_working and (has_bayern or not self.minors_await_bayern)
 
     def operates_before(self, pos: Position, one: i64, other: i64) -> bool:
         if one < FIRST_MAJOR or other < FIRST_MAJOR:

@@ -6,7 +6,6 @@ from gym18xx.envs.engine.moves import SELL_SHARES, MoveList, make, rotation_of, 
 from gym18xx.envs.engine.position import BANK, POOL, Position
 from gym18xx.envs.engine.rules import Choice
 from gym18xx.envs.engine.shares import largest_other_holding, move_marker
-from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import has_bit
 from gym18xx.envs.engine.title import SHARE, Title
 from gym18xx.envs.titles.t1835.certificates import (
@@ -108,16 +107,12 @@ def means_of(pos: Position1835, seat: i64) -> i64:
     return total
 
 
-def _seller(pos: Position) -> i64:
-    return pos.seat if pos.operator == NOBODY else pos.president[pos.operator]
-
-
 class Sale(Choice):
     def __init__(self) -> None:
         super().__init__(SELL_SHARES, "sell_shares")
 
     def offer(self, pos: Position, out: MoveList) -> None:
-        seat = _seller(pos)
+        seat = pos.trader()
         for major in range(FIRST_MAJOR, COMPANIES):
             if pos.held(seat, major):
                 for size in range(SIZES):
@@ -125,10 +120,10 @@ class Sale(Choice):
                         self.propose(pos, out, sale_of(major, size))
 
     def why_not(self, pos: Position, move: i64) -> str | None:
-        return why_not_sell(own(pos), _seller(pos), subject_of(move), rotation_of(move))
+        return why_not_sell(own(pos), pos.trader(), subject_of(move), rotation_of(move))
 
     def play(self, pos: Position, move: i64) -> None:
-        sell(own(pos), _seller(pos), subject_of(move), rotation_of(move))
+        sell(own(pos), pos.trader(), subject_of(move), rotation_of(move))
 
     def describe(self, title: Title, move: i64) -> str:
         return f"sell {name_certificate(title, subject_of(move), rotation_of(move))}"

@@ -9,7 +9,7 @@ from gym18xx.envs.engine.bot import Dice
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import MoveList, at_price, make, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, SEATS, Position
-from gym18xx.envs.engine.rules import Choice, Round, Step
+from gym18xx.envs.engine.rules import Choice, OptionalStep, Round, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.tables import bit, clear, has_bit
 from gym18xx.envs.engine.title import Title
@@ -17,7 +17,7 @@ from gym18xx.envs.titles.t1835.auctions import Indianapolis, free_places, name_l
 from gym18xx.envs.titles.t1835.kinds import BID_FOR_PLACE, NO_BID, SEALED_BID
 from gym18xx.envs.titles.t1835.packet import after_sale, funds_of, sell_item, top_row
 from gym18xx.envs.titles.t1835.position import Position1835, own
-from gym18xx.envs.titles.t1835.steps import OptionalStep, Pick
+from gym18xx.envs.titles.t1835.steps import Pick
 
 PLAUSIBLE_FOR_A_PLACE: Final = 20
 
@@ -81,20 +81,16 @@ class Westerman(Round):
         pos.lot = next(item for item in pos.parts.rows[top_row(pos)] if pos.unsold[item])
         pos.seat = 0
 
-    def next_decision(self, pos: Position) -> Step | None:
+    def next_turn(self, pos: Position) -> bool:
         pos = own(pos)
-        while True:
-            step = self.step_that_asks(pos)
-            if step is not None:
-                return step
-            pos.begin_turn()
-            if pos.seat + 1 < pos.players:
-                pos.seat += 1
-            elif self._open_bids(pos) and pos.items_left:
-                self._put_up(pos)
-            else:
-                pos.lot = NOBODY
-                return None
+        pos.begin_turn()
+        if pos.seat + 1 < pos.players:
+            pos.seat += 1
+        elif self._open_bids(pos) and pos.items_left:
+            self._put_up(pos)
+        else:
+            pos.lot = NOBODY
+        return pos.lot != NOBODY
 
     def _open_bids(self, pos: Position1835) -> bool:
         """Sell the lot, and forget the losing bids. Say whether anybody bid."""
@@ -174,7 +170,7 @@ def censor_place_bids(moves: list[int], seen: Position1835, knowers: i64) -> lis
     highest bid that fails for the dearest place, and so wins the tie again.
     """
     players, paid, censored = seen.players, seen.place_bid, list(moves)
-    order = seen.rulebook.start(seen.chance.seed).turn_order()
+    order = own(seen.rules.start(seen.chance.seed)).turn_order()
     dearest = next(seat for seat in order if paid[seat] == max(paid))
     known = [move for index, move in enumerate(moves) if has_bit(knowers, index % players)]
     for index in range(len(moves)):
@@ -201,7 +197,7 @@ def censor_history(match: Match, seen: Position1835, observer: i64) -> MoveList:
             history.items[number] = bid
     if not isinstance(seen.rules.opening, Westerman):
         return history
-    pos = seen.rulebook.start(match.seed)
+    pos = own(seen.rules.start(match.seed))
     priced: i64 = NOBODY  # the last lot whose price has been accounted for
     for index in range(history.count):
         move = history.items[index]

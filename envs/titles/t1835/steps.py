@@ -1,4 +1,4 @@
-"""The two patterns that many of 1835's choices and steps follow."""
+"""The pattern that the choices of 1835's openings follow."""
 
 from typing import Final
 
@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import MoveList, make, subject_of
 from gym18xx.envs.engine.position import Position
-from gym18xx.envs.engine.rules import Choice, Step
+from gym18xx.envs.engine.rules import Choice
 from gym18xx.envs.engine.tables import has_bit
 from gym18xx.envs.titles.t1835.parts import ITEMS
 from gym18xx.envs.titles.t1835.position import Position1835, own
@@ -31,14 +31,3 @@ class Pick(Choice):
 
     def why_not(self, pos: Position, move: i64) -> str | None:
         return None if has_bit(self.subjects(own(pos)), subject_of(move)) else self.refusal
-
-
-class OptionalStep(Step):
-    """It asks only a player who can do more than pass."""
-
-    def __init__(self, name: str, choices: list[Choice]) -> None:
-        super().__init__(name, choices)
-        self.options: Final = [choice for choice in choices if choice.name != "pass"]
-
-    def asks(self, pos: Position) -> bool:
-        return any(choice.is_open(pos) for choice in self.options)

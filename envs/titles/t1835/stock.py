@@ -16,7 +16,6 @@ from gym18xx.envs.engine.moves import (
 from gym18xx.envs.engine.position import BANK, POOL, UNSOLD, Position
 from gym18xx.envs.engine.rounds import StockRound
 from gym18xx.envs.engine.rules import Choice, Round, Step
-from gym18xx.envs.engine.shares import move_marker, next_waiting
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.stock import AT_CERT_LIMIT, CANNOT_PAY, ONE_PURCHASE, source_name
 from gym18xx.envs.engine.tables import bit, clear, has_bit
@@ -32,7 +31,6 @@ from gym18xx.envs.titles.t1835.certificates import (
     worth,
 )
 from gym18xx.envs.titles.t1835.kinds import NATIONALISE
-from gym18xx.envs.titles.t1835.operating import line_up
 from gym18xx.envs.titles.t1835.parts import COMPANIES, FIRST_MAJOR, ODD, PRESIDENCY, TEN, percent_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.sales import Sale
@@ -159,17 +157,6 @@ class SellShares(Sale):
         pos.sold[pos.seat] |= bit(subject_of(move))
 
 
-class ForcedSale(Step):
-    """A player who begins a turn over the certificate limit can only sell."""
-
-    def __init__(self, sale: SellShares) -> None:
-        super().__init__("forced sale", [sale])
-        self.sale: Final = sale
-
-    def asks(self, pos: Position) -> bool:
-        return certificate_room(own(pos), pos.seat) < 0 and self.sale.is_open(pos)
-
-
 class StockRound1835(StockRound):
     def begin(self, pos: Position) -> None:
         pos.priority = own(pos).first_in_play(pos.priority)
@@ -184,14 +171,12 @@ class StockRound1835(StockRound):
         prussia.settle(own(pos))
         return super().step_that_asks(pos)
 
+    def is_sold_out(self, pos: Position, company: i64) -> bool:
+        left = unsold_percent(own(pos), company) + pos.held(POOL, company)
+        return company >= FIRST_MAJOR and left == 0
+
     def end(self, pos: Position) -> Round | None:
-        pos = own(pos)
-        line_up(pos, False)
-        major = next_waiting(pos)
-        while major != NOBODY:
-            if unsold_percent(pos, major) + pos.held(POOL, major) == 0:
-                move_marker(pos, major, pos.title.market.up[pos.cell[major]])
-            major = next_waiting(pos)
+        self.raise_sold_out(pos)
         clear(pos.sold)
         pos.operating_rounds = pos.phase.operating_rounds
         return pos.rules.operating

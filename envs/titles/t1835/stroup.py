@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from gym18xx.envs.engine.moves import NO_MOVE, price_of
 from gym18xx.envs.engine.position import DISCARDS, Position
-from gym18xx.envs.engine.rules import Choice, Pass, Step
+from gym18xx.envs.engine.rules import Choice, OptionalStep, Pass, Step
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.tokens import place_home_token
 from gym18xx.envs.engine.steps.trains import cheapest_price, cheapest_train, depot_sells
@@ -28,7 +28,6 @@ from gym18xx.envs.titles.t1835.position import (
     own,
 )
 from gym18xx.envs.titles.t1835.sales import means_of
-from gym18xx.envs.titles.t1835.steps import OptionalStep
 from gym18xx.envs.titles.t1835.trains import BuyTrain1835
 
 

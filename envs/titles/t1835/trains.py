@@ -21,9 +21,8 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.emergency import draw_on_president
 from gym18xx.envs.engine.steps.trains import (
     BuyTrain,
-    Discard,
+    DiscardStep,
     cheapest_train,
-    first_over_limit,
     take_train,
     why_not_take,
 )
@@ -101,10 +100,8 @@ class BuyTrain1835(BuyTrain):
             return "the president must choose the train and raise more money first"
         return None
 
-    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
-        face, treasury = pos.title.trains[subject_of(move)].price, pos.treasury(pos.operator)
-        if detail_of(move) <= DISCARDS:
-            return face, face
+    def prices_of_company(self, pos: Position, face: i64) -> tuple[i64, i64]:
+        treasury = pos.treasury(pos.operator)
         if is_trainless_major(pos) and own(pos).pledge == NO_PLEDGE:
             return 1, max(treasury, min(face, treasury + pos.cash[pos.president[pos.operator]]))
         return 1, treasury
@@ -187,12 +184,6 @@ class TrainStep(Step):
         return must_buy_train(own(pos)) or self.purchase.is_open(pos)
 
 
-class DiscardStep(Step):
-    def __init__(self) -> None:
-        super().__init__("discard", [Discard()])
-
+class DiscardStep1835(DiscardStep):
     def asks(self, pos: Position) -> bool:
         return own(pos).crowded
-
-    def company(self, pos: Position) -> i64:
-        return first_over_limit(pos)

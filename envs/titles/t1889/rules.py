@@ -32,10 +32,8 @@ class BuyTrain1889(BuyTrain):
             return "after an emergency sale, the train must come from the bank"
         return super().why_not(pos, move)
 
-    def prices(self, pos: Position, move: i64) -> tuple[i64, i64]:
-        if detail_of(move) > DISCARDS:
-            return 1, pos.treasury(pos.operator)
-        return super().prices(pos, move)
+    def prices_of_company(self, pos: Position, face: i64) -> tuple[i64, i64]:
+        return 1, pos.treasury(pos.operator)
 
 
 class Rules1889(StandardRules):
