@@ -7,7 +7,7 @@ from typing import Any
 
 from gym18xx.agents.bots.railway import bots_for
 from gym18xx.agents.bots.railway.heuristic import Heuristic
-from gym18xx.agents.bots.railway.weights_for import weights_for
+from gym18xx.agents.bots.railway.weights_for import check_divisors, weights_for
 from gym18xx.agents.bots.uniform import RandomBot
 from gym18xx.envs.catalog import Entry, find_title
 from gym18xx.envs.engine.bot import Bot
@@ -37,6 +37,7 @@ def weights_of(title: str) -> dict[str, Any]:
 def heuristic_with(title: str, weights: dict[str, Any], seed: int) -> Bot:
     entry = find_title(title)
     if entry.is_standard:
+        check_divisors(weights)
         return Heuristic(entry.folder.load(), weights, seed)
     usual = _bots(entry)["heuristic-v1"]
     assert isinstance(usual, partial)

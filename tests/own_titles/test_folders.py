@@ -246,6 +246,15 @@ def test_its_weights_steer_the_club_player():
         first_bid()
 
 
+def test_a_weight_that_the_club_player_divides_by_may_not_be_0():
+    game = gym18xx.Game("branchline", 3)
+    with pytest.raises(gym18xx.InputError, match=r"'auction\.par_shares' must be above 0"):
+        gym18xx.load_agent("heuristic[auction.par_shares=0]").choose(game)
+    Path("branchline/heuristic-v1.toml").write_text("[earnings]\nlengths = [0, 1, 2]")
+    with pytest.raises(gym18xx.InputError, match=r"v1\.toml.*'earnings\.lengths' must be above 0"):
+        played("branchline")
+
+
 def test_the_reference_has_every_key():
     page = (Path(__file__).parents[2] / "docs/title-files.md").read_text()
     schemas = [model.model_json_schema() for model in (RailwayData, MapData, TilesData)]

@@ -5,10 +5,12 @@ from typing import Any
 from gym18xx.envs.engine.data.folder import WEIGHTS, Folder, merged, read_data
 from gym18xx.envs.engine.errors import InputError, one_of, quote
 from gym18xx.envs.engine.title import Title
+from gym18xx.envs.toml_files import as_list
 
 MOST = 1_000_000
 PRIVATE_MARKUP = 1.15  # of a private's face value, where a title gives no ceiling
 SHARE_WORTH = 60  # of each tenth that comes with a private, beyond that
+DIVISORS = ("auction.par_shares", "earnings.lengths", "earnings.crowding", "outlook.least_drain")
 Weights = dict[str, Any]
 
 
@@ -67,12 +69,20 @@ def _that_fit(given: Weights, usual: Weights, is_own: bool, prefix: str = "") ->
     return kept
 
 
+def check_divisors(weights: Weights) -> None:
+    for path in DIVISORS:
+        table, key = path.split(".")
+        if min(as_list(weights[table][key])) <= 0:
+            raise InputError(f"{quote(path)} must be above 0, since the player divides by it.")
+
+
 def weights_for(folder: Folder) -> Weights:
     weights = _fitted(folder.load(is_standard=True))
     for own in filter(None, [folder.base, folder]):
         is_own = own is folder and (folder.path / WEIGHTS).exists()
         with own.blaming(WEIGHTS):
             weights = merged(weights, _that_fit(own.table(WEIGHTS) or {}, weights, is_own))
+            check_divisors(weights)
     for table in weights.values():
         table |= {key: list(row.values()) for key, row in table.items() if isinstance(row, dict)}
     return weights
