@@ -12,7 +12,7 @@ from gym18xx.agents.review.decisions import Decision
 from gym18xx.agents.review.playouts import Line, Values, play_out
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import at_price, price_of, top_price_of
+from gym18xx.envs.engine.moves import ACCEPT, REFUSE, at_price, make, price_of, top_price_of
 
 # A mistake costs both. A swing of the win chance alone is most often an accident of the play-outs.
 LEAST_COST = 0.02  # in win chance
@@ -128,6 +128,14 @@ class Judge:
         means, least = values.mean(1), self._least(values)
         gains = (means[1:] - means[0])[:, least > 0]
         return np.asarray((gains / least[least > 0]).min(1))
+
+
+def answer_to_offer(policy: Policy, match: Match) -> int:
+    """Accept only a gain, in win chance and worth together, that is clear of the luck."""
+    view, lines = match.view(match.state.to_act), [(make(REFUSE),), (make(ACCEPT),)]
+    refused, accepted = play_out(policy, view, lines, VERDICT_COPIES, HORIZON, seed=0).sum(2)
+    gains = accepted - refused
+    return make(ACCEPT if gains.mean() > gains.std(ddof=1) / len(gains) ** 0.5 else REFUSE)
 
 
 def _moves_of(match: Match) -> list[int]:

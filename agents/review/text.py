@@ -6,7 +6,7 @@ from gym18xx.envs.render.tables import table
 from gym18xx.envs.render.words import company_in_words
 
 STOPS = 12  # along the game, at which the chances are shown
-LONGEST_MOVE = 300
+LONGEST_MOVE, LONGEST_FAULT = 300, 2000
 
 
 def cost_in_words(mistake: Mistake) -> str:
@@ -16,6 +16,10 @@ def cost_in_words(mistake: Mistake) -> str:
         return worth
     points, low, high = (round(100 * min(own, 1)) for own in (mistake.cost, low, high))
     return f"{points} point{'s' * (points > 1)} ({low} to {high}), and {worth}"
+
+
+def fault_in_words(fault: str) -> str:
+    return f"The record is reviewed as far as it is sound. {printable(fault, LONGEST_FAULT)}"
 
 
 def describe(review: Review) -> str:
@@ -29,10 +33,13 @@ def describe(review: Review) -> str:
         lines += ["", f"{name}: {'the dearest mistakes' if own else 'no mistake found'}"]
         for mistake in own:
             company = f", for {company_in_words(mistake.company)}" if mistake.company else ""
+            better = ", then ".join([mistake.better, *mistake.then])
             lines += [
                 f"  After action {mistake.action}, in {mistake.round}{company}",
                 f"    Played  {printable(mistake.played, LONGEST_MOVE)}",
-                f"    Better  {printable(mistake.better, LONGEST_MOVE)}",
+                f"    Better  {printable(better, LONGEST_MOVE)}",
                 f"    Cost    {cost_in_words(mistake)}",
             ]
+    if review.fault:
+        lines += ["", fault_in_words(review.fault)]
     return "\n".join(lines)

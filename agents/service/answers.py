@@ -2,21 +2,23 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
 from gym18xx.agents.loading import AgentMaker, agent_maker, weights_stamp
-from gym18xx.agents.review.decisions import Follower
+from gym18xx.agents.review.decisions import follow
 from gym18xx.agents.review.networks import reviewing_policy
 from gym18xx.agents.review.reviewer import Progress, Review, Reviewer, Suspect
 from gym18xx.agents.service import messages
 from gym18xx.agents.service.hiding import with_secrets, without_secrets
+from gym18xx.agents.service.hints import Advice, advise
 from gym18xx.agents.service.offer import check_plays, is_network, titles_of
 from gym18xx.agents.service.opening import narrator_at, open_game
 from gym18xx.agents.service.reviewing import Slice, next_slice
-from gym18xx.agents.service.suggestion import Advice, Suggestion, advise, suggest
+from gym18xx.agents.service.suggestion import Suggestion, suggest
 from gym18xx.agents.service.turns import (
     awaits_person,
     check_names,
@@ -33,7 +35,7 @@ from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.game import Game, game_at
 from gym18xx.envs.move import Move
 from gym18xx.envs.records.recorder import Playback, Recorder
-from gym18xx.envs.render.words import acting_company, in_words, round_name
+from gym18xx.envs.render.words import acting_company, in_words, turn_of
 
 BOTS_SECONDS = 0.5  # after which the board is brought up to date
 REVIEW_TIMES = 5  # a whole review may take this many times the limit on thinking time
@@ -80,10 +82,9 @@ class Answers:
         seed: int = 0,
         upto: int | None = None,
     ) -> Reviewer:
-        playback = _playback(record, Follower)
-        rules = playback.recorder.match.rules
-        policy = reviewing_policy(self._network(agent, rules.title_id), rules)
-        return Reviewer(playback, policy, seed, upto)
+        course = follow(record, upto, messages.MOST_ACTIONS)
+        policy = reviewing_policy(self._network(agent, course.rules.title_id), course.rules)
+        return Reviewer(course, policy, seed)
 
     def suggest(self, asked: messages.ForSuggestion) -> Suggestion:
         """Suggest the next move, as actions to append to the record."""
@@ -99,7 +100,7 @@ class Answers:
     def chances(self, asked: messages.AboutGame) -> messages.Chances:
         """Give the quick part of a review, which is each player's chance to win."""
         reviewer = self._reviewer(asked.record)
-        title = reviewer.positions[0].rules.title_id
+        title = reviewer.course.rules.title_id
         return messages.Chances(
             weights_stamp(self._network(None, title), title), reviewer.chances()
         )
@@ -113,7 +114,11 @@ class Answers:
     def advice(self, asked: messages.ForAdvice) -> Advice:
         """Give an agent's best move."""
         narrator = narrator_at(asked.record, asked.upto, asked.offers)
-        return advise(narrator, self._maker(asked.agent, narrator))
+        rules, network = narrator.match.rules, None
+        name = self._offered(asked.agent, rules.title_id)
+        with suppress(InputError):  # it has none
+            network = reviewing_policy(self._network(name, rules.title_id), rules)
+        return advise(narrator, self._makers[name], network)
 
     def legal_moves(self, asked: messages.AboutPosition) -> messages.LegalMoves:
         """List the legal moves."""
@@ -173,12 +178,12 @@ class Answers:
         if decided := with_secrets(narrator, seats):
             narrator = narrator_at(decided, None)
         narrator.start_log()
-        turn = _whose_turn(narrator)
+        turn = turn_of(narrator.match.state)
         if asked.choice is not None:
             play_listed(narrator, asked.choice, asked.price)
         deadline = time.monotonic() + BOTS_SECONDS
-        while (asked.hurry or _whose_turn(narrator) == turn) and play_for_bot(narrator, seats):
-            if time.monotonic() > deadline:
+        while asked.hurry or turn_of(narrator.match.state) == turn:
+            if not play_for_bot(narrator, seats) or time.monotonic() > deadline:
                 break
         waits = awaits_person(narrator, seats)
         record = without_secrets(narrator, seats, match.seed)
@@ -207,8 +212,8 @@ ROUTES = {
 }
 
 
-def _playback(record: dict[str, Any], recorder: type[Recorder] = Recorder) -> Playback:
-    return Playback(record, recorder, messages.MOST_ACTIONS)
+def _playback(record: dict[str, Any]) -> Playback:
+    return Playback(record, Recorder, messages.MOST_ACTIONS)
 
 
 def _legal_move(recorder: Recorder, listed: int, next_id: int) -> messages.LegalMove:
@@ -222,8 +227,3 @@ def _legal_move(recorder: Recorder, listed: int, next_id: int) -> messages.Legal
         match.state.needs_consent(code),
         None if is_answer else recorder.spell(code) | {"id": next_id},
     )
-
-
-def _whose_turn(recorder: Recorder) -> tuple[object, ...]:
-    state = recorder.match.state
-    return round_name(state), state.to_act, acting_company(state)

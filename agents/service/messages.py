@@ -14,6 +14,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticKnownError
 
+from gym18xx.agents.review.faults import sound_transcript
 from gym18xx.agents.service.narrator import Line
 from gym18xx.agents.service.view import View
 from gym18xx.envs.catalog import LARGEST
@@ -68,7 +69,9 @@ class ForSuggestion(AboutPosition):
     agent: str | None = Field(
         None, description="One of /v1/agents. By default, the first that plays the title."
     )
-    seed: Count = Field(0, description="The same seed and record give the same move.")
+    seed: Count | None = Field(
+        None, description="Draw the move as the agent does in a game, and not take its best."
+    )
 
 
 class ForReview(AboutPosition):
@@ -230,15 +233,16 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_body(body: bytes, model: type[Model]) -> Model:
+    read_text = sound_transcript if model in (ForReview, WholeRecord) else read_transcript
     if (transcript := transcript_in(body)) is not None:
-        record = read_transcript(transcript)
+        record = read_text(transcript)
         data = {"record": record} if "record" in model.model_fields else record
     else:
         data = decode_json(body, "The body")
     if not isinstance(data, dict):
         raise InputError(f"The body must be a JSON object, not {quote(data)}.")
     if isinstance(text := data.get("record"), str) and is_transcript(text):
-        data["record"] = read_transcript(text)
+        data["record"] = read_text(text)
     _check_depth(data)
     try:
         return model.model_validate(data)

@@ -1,8 +1,8 @@
 """Opens a record for the board, as far as its actions are sound, and finds a place in it."""
 
-from bisect import bisect_left
 from typing import Any
 
+from gym18xx.agents.review.faults import readable_part
 from gym18xx.agents.service.messages import MOST_ACTIONS, OpenGame
 from gym18xx.agents.service.narrator import Narrator
 from gym18xx.envs.engine.errors import RecordError
@@ -11,11 +11,9 @@ from gym18xx.envs.game import game_at
 from gym18xx.envs.records.recorder import Playback
 from gym18xx.envs.render.picture import renderer_for
 
-OF_AN_ACTION = "Bad record: Action "
-
 
 def open_game(record: dict[str, Any]) -> OpenGame:
-    playback, fault = _readable_part(record)
+    playback, fault = readable_part(record, Narrator, MOST_ACTIONS)
     narrator = Narrator.of(playback)
     worth = game_at(narrator).scores()
     narrator.start_log()
@@ -27,28 +25,6 @@ def open_game(record: dict[str, Any]) -> OpenGame:
     tiles = renderer_for(match, narrator.header.names).tiles()
     title = str(match.rules.title_id)
     return OpenGame(narrator.record(), title, actions, worth, narrator.log, tiles, fault)
-
-
-def _readable_part(record: dict[str, Any]) -> tuple[Playback, str | None]:
-    """An action with no type, or an undo to nowhere, is refused before any is played."""
-
-    def first(count: int) -> Playback:
-        return Playback(record | {"actions": record["actions"][:count]}, Narrator, MOST_ACTIONS)
-
-    def fails(count: int) -> bool:
-        try:
-            first(count)
-        except RecordError:
-            return True
-        return False
-
-    try:
-        return Playback(record, Narrator, MOST_ACTIONS), None
-    except RecordError as error:
-        if not str(error).startswith(OF_AN_ACTION):
-            raise
-        sound = bisect_left(range(1, len(record["actions"]) + 1), True, key=fails)
-        return first(sound), str(error).removeprefix("Bad record: ")
 
 
 def narrator_at(record: dict[str, Any], upto: int | None, offers: int = 0) -> Narrator:

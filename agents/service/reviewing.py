@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from gym18xx.agents.review.reviewer import Mistake, Progress, Reviewer
+from gym18xx.agents.review.reviewer import Mistake, Progress, Reviewer, repeat_key
 from gym18xx.agents.review.text import cost_in_words
 from gym18xx.agents.service.narrator import choice_of
 from gym18xx.envs.engine.errors import InputError
@@ -14,13 +14,17 @@ SLICE_SECONDS = 0.5  # of CPU time
 
 @dataclass(frozen=True)
 class Mark:
-    """A mistake at a line of the log. `choice` and `price` are the better move's."""
+    """A mistake at a line of the log. `choice` and `price` are the better move's.
+
+    Of marks with one `repeat_key`, only the dearest is shown.
+    """
 
     mistake: Mistake
     cost: str
     line: int
     choice: int | None
     price: int | None
+    repeat_key: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,6 @@ def next_slice(reviewer: Reviewer, progress: Progress) -> Slice:
             (decision, verdict), mistake = found, reviewer.mistake(*found)
             match, better = decision.match, verdict.better
             price = price_of(better) if match.rules.is_priced(better) else None
-            choice = choice_of(match.state, better)
-            marks.append(Mark(mistake, cost_in_words(mistake), decision.move, choice, price))
+            choice, cost = choice_of(match.state, better), cost_in_words(mistake)
+            marks.append(Mark(mistake, cost, decision.move, choice, price, repeat_key(*found)))
     return Slice(marks, reviewer.done(progress), progress)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from gym18xx.agents.advice import alternatives
 from gym18xx.agents.loading import AgentMaker, load_agent
-from gym18xx.agents.service.narrator import choice_of
 from gym18xx.envs.engine.errors import InputError
-from gym18xx.envs.engine.moves import PASS, REFUSE, kind_of, make, price_of
+from gym18xx.envs.engine.moves import PASS, REFUSE, kind_of, make
 from gym18xx.envs.game import Game, checked_code, game_at
 from gym18xx.envs.records.fields import Action
 from gym18xx.envs.records.notation import Entity
@@ -33,16 +32,6 @@ class Suggestion:
     seat: int
     player: str
     company: str | None
-    alternatives: list[Alternative]
-
-
-@dataclass(frozen=True)
-class Advice:
-    """The agent's best move, with its place among the legal moves and its price."""
-
-    move: str
-    choice: int | None
-    price: int | None
     alternatives: list[Alternative]
 
 
@@ -81,17 +70,13 @@ def _weigh(agent: Agent, recorder: Recorder) -> dict[int, Alternative]:
     }
 
 
-def advise(recorder: Recorder, maker: AgentMaker) -> Advice:
-    """Unlike a suggestion it is no draw from the agent's chances, and it may answer an offer."""
-    match, agent = recorder.match, agent_for(maker, recorder, 0)
+def pick(agent: Agent, recorder: Recorder, is_draw: bool = False) -> tuple[int, list[Alternative]]:
+    """Return the agent's likeliest move or its own choice, with its chances if it has any."""
+    if is_draw:
+        return choose(agent, recorder), list(_weigh(agent, recorder).values())
     weighed = _weigh(agent, recorder)
     move = max(weighed, key=lambda own: weighed[own].chance) if weighed else choose(agent, recorder)
-    return Advice(
-        in_words(match, move, recorder.header.names),
-        choice_of(match.state, move),
-        price_of(move) if match.rules.is_priced(move) else None,
-        list(weighed.values()),
-    )
+    return move, list(weighed.values())
 
 
 def _turn(recorder: Recorder) -> tuple[int, Entity]:
@@ -99,22 +84,23 @@ def _turn(recorder: Recorder) -> tuple[int, Entity]:
 
 
 def suggest(
-    playback: Playback, maker: AgentMaker, seed: int = 0, upto: int | None = None
+    playback: Playback, maker: AgentMaker, seed: int | None = None, upto: int | None = None
 ) -> Suggestion:
+    """Without a seed it is the agent's best move. With one, the agent plays as in a game."""
     recorder = playback.run(upto)
     state, names, count = recorder.match.state, recorder.header.names, len(recorder.actions)
-    agent, aside = agent_for(maker, recorder, seed), ""
-    move = choose(agent, recorder)
+    agent, aside = agent_for(maker, recorder, seed or 0), ""
+    move, others = pick(agent, recorder, seed is not None)
     if kind_of(move) == REFUSE:  # no action says that, so the buyer's next one must
         aside = f" (once {names[state.to_act]} has refused the offer)"
         recorder.play(move)
-        move = choose(agent, recorder)
+        move, others = pick(agent, recorder, seed is not None)
     turn, company = _turn(recorder), acting_company(state)
-    words, others = in_words(recorder.match, move, names) + aside, _weigh(agent, recorder)
+    words = in_words(recorder.match, move, names) + aside
     recorder.play(move)
     # The site waits for a pass even where nothing else is left of the turn.
     while state.legal().to_list() == [make(PASS)] and _turn(recorder) == turn:
         recorder.play(make(PASS))
     first = playback.next_id() if upto is None else count + 1
     actions = [action | {"id": id_} for id_, action in enumerate(recorder.actions[count:], first)]
-    return Suggestion(actions, words, turn[0], names[turn[0]], company, list(others.values()))
+    return Suggestion(actions, words, turn[0], names[turn[0]], company, others)

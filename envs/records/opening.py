@@ -5,7 +5,7 @@ import io
 import json
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +21,15 @@ MOST_BYTES = 32_000_000
 SUFFIXES = (".json", ".txt")
 
 
-def open_record(source: Source) -> dict[str, Any]:
+def open_record(
+    source: Source, read_text: Callable[[str], dict[str, Any]] = read_transcript
+) -> dict[str, Any]:
     if not isinstance(source, str | os.PathLike):
         return as_object(dict(source) if isinstance(source, Mapping) else source, "a record")
     refuse_json_text(source)
     is_text = isinstance(source, str) and "\n" in source and not os.path.exists(source)
     contents = os.fspath(source) if is_text else _contents(source)
-    return read_transcript(contents) if isinstance(contents, str) else contents
+    return read_text(contents) if isinstance(contents, str) else contents
 
 
 def title_in(path: StrPath) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gym18xx.envs.engine.auction import first_unsold
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import BID, kind_of, price_of, subject_of
+from gym18xx.envs.engine.moves import BANKRUPT, BID, kind_of, price_of, subject_of
 from gym18xx.envs.engine.position import BANK, DEPOT, is_player
 from gym18xx.envs.engine.standard import StandardRules
 from gym18xx.envs.engine.title import SHARE
@@ -27,6 +27,10 @@ class StandardPayments(Payments):
     def income(self, change: Change) -> str:
         is_auction = change.cause is Cause.MOVE and change.old.step.name == "bidding"
         return PRIVATE_INCOME if is_auction else super().income(change)
+
+    def expense(self, change: Change) -> str:
+        is_ruin = change.cause is Cause.MOVE and kind_of(change.move) == BANKRUPT
+        return ", their last cash, to the bank" if is_ruin else ""
 
     def items(self, change: Change) -> Iterator[Item]:
         yield from super().items(change)

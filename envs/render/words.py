@@ -75,6 +75,11 @@ def round_name(state: State) -> str:
     return state.whereabouts().partition(", ")[0]
 
 
+def turn_of(state: State) -> tuple[str, int, str | None]:
+    """Return what stays the same throughout one turn."""
+    return round_name(state), state.to_act, acting_company(state)
+
+
 def pass_in_words(state: State) -> str:
     """Say what a pass means now."""
     if not isinstance(state, Position):

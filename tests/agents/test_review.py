@@ -1,7 +1,9 @@
 """The review: its win chances, its mistakes, its command and its measurements."""
 
 import json
-from dataclasses import asdict
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,24 +11,24 @@ from typer.testing import CliRunner
 
 import gym18xx
 from blundering import NETWORK, blunder_game
-from gym18xx.agents.review.decisions import Follower
+from gym18xx.agents.review.decisions import follow
+from gym18xx.agents.review.judging import Judge, Verdict
 from gym18xx.agents.review.networks import reviewing_policy
 from gym18xx.agents.review.playouts import play_out
 from gym18xx.agents.review.reviewer import Reviewer
 from gym18xx.agents.service.answers import Answers
 from gym18xx.agents.service.workers import answer
 from gym18xx.cli import app
-from gym18xx.envs.engine.moves import ACCEPT, RUN, kind_of
+from gym18xx.envs.engine.moves import ACCEPT, PASS, RUN, at_price, kind_of, make
 from gym18xx.envs.game import match_of
-from gym18xx.envs.records.recorder import Playback
 from gym18xx.training.evaluation import reviews
 from gym18xx.training.evaluation.blunders import KINDS, chances_to_blunder
 from playing import played
 
 
-def reviewer_of(record, **options):
-    playback = Playback(record, Follower)
-    return Reviewer(playback, reviewing_policy(NETWORK, playback.recorder.match.rules), **options)
+def reviewer_of(record):
+    course = follow(record)
+    return Reviewer(course, reviewing_policy(NETWORK, course.rules))
 
 
 def ask(path, agents=(NETWORK,), **body):
@@ -78,10 +80,81 @@ def test_the_command_and_the_service_agree(tmp_path):
     command = ["review", str(tmp_path / "game.json"), "--agent", NETWORK, "--upto", "1"]
     printed = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
     assert printed == ask("/v1/review", record=game.to_record(), upto=1)
+    assert printed == json.loads(
+        CliRunner().invoke(app, [*command, "--json", "--workers=2"]).stdout
+    )
     assert len(printed["win_chances"]) == 1
     text = CliRunner().invoke(app, command).stdout
     assert printed["mistakes"]
     assert all(f"Better  {mistake['better']}" in text for mistake in printed["mistakes"])
+
+
+@pytest.mark.parametrize("action", [{"type": "par"}, {"entity": 1}, "pass"])
+def test_a_record_is_reviewed_up_to_its_bad_action(tmp_path, action):
+    record = played("1830", moves=6).to_record()
+    sound = ask("/v1/review", record=record, upto=2)
+    record["actions"][2] = action
+    (file := tmp_path / "game.json").write_text(json.dumps(record))
+    found = ask("/v1/review", record=record)
+    assert found["fault"].startswith("Action 3")
+    assert found | {"fault": None} == sound == ask("/v1/review", record=record, upto=2)
+    printed = CliRunner().invoke(app, ["review", str(file), "--agent", NETWORK, "--upto", "5"])
+    assert found["fault"] in printed.stdout
+    with pytest.raises(gym18xx.RecordError):
+        gym18xx.load_record(file)
+
+
+def test_a_transcript_is_reviewed_up_to_its_bad_line():
+    file = Path(__file__).parents[1] / "records/transcripts/short-1830.txt"
+    rows = file.read_text().split("\n")
+    last = next(number for number, row in enumerate(rows) if "-- Stock Round 1 --" in row)
+    text = "\n".join([*rows[: last + 1], "Somebody dances", *rows[last + 1 :]])
+    count = len(list(gym18xx.replay("\n".join(rows[: last + 1]))))
+    found, opened = ask("/v1/review", record=text, upto=0), ask("/v1/suggest", record=text)
+    assert (found["win_chances"], found["fault"]) == ([], None)
+    assert opened["detail"].startswith(f"Line {last + 2} ")
+    board = json.loads(answer(Answers({}), "/board/open", text.encode()).body)
+    assert (board["actions"], board["fault"]) == (count, opened["detail"])
+
+
+def test_a_better_move_that_leaves_the_played_one_open_has_its_sequel():
+    reviewer = reviewer_of(blunder_game()[0])
+    sale = next(own for own in reviewer.decisions if own.action == blunder_game()[1])
+    legal = sale.match.state.legal().to_list()
+    verdict = Verdict(sale.played[0], 0.1, (0, 1), 0.1, (0, 1))
+    other = next(move for move in legal if kind_of(move) not in (PASS, kind_of(sale.played[0])))
+    assert reviewer.mistake(replace(sale, played=(other,)), verdict).then
+    dearer = at_price(sale.played[0], 320)
+    assert reviewer.mistake(sale, replace(verdict, better=dearer)).then == []
+
+
+def test_a_mistake_that_is_made_again_in_its_round_is_listed_once(monkeypatch):
+    game = gym18xx.Game("1830", 3)
+    for _ in range(5):
+        game.play(game.legal_moves()[0])
+    reviewer = reviewer_of(game.to_record())
+    monkeypatch.setattr(Judge, "suspicion", lambda judge, bar: (1.0, make(PASS)))
+    costs = iter([0.1, 0.4, 0.3, 0.2, 0.5])
+    monkeypatch.setattr(Judge, "verdict", lambda *_: Verdict(7, next(costs), (0, 1), 0, (0, 1)))
+    assert [(own.action, verdict.cost) for own, verdict in reviewer.findings()] == [
+        (2, 0.5),
+        (3, 0.4),
+        (1, 0.3),
+    ]
+
+
+@pytest.mark.parametrize(("end", "word"), [(0, "refuse"), (1, "accept")])
+def test_advice_on_an_offer_depends_on_its_price(end, word):
+    game, bot = gym18xx.Game("1830", 4, ["deals"], seed=1), gym18xx.load_agent(NETWORK, seed=1)
+    while True:
+        state = match_of(game).state
+        pairs = zip(game.legal_moves(), state.legal().to_list(), strict=True)
+        deals = [move for move, code in pairs if state.needs_consent(code)]
+        if deals and re.match("buy a 2-train", str(deals[0])) and deals[0].price_range[1] > 500:
+            break
+        game.play(bot.choose(game))
+    game.play(deals[0].at(deals[0].price_range[end]))
+    assert ask("/board/advice", record=game.to_record())["move"] == f"{word} the offer"
 
 
 def test_a_review_needs_a_network():
@@ -102,12 +175,14 @@ def test_the_same_move_meets_the_same_luck_and_other_copies_other_luck():
     assert len(set(values[0, :, 1])) == 3
 
 
-def test_a_sealed_bid_moves_no_chance_and_is_not_judged():
+@pytest.mark.parametrize(("variant", "more"), [("westerman", 1), ("indianapolis_secret", 8)])
+def test_a_sealed_bid_moves_no_chance_and_is_not_judged(variant, more):
     rows = []
     for price in (50, 400):
-        game = gym18xx.Game("1835", 4, ["westerman"], seed=0)
+        game = gym18xx.Game("1835", 4, [variant], seed=0)
         game.play(game.legal_moves()[1].at(price))
-        game.play(game.legal_moves()[0])
+        for _ in range(more):
+            game.play(game.legal_moves()[0])
         reviewer = reviewer_of(game.to_record())
         assert reviewer.decisions == []
         rows.append(reviewer.chances())

@@ -1,5 +1,6 @@
 """The board's controls, prompts and layout, in Chromium."""
 
+import gzip
 import json
 import re
 import time
@@ -235,6 +236,8 @@ def test_all_is_in_sight_in_a_narrow_window(page, width):
     for game in [*games, gym18xx.Game("1835", 7)]:
         page.resume(game)
         assert page.script(cut_off, "html, .sheet, .sheet th, #choices") == []
+        heads = [head for head in page.all(".sheet th") if head.text in ("Pool", "Treasury")]
+        assert {head.value_of_css_property("overflow-wrap") for head in heads} <= {"normal"}
     page.one("#new").click()
     assert page.script(cut_off, "dialog[open], dialog[open] :is(label, select, input)") == []
     assert (
@@ -298,8 +301,8 @@ def test_a_prompt_says_how_much_of_the_presidents_cash_it_takes(page):
 def test_a_record_with_a_bad_action_opens_up_to_it(page, tmp_path):
     record = played("1830", moves=30).to_record()
     record["actions"][20]["entity"] = 99
-    (tmp_path / "game.json").write_text(json.dumps(record))
-    page.one("#file").send_keys(str(tmp_path / "game.json"))
+    (tmp_path / "game.json.gz").write_bytes(gzip.compress(json.dumps(record).encode()))
+    page.one("#file").send_keys(str(tmp_path / "game.json.gz"))
     page.wait(lambda: page.one("#fault").is_displayed())
     for _ in range(2):
         page.settle()

@@ -11,7 +11,7 @@ from gym18xx.agents.service.answers import Answers
 from gym18xx.agents.service.narrator import Narrator
 from gym18xx.agents.service.workers import answer
 from gym18xx.envs.records.recorder import Playback
-from playing import played
+from playing import played, random_moves
 
 SETTINGS = [
     ("1830", ("bonds", "deals"), 1300),
@@ -119,6 +119,26 @@ def test_a_record_opens_up_to_its_first_bad_action(action, cause):
     opened = json.loads(answer(Answers({}), "/board/open", json.dumps(record).encode()).body)
     assert (opened["record"]["actions"], len(opened["log"])) == (sound, 7)
     assert re.match(f"Action 8.*{cause}", opened["fault"])
+
+
+def test_a_record_with_later_offers_opens_up_to_an_action_with_no_type():
+    games = (gym18xx.Game("1830", 4, ["deals"], seed, max_moves=300) for seed in range(60))
+    game = next(
+        game
+        for seed, game in enumerate(games)
+        for _ in random_moves(game, seed)
+        if "refuse" in [move.kind for move in game.legal_moves()]
+    )
+    record = game.to_record()
+    record["actions"][3] = {"entity": 1}
+    opened = json.loads(answer(Answers({}), "/board/open", json.dumps(record).encode()).body)
+    assert (opened["actions"], opened["fault"][:9]) == (3, "Action 4:")
+
+
+def test_a_minors_cash_is_not_netted_with_the_train_that_ends_it():
+    lines = [told(line) for line in narrated(played("1835", 4).to_record()).log]
+    assert any(re.search(r"buys a 5-train.*Minor \d brings M\d+ to PR", line) for line in lines)
+    assert not any(re.search(r"(Minor \d|PR) (pays|gets) M\d+\.", line) for line in lines)
 
 
 def test_advice_is_the_likeliest_move_and_no_draw():

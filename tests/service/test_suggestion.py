@@ -128,6 +128,14 @@ def test_the_seed_decides_a_random_agents_move():
     assert len({move(seed) for seed in range(12)}) > 2
 
 
+def test_without_a_seed_the_move_is_the_best_and_with_one_a_draw():
+    def found(seed):
+        return suggest(Playback(record(*AUCTION)), agent_maker("trained-v1[temperature=100]"), seed)
+
+    assert found(None).move == found(None).alternatives[0].move != found(0).move
+    assert len({found(seed).move for seed in range(6)}) > 1
+
+
 def test_a_finished_game_has_no_next_move():
     with pytest.raises(gym18xx.InputError, match="The game is over"):
         suggest(Playback(record(act("end_game", CY))), HEURISTIC)

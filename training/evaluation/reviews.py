@@ -15,7 +15,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from gym18xx.agents.loading import load_agent, load_policy
 from gym18xx.agents.network.architecture import WIN, WORTH
-from gym18xx.agents.review.decisions import Decision, Follower
+from gym18xx.agents.review.decisions import Decision, follow
 from gym18xx.agents.review.judging import Verdict
 from gym18xx.agents.review.networks import reviewing_policy
 from gym18xx.agents.review.playouts import Line, Values, play_out
@@ -24,8 +24,8 @@ from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.game import Game, game_of, match_of
-from gym18xx.envs.records.opening import game_files
-from gym18xx.envs.records.recorder import Playback, Source
+from gym18xx.envs.records.opening import game_files, open_record
+from gym18xx.envs.records.recorder import Source
 from gym18xx.envs.render.tables import table
 from gym18xx.envs.rewards import scores_of, win_shares
 from gym18xx.training.evaluation.blunders import KINDS, chances_to_blunder
@@ -58,8 +58,8 @@ def _bots_game(agent: str, seed: int) -> Game:
 
 
 def _reviewer(record: Source, agent: str) -> Reviewer:
-    playback = Playback(record, Follower)
-    return Reviewer(playback, reviewing_policy(agent, playback.recorder.match.rules))
+    course = follow(open_record(record))
+    return Reviewer(course, reviewing_policy(agent, course.rules))
 
 
 def _mean(values: Iterable[float], scale: float = 1, digits: int = 1) -> str:
@@ -176,7 +176,7 @@ def forecasts_of(records: Iterable[Source], agent: str) -> Iterator[Forecasts]:
         except InputError as error:
             say(f"Left out {record}: {error}")
             continue
-        *before, last = (match.state for match in reviewer.positions)
+        *before, last = (match.state for match in reviewer.course.positions)
         if not last.finished or len(before) < PARTS:
             say(f"Left out {record}: it is not a whole game.")
             continue

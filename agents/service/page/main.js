@@ -11,7 +11,7 @@ import { listenToKeys } from "./input.js";
 import { download, showLibrary } from "./library.js";
 import { showMap } from "./map.js";
 import { showChoices, showPanels, showTiles } from "./panels.js";
-import { runReview, showReview } from "./review.js";
+import { betterInWords, runReview, showReview } from "./review.js";
 import { ask, keep, recall } from "./service.js";
 import { agentOptions, openSetup } from "./setup.js";
 
@@ -240,7 +240,7 @@ async function advise(isCurrent) {
   const asked = markHere() ? null : await ask("board/advice", { ...position(), agent: $("adviser").value }, isCurrent);
   if (!isCurrent()) return;
   const [mark, line] = [markHere(), game.log[nextLine()]]; // the review may have found it meanwhile
-  const advice = mark ? { ...mark, move: mark.mistake.better } : asked;
+  const advice = mark ? { ...mark, move: betterInWords(mark.mistake) } : asked;
   const played = line && { ...line, who: line.company ?? game.record.players[line.seat].name };
   showAdvice(view, advice, played, game.reviewing ? () => tryMove(advice) : null);
 }
@@ -267,10 +267,15 @@ function reviewThis(cursor) {
   begin(game, game.seats, game, { cursor, paused: game.paused, reviewing: true });
 }
 
+async function unpack(file) {
+  const unpacked = new Response(file.stream().pipeThrough(new DecompressionStream("gzip")));
+  return unpacked.blob().catch(() => Promise.reject(new Error("It cannot be unpacked.")));
+}
+
 async function openFile(file) {
   if (!file) return;
   try {
-    const opened = await ask("board/open", file);
+    const opened = await ask("board/open", /\.gz$/i.test(file.name) ? await unpack(file) : file);
     const kept = games.findSame({ record: opened.record, seats: null });
     await begin(opened, null, kept && { ...kept, fault: null }, { cursor: opened.fault ? null : 0 });
   } catch (error) {

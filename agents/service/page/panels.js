@@ -18,7 +18,7 @@ export function showPanels(view, game) {
   );
   $("notes").textContent = view.notes.join(" ");
   for (const part of ["ranking", "sheets", "references"]) {
-    $(part).replaceChildren(...view[part].flatMap((sheet) => table(sheet, view.colours)));
+    $(part).replaceChildren(...view[part].flatMap((sheet) => table(sheet, view.colours, game.record.players)));
   }
   fitSheets();
   $("market").replaceChildren(...(view.market ? [drawing(view.market)] : []));
@@ -38,7 +38,7 @@ export function showPanels(view, game) {
 function fitSheets() {
   for (const sheet of document.querySelectorAll(".sheet")) {
     sheet.className = "sheet";
-    for (const squeeze of ["tight", "tighter", "broken"]) {
+    for (const squeeze of ["tight", "tighter", "broken", "all-broken"]) {
       if (sheet.scrollWidth > sheet.clientWidth) sheet.classList.add(squeeze);
     }
   }
@@ -54,13 +54,14 @@ export function showTiles(tiles) {
   $("supply").lastChild.replaceChildren(...figures);
 }
 
-function table({ name, rows: [heads, ...rows] }, colours) {
+function table({ name, rows: [heads, ...rows] }, colours, players) {
   const row = (tag) => (cells) =>
     element(
       "tr",
       {},
       ...cells.map(({ text, style, hint }) => {
-        const properties = { className: text.length > LONG ? `${style} long` : style, ...(hint && { title: hint }) };
+        const isLong = tag === "th" ? players.some((player) => player.name === text) : text.length > LONG;
+        const properties = { className: isLong ? `${style} long` : style, ...(hint && { title: hint }) };
         return element(tag, properties, style === "company" ? chip(text, colours) : text);
       }),
     );

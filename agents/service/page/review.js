@@ -6,6 +6,14 @@ import { ask } from "./service.js";
 
 let lastShown = "";
 
+export const betterInWords = ({ better, then }) => [better, ...then].join(", then ");
+
+/** The dearest comes first. */
+function withoutRepeats(marks) {
+  marks.sort((one, other) => other.mistake.cost - one.mistake.cost || one.line - other.line);
+  return marks.filter((mark) => mark === marks.find(({ repeat_key }) => repeat_key === mark.repeat_key));
+}
+
 /** Fill in `game.review`, and call `onChange` as it grows. It goes on where it was left. */
 export async function runReview(game, isShown, onChange) {
   const { record } = game;
@@ -18,7 +26,7 @@ export async function runReview(game, isShown, onChange) {
     if (isWanted()) onChange();
     while (isWanted() && review.done < 1) {
       const { marks, done, progress } = await ask("board/mistakes", { record, ...review.progress }, isWanted);
-      Object.assign(review, { marks: [...review.marks, ...marks], done, progress });
+      Object.assign(review, { marks: withoutRepeats([...review.marks, ...marks]), done, progress });
       saveReview(game, network, { marks: review.marks, done, progress });
       if (!isWanted()) return;
       if (marks.length || done === 1) onChange();
@@ -50,14 +58,13 @@ export function showReview({ review, record, reviewing }, line, colours, goToLin
       {},
       mistake.company ? chip(mistake.company, colours) : null,
       ` ${capital(mistake.played)}`,
-      element("small", { className: "faint" }, `${capital(mistake.round)}. Better: ${mistake.better}`),
+      element("small", { className: "faint" }, `${capital(mistake.round)}. Better: ${betterInWords(mistake)}`),
     );
     const properties = { className: own === line ? "mistake now" : "mistake", onclick: () => goToLine(own) };
     return element("button", properties, element("b", { className: "cost" }, shortCost(mistake)), words);
   };
   const parts = record.players.flatMap(({ name }, seat) => {
     const own = review.marks.filter(({ mistake }) => mistake.seat === seat);
-    own.sort((one, other) => other.mistake.cost - one.mistake.cost);
     if (!own.length && review.done < 1) return [];
     const none = own.length ? null : element("span", { className: "faint" }, " no mistake found");
     return [element("p", {}, dot(seatColour(seat)), element("b", {}, name), none), ...own.map(item)];

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from gym18xx.envs.engine.board import NOWHERE
-from gym18xx.envs.engine.moves import BUY_SHARE, NO_MOVE, kind_of, subject_of
-from gym18xx.envs.engine.position import UNSOLD
+from gym18xx.envs.engine.moves import BUY_SHARE, BUY_TRAIN, NO_MOVE, kind_of, price_of, subject_of
+from gym18xx.envs.engine.position import UNSOLD, account
 from gym18xx.envs.engine.state import NOBODY
 from gym18xx.envs.engine.steps.trains import cheapest_train
 from gym18xx.envs.engine.tables import has_bit
@@ -21,6 +21,7 @@ from gym18xx.envs.titles.t1835.parts import (
     COMPANIES,
     FIRST_MAJOR,
     ITEM_NAMES,
+    PR,
     name_item,
     percent_of,
 )
@@ -172,7 +173,21 @@ class Payments1835(Payments):
                 if place != old.places[seat]:
                     lot, price = f"place {place + 1} at the table", old.cash[seat] - new.cash[seat]
                     yield self.sale(("place", seat), lot, seat, price)
+        yield from self._minors_cash(change)
         yield from super().items(change)
+
+    def _minors_cash(self, change: Change) -> Iterator[Item]:
+        """A minor's cash would otherwise be netted with the train that brings it into PR."""
+        old, new = change.old, change.new
+        is_purchase = change.cause is Cause.MOVE and kind_of(change.move) == BUY_TRAIN
+        for minor in range(FIRST_MAJOR):
+            spent = price_of(change.move) * (is_purchase and old.operator == minor)
+            cash = old.treasury(minor) - spent
+            if cash > 0 and old.has_floated(minor) and not new.has_floated(minor):
+                sentence = f"{self._name(account(minor))} brings {self.money(cash)} to PR."
+                yield Item(("joins", minor), account(minor), -cash, sentence)
+                if old.has_floated(PR):  # or else it floats with that
+                    yield Item(("gains", minor), account(PR), cash, "")
 
 
 class Renderer1835(RailwayRenderer):

@@ -19,19 +19,24 @@ def review(
     ] = "trained",
     upto: Annotated[int | None, Option(help="Stop after this many standing actions.")] = None,
     seed: Annotated[int, Option(help="The same seed gives the same review.")] = 0,
+    workers: Annotated[int, Option(help="Processes to use. The review is the same.")] = 1,
     as_json: Json = False,
 ) -> None:
     """Give each player's chance to win along a game, and their dearest mistakes."""
-    from gym18xx.agents.review.decisions import Follower
+    from gym18xx.agents.review.decisions import follow
+    from gym18xx.agents.review.faults import sound_transcript
     from gym18xx.agents.review.networks import reviewing_policy
     from gym18xx.agents.review.reviewer import Reviewer
-    from gym18xx.agents.review.text import describe
-    from gym18xx.envs.records.recorder import Playback
-    from gym18xx.training.runtime.monitor import progress
+    from gym18xx.agents.review.text import describe, fault_in_words
+    from gym18xx.envs.records.opening import open_record
+    from gym18xx.training.runtime.monitor import progress, say
+    from gym18xx.training.runtime.workers import open_workers
 
-    playback, seed = Playback(file, Follower), whole_number("--seed", seed, 0)
-    policy = reviewing_policy(agent, playback.recorder.match.rules)
-    reviewer = Reviewer(playback, policy, seed, upto)
-    with progress("Reviewing", STEPS) as task:
-        found = reviewer.review(lambda done: task.update(int(done * STEPS)))
+    seed = whole_number("--seed", seed, 0)
+    course = follow(open_record(file, sound_transcript), upto)
+    reviewer = Reviewer(course, reviewing_policy(agent, course.rules), seed)
+    with open_workers(workers) as pool, progress("Reviewing", STEPS) as task:
+        found = reviewer.review(lambda done: task.update(int(done * STEPS)), pool.map)
+    if found.fault and as_json:
+        say(fault_in_words(found.fault))
     show(as_json, asdict(found), describe(found))

@@ -13,7 +13,7 @@ from typer import Argument, Option
 from gym18xx.agents.loading import agent_maker
 from gym18xx.agents.service import suggestion
 from gym18xx.agents.service.offer import usual_agent
-from gym18xx.cli.options import Json, Seed, show
+from gym18xx.cli.options import Json, show
 from gym18xx.envs.catalog import whole_number
 from gym18xx.envs.engine.errors import printable
 from gym18xx.envs.records.recorder import Playback
@@ -30,11 +30,13 @@ def suggest(
         Option(help="A name, a trained agent's path or module:Class. [default: trained]"),
     ] = None,
     upto: Annotated[int | None, Option(help="Stop after this many standing actions.")] = None,
-    seed: Seed = 0,
+    seed: Annotated[
+        int | None, Option(help="Draw the move as the agent does in a game, and not take its best.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Suggest the next move, as actions to append to the record."""
-    playback, seed = Playback(file), whole_number("--seed", seed, 0)
+    playback, seed = Playback(file), None if seed is None else whole_number("--seed", seed, 0)
     agent = usual_agent(playback.recorder.match.rules.title_id) if agent is None else agent
     with redirect_stdout(sys.stderr):  # a user's agent may print
         found = suggestion.suggest(playback, agent_maker(agent), seed, upto)
