@@ -12,7 +12,7 @@ WHOLE_GAMES = bool(os.environ.get("GYM18XX_WHOLE_GAMES"))
 
 
 def only_source(path):
-    if not {"envs", "bots"} & set(path.split(os.sep)[-4:]) or "gym18xx" not in path:
+    if not {"envs", "agents"} & set(path.split(os.sep)[-4:]) or "gym18xx" not in path:
         raise ImportError
     return FileFinder(path, (SourceFileLoader, SOURCE_SUFFIXES))
 

@@ -152,7 +152,7 @@ def test_the_text_view_shows_holdings_track_mergers_and_the_auction():
     ]
     assert {
         "player_2 bids or passes.",
-        "player_0 £56 2 of 6 £6 LNWR 2",
+        "player_0 £56 2 4 £6 LNWR 2",
         "LNWR £18 £11 £3 3 Liverpool, Crewe",
         "Crewe 2 (+1) Liverpool (LNWR), Manchester, Chester, Derby, Birmingham, Shrewsbury",
         "LNWR acquired LMR by flotation, with a Special Dividend of £3 a share.",

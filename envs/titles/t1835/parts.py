@@ -1,5 +1,6 @@
 """The components that only 1835 has, and the numbers of those that its rules name."""
 
+from functools import cache
 from typing import Final, cast
 
 from librt.vecs import vec
@@ -114,3 +115,8 @@ class Parts:
 
     def token_cost(self, company: i64, hex_: i64) -> i64:
         return self._token_costs[company * self._hexes + hex_]
+
+
+@cache
+def parts_of(title: Title) -> Parts:
+    return Parts(title)

@@ -27,7 +27,7 @@ from gym18xx.envs.titles.t1835.flotation import Flotation, Release, float_major
 from gym18xx.envs.titles.t1835.operating import OperatingRound1835
 from gym18xx.envs.titles.t1835.orders import ForcedPass, ReversingLaps, TwoThreeTwo
 from gym18xx.envs.titles.t1835.packet import PacketSale
-from gym18xx.envs.titles.t1835.parts import BY, COMPANIES, DATA, FIRST_MAJOR, Parts
+from gym18xx.envs.titles.t1835.parts import BY, COMPANIES, DATA, FIRST_MAJOR, parts_of
 from gym18xx.envs.titles.t1835.position import Position1835, own
 from gym18xx.envs.titles.t1835.powers import PowerLay, PowerToken
 from gym18xx.envs.titles.t1835.prussia import PrussiaStep
@@ -100,7 +100,7 @@ class Rules1835(Rules):
     def __init__(self, folder: Folder, players: i64, variants: tuple[str, ...]) -> None:
         _check_variants(players, variants)
         super().__init__(folder.load(variants), players, variants)
-        self.parts: Final = Parts(self.title)
+        self.parts: Final = parts_of(self.title)
         self.packet: Final = _packet_sale(variants)
         self.release: Final = _release(variants)
         self.flotation: Final[Flotation] = FloatAtTurn() if "stroup" in variants else Flotation()
