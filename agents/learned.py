@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from gym18xx.agents.names import SEARCH, base_of, split_name
+from gym18xx.agents.levels import TOP_LEVEL, at_level
+from gym18xx.agents.names import SEARCH, TRAINED, base_of, split_name
 from gym18xx.agents.network.checkpoint import load_checkpoint, load_shipped
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import NetworkAgent
@@ -24,14 +25,27 @@ from gym18xx.envs.move import Move
 
 class TrainedOptions(Options):
     temperature: float | None = Field(default=None, ge=0, le=100)
+    level: int | None = Field(default=None, ge=1, le=TOP_LEVEL)
+
+
+def _trained_options(name: str) -> TrainedOptions:
+    options = read_options(name, TrainedOptions)
+    if options.level is not None and base_of(name) != TRAINED:
+        raise InputError(f"{base_of(name)} is frozen, and has no levels. Use {TRAINED}.")
+    if options.level is not None and options.temperature is not None:
+        raise InputError("A level has its own temperature. Give level or temperature, not both.")
+    return options
 
 
 @cache
 def shipped_policy(name: str, title: str) -> Policy:
     """Return the network of a name such as `trained-v1[temperature=0]`."""
-    policy = load_shipped(base_of(name), title)
-    temperature = read_options(name, TrainedOptions).temperature
-    return policy if temperature is None else replace(policy, temperature=temperature)
+    policy, options = load_shipped(base_of(name), title), _trained_options(name)
+    if options.level is not None:
+        return at_level(policy, options.level)
+    if options.temperature is not None:
+        return replace(policy, temperature=options.temperature)
+    return policy
 
 
 class LearnedAgent:
@@ -80,7 +94,7 @@ def sampler_of(agent: object, title: str) -> Sampler | None:
 
 def learned_maker(name: str) -> Callable[[int], LearnedAgent]:
     if base_of(name) != SEARCH:
-        read_options(name, TrainedOptions)
+        _trained_options(name)
         return partial(LearnedAgent, name, None)
     options = read_options(name, SearchOptions)
     if {"ms", "simulations"} <= split_name(name)[1].keys():

@@ -7,7 +7,8 @@ from gym18xx.envs.engine.errors import InputError, quote
 
 Setting = bool | int | float | str
 SEARCH = "search"
-NETWORKS = TRAINED, TRAINED_V1 = "trained", "trained-v1"
+TRAINED, TRAINED_V1 = "trained", "trained-v1"
+NETWORKS = (TRAINED, TRAINED_V1, "rusher-v1")
 LEARNED = (*NETWORKS, SEARCH)  # the agents that use a network
 MOST_LENGTH = 2_000
 _SETTING = re.compile(r"\s*([\w.-]+)\s*=\s*([^\s=\[\]](?:[^=\[\]]*[^\s=\[\]])?)\s*")
@@ -35,6 +36,13 @@ def split_name(name: str, *, keep_case: bool = False) -> tuple[str, dict[str, Se
             raise InputError(f"{quote(name, 300)} sets {quote(key)} twice. Keep one.")
         settings[key] = _typed(found[2])
     return base_of(name), settings
+
+
+def searched_network(name: str) -> str:
+    """Return the name of the network that a `search` uses."""
+    settings = split_name(name)[1]
+    network = str(settings.get("network", TRAINED))
+    return f"{network}[module={settings['module']}]" if "module" in settings else network
 
 
 def _typed(text: str) -> Setting:

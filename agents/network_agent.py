@@ -29,7 +29,7 @@ def sampler_for(
     policy: Policy, temperature: float, draw: Callable[[], list[float]], by_action: bool = False
 ) -> Sampler:
     sampler = Sampler(policy.evaluator, temperature, policy.is_frozen, draw, by_action)
-    sampler.deals = policy.deals
+    sampler.deals, sampler.reach = policy.deals, policy.reach
     return sampler
 
 
@@ -38,7 +38,9 @@ def new_sampler(policy: Policy, random: np.random.Generator) -> Sampler:
         noise: list[float] = random.gumbel(size=NOISE_DRAWN).tolist()
         return noise
 
-    return sampler_for(policy, policy.temperature, draw)
+    sampler = sampler_for(policy, policy.temperature, draw)
+    sampler.opening_temperature = policy.opening_temperature
+    return sampler
 
 
 def draw_style(encoding: Encoding, spread: float, random: np.random.Generator) -> list[float]:
@@ -55,10 +57,11 @@ def _draft(row: Row, sampler: Sampler, actions: list[int]) -> int:
     return [NO_MOVE, *map(row.advance, actions)][-1]
 
 
-def _softened(logits: list[float], temperature: float) -> list[float]:
+def _softened(logits: list[float], temperature: float, reach: float) -> list[float]:
     if temperature == 0:
         return [float(place == logits.index(max(logits))) for place in range(len(logits))]
-    weights = np.exp((np.array(logits) - max(logits)) / temperature)
+    gaps = max(logits) - np.array(logits)
+    weights = np.exp(-gaps / temperature) * (gaps <= reach)
     chances: list[float] = (weights / weights.sum()).tolist()
     return chances
 
@@ -69,6 +72,7 @@ def all_moves(policy: Policy, match: Match) -> list[tuple[int, float]]:
     runner = idle_runner(encoding, AT_ONCE, match)
     found: dict[int, float] = {}
     drafts: list[tuple[list[int], float]] = [([], 1.0)]
+    temperature = policy.opening_temperature if match.state.is_opening() else policy.temperature
     ready = 0  # rows that have the match
     while drafts:
         asked: list[tuple[list[int], float, list[int]]] = []
@@ -90,7 +94,7 @@ def all_moves(policy: Policy, match: Match) -> list[tuple[int, float]]:
         seen = runner.buffers.values, encoding.observation_size, list(range(len(asked)))
         logits = iter(policy.evaluator.judge(*seen, counts, every)[0])
         for actions, chance, options in asked:
-            shares = _softened(list(islice(logits, len(options))), policy.temperature)
+            shares = _softened(list(islice(logits, len(options))), temperature, policy.reach)
             drafts += [
                 ([*actions, action], chance * share)
                 for action, share in zip(options, shares, strict=True)

@@ -37,6 +37,7 @@ class Sampler:
         self.evaluator: Final = evaluator
         self.encoding: Final[Encoding] = evaluator.encoding
         self.temperature: Final = temperature
+        self.opening_temperature = temperature
         self.is_frozen: Final = is_frozen  # it makes no move that a corrected ruling added
         self.draw: Final = draw
         self.by_action: Final = by_action
@@ -44,6 +45,7 @@ class Sampler:
         self.used: i64 = 0
         self.style: list[float] = []
         self.deals = False  # whether it may propose and accept them
+        self.reach = math.inf  # it takes no action whose logit is further below the highest
 
     def bias(self, action: i64) -> float:
         return self.style[action] if self.style else 0.0
@@ -210,15 +212,16 @@ class Runner:
         pick: i64 = 0
         best, most = -math.inf, -math.inf
         for index in range(options.count):
-            logit = logits[first + index] + sampler.bias(options.items[index])
-            logits[first + index] = logit
-            noisy = logit + sampler.temperature * sampler.noise(options.items[index])
-            most = max(most, logit)
-            if noisy > best:
-                pick, best = index, noisy
-        total = 0.0
+            logits[first + index] += sampler.bias(options.items[index])
+            most = max(most, logits[first + index])
+        is_opening, total = row.chooser.match.state.is_opening(), 0.0
+        temperature = sampler.opening_temperature if is_opening else sampler.temperature
         for index in range(options.count):
-            total += math.exp(logits[first + index] - most)
+            logit = logits[first + index]
+            noisy = logit + temperature * sampler.noise(options.items[index])
+            if noisy > best and most - logit <= sampler.reach:
+                pick, best = index, noisy
+            total += math.exp(logit - most)
         turn.picks.append(pick)
         turn.chances.append(math.exp(logits[first + pick] - most) / total if total > 0.0 else 1.0)
         return options.count

@@ -1,5 +1,6 @@
 """What a training run can be told. docs/training.md explains each key."""
 
+import fnmatch
 import sys
 from typing import Annotated, Any, Literal, Self
 
@@ -10,7 +11,7 @@ from gym18xx.agents.names import SEARCH, base_of
 from gym18xx.agents.network.architecture import Architecture, Kind
 from gym18xx.agents.network.kinds import MOST_DEPTH, MOST_WIDTH, check_kind, find_architecture
 from gym18xx.envs.catalog import TITLES
-from gym18xx.envs.engine.errors import InputError
+from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.state import DEFAULT_MAX_MOVES
 from gym18xx.envs.settings import Settings, check_settings
 from gym18xx.envs.toml_files import Section, as_list
@@ -107,6 +108,8 @@ class LeagueConfig(Stage):
     entropy: float = Field(default=0.003, ge=0, le=10)
     anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
     exploration: float = Field(default=0.0, ge=0, le=10)
+    bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})
+    even_stages: Fraction = 0.0
     style: float = Field(default=0.0, ge=0, le=100)
     opening_moves: int = Field(default=60, ge=1)
     gate_steps: int = Field(default=2_000_000, ge=1)
@@ -201,6 +204,9 @@ class TrainingConfig(Section):
                 "ppo.games times ppo.rollout leaves a last batch of one step, whose advantage "
                 "cannot be normalised. Change ppo.batch_size."
             )
+        for pattern in league.bonus if league else ():
+            if not fnmatch.filter(settings.encoding.action_names, pattern):
+                raise InputError(f"league.bonus has {quote(pattern)}, which fits no action's name.")
         kept = [self.imitation.memory] if self.imitation else []
         kept += [stage.games * stage.rollout for stage in (ppo, league) if stage]
         if 4 * max(kept) * settings.encoding.observation_size > MOST_BUFFER_BYTES:

@@ -12,13 +12,13 @@ from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.training.config import EXPLOITER, LEARNER, PAST, LeagueConfig
 from gym18xx.training.evaluation.matches import describe_result, measure
+from gym18xx.training.gate import CHAMPION, describe_gate, try_gate
 from gym18xx.training.ppo import PPO
 from gym18xx.training.rollout import ANCHOR
 from gym18xx.training.run import CHECKPOINTS, Run
 from gym18xx.training.runtime.monitor import progress, say
 from gym18xx.training.schedule import Schedule, is_bot
 
-CHAMPION = "the champion"
 LEAST_RATE = 0.05
 
 
@@ -31,7 +31,7 @@ def _name_at(steps: int) -> str:
 
 
 class League:
-    """The learner always trains on. A copy becomes champion only by beating the last one."""
+    """The learner always trains on. A copy becomes champion by doing better than the last one."""
 
     def __init__(self, run: Run, config: LeagueConfig) -> None:
         self.run = run
@@ -87,15 +87,16 @@ class League:
         return rivals
 
     def _gate(self) -> bool:
-        """Seat the learner among copies of the champion. Its whole interval must lie above par."""
+        """A tie in all but noise may go either way, and then little is lost."""
         run, state, steps = self.run, self.state, self.state.steps
         point: dict[str, Any] = {"promoted": True}
-        if games := self.config.gate_games:
-            champion, seed = self._member(state.past[-1]), run.seed("gate", steps)
-            row = measure(run.policy(), CHAMPION, self.setups, games, seed, run.workers, champion)
-            point = {"gate": row, "promoted": row["interval"][0] > row["par"]}
-            say(f"{'Promoted' if point['promoted'] else 'Not promoted'}: {describe_result(row)}.")
-            run.log.add_scalar("league/against_champion", row["win_rate"], steps)
+        if self.config.gate_games:
+            two = {LEARNER: run.policy(), CHAMPION: self._member(state.past[-1])}
+            policies, seed = {**self._rivals(), **two}, run.seed("gate", steps)
+            row = try_gate(self.config, policies, self.setups, seed, run.workers)
+            point = {"gate": row, "promoted": row["edge"] > 0}
+            say(f"{'Promoted' if point['promoted'] else 'Not promoted'}: {describe_gate(row)}.")
+            run.log.add_scalar("league/edge/champion", row["edge"], steps)
         name = run.keep(_name_at(steps)).name
         self._plot(point)
         state.past += [name] if point["promoted"] else []

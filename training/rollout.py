@@ -1,6 +1,7 @@
 """Plays whole games, and gives each of the learner's decisions the values that followed it."""
 
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from gym18xx.training.schedule import Games, Result, Schedule
 
 OVER = -1  # in place of a seat's next decision
 LEAST_KEPT = 0.3  # of the steps with the smallest advantages
+STAGE = 32  # of a seat's decisions
 ANCHOR = "the anchor"  # among a rollout's policies, though it takes no seat
 
 
@@ -85,6 +87,33 @@ def decisions_of(buffer: Buffer, network: Architecture) -> Decisions:
     )
 
 
+def bonuses_of(
+    config: LeagueConfig, decisions: Decisions, picks: NDArray[Any], names: list[str]
+) -> NDArray[np.float32]:
+    by_action = np.zeros(len(names), np.float32)
+    for pattern, bonus in config.bonus.items():
+        by_action += [bonus * fnmatch(name, pattern) for name in names]
+    return by_action[decisions.actions[np.cumsum(decisions.counts) - decisions.counts + picks]]
+
+
+def evened(
+    advantages: NDArray[np.float32], seats: NDArray[np.int64], power: float
+) -> NDArray[np.float32]:
+    """Bring the advantages of each stage of the game towards one spread.
+
+    Late ones are far smaller and surer, and would drown among those of the middle game. A stage
+    counts a seat's decisions so far, which gives away nothing of what follows.
+    """
+    order = np.argsort(seats, kind="stable")
+    counts = np.empty_like(order)
+    counts[order] = np.arange(len(order)) - np.searchsorted(seats[order], seats[order])
+    stages, squares = counts // STAGE, advantages**2
+    overall = squares.mean() + 1e-12
+    own = np.bincount(stages, squares) / np.bincount(stages)
+    factors = (overall / (0.9 * own + 0.1 * overall)) ** (power / 2)
+    return (advantages * factors[stages]).astype(np.float32)
+
+
 def _thin(experience: Experience, random: np.random.Generator) -> Experience:
     """A small advantage has little gradient, so a few of those stand for them all."""
     sizes = np.abs(experience.advantages - experience.advantages.mean())
@@ -121,14 +150,19 @@ def play_rollout(
     seats = np.array(buffer.seats) - numbers.start * MOST_SEATS
     outcomes, nexts = finals.reshape(-1, *values.shape[1:])[seats], _next_decisions(seats)
     gains = lambda_returns(values[:, 0], outcomes[:, 0], nexts, config.gae_lambda) - values[:, 0]
+    advantages = evened(
+        gains[:, WORTH] + config.win_weight * gains[:, WIN], seats, config.even_stages
+    )
+    decisions, picks = decisions_of(buffer, learner.network), np.array(buffer.picks)
+    bonuses = bonuses_of(config, decisions, picks, learner.network.encoding.action_names)
     biases: Any = buffer.biases
     experience = Experience(
-        decisions_of(buffer, learner.network),
+        decisions,
         np.frombuffer(biases).astype(np.float32),
         np.array(buffer.anchor_logits or np.zeros(len(biases)), np.float32),
-        np.array(buffer.picks),
+        picks,
         np.array(buffer.chances, np.float32),
-        (gains[:, WORTH] + config.win_weight * gains[:, WIN])[kept],
+        advantages[kept] + bonuses,
         lambda_returns(values, outcomes, nexts, config.value_lambda)[kept],
         np.array(buffer.weights, np.float32),
         np.ones(len(kept), np.float32),

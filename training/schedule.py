@@ -15,7 +15,7 @@ from gym18xx.agents.runner import Runner, Sampler, Turn
 from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.engine.bot import Bot, mix
 from gym18xx.envs.engine.match import Match, start_match
-from gym18xx.envs.engine.moves import PASS, make
+from gym18xx.envs.engine.moves import PASS, at_price, make, price_of
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings
 from gym18xx.training.config import LEARNER
@@ -29,11 +29,20 @@ def is_bot(name: str) -> bool:
     return base_of(name) in BOT_NAMES
 
 
+def _is_idle(moves: list[int], last: int, players: int) -> bool:
+    """Say whether a move is a pass, or a seat's raise of its own top bid, which waits as well."""
+    if price_of(moves[last]) == 0:
+        return moves[last] == make(PASS)
+    bids = [at for at in range(last) if at_price(moves[at], 0) == at_price(moves[last], 0)]
+    return bool(bids) and (last - bids[-1]) % players == 0
+
+
 def _has_stalled(match: Match, most_moves: int) -> bool:
     """A limit on moves alone would leave waiting free until then, and seats would use all of it."""
     moves, players = match.history.to_list(), match.state.players
-    idle = IDLE_LAPS * players
-    return len(moves) >= most_moves * players or moves[-idle:] == [make(PASS)] * idle
+    laps = range(len(moves) - 1, len(moves) - 1 - IDLE_LAPS * players, -1)
+    is_idle = laps[-1] >= 0 and all(_is_idle(moves, last, players) for last in laps)
+    return is_idle or len(moves) >= most_moves * players
 
 
 @dataclass(frozen=True)

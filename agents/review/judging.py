@@ -9,7 +9,8 @@ from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import likeliest_moves
 from gym18xx.agents.review.decisions import Decision
-from gym18xx.agents.review.playouts import Line, Values, play_out
+from gym18xx.agents.review.playouts import Values, play_out
+from gym18xx.agents.simulation import Line
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import ACCEPT, REFUSE, at_price, make, price_of, top_price_of

@@ -1,7 +1,7 @@
 """Finds the network that reviews a game."""
 
 from gym18xx.agents.loading import load_policy
-from gym18xx.agents.names import LEARNED, SEARCH, TRAINED, base_of, split_name
+from gym18xx.agents.names import LEARNED, SEARCH, base_of, searched_network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.weights import is_shipped
 from gym18xx.envs.engine.errors import InputError, quote
@@ -11,7 +11,7 @@ from gym18xx.envs.engine.state import Ruleset
 def reviewing_policy(agent: str, rules: Ruleset) -> Policy:
     """`search` lends the network that it searches with."""
     if base_of(agent) == SEARCH:
-        agent = str(split_name(agent)[1].get("network", TRAINED))
+        agent = searched_network(agent)
     if base_of(agent) in LEARNED and not is_shipped(base_of(agent), rules.title_id):
         raise InputError(
             f"A review needs a network, and no {base_of(agent)} is shipped for {rules.title_id}. "

@@ -7,18 +7,14 @@ from numpy.typing import NDArray
 
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.policy import Policy
-from gym18xx.agents.network_agent import sampler_for
-from gym18xx.agents.runners import idle_runner
+from gym18xx.agents.simulation import Line, start_copies
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.state import State
 from gym18xx.envs.rewards import scores_of, win_shares, worth_shares
 
-ROWS = 32  # the most games at once
 # Cooler players repeat one line of play, whose accidents would then pass for a move's merit.
 TEMPERATURE = 1.0
 
-Line = tuple[int, ...]  # a move, with the answer if it is an offer
 Values = NDArray[np.float64]  # [lines, copies, 2]: the mover's WORTH and WIN
 
 
@@ -28,19 +24,8 @@ def play_out(
     """Return the mean of the network's values over the next `horizon` decisions.
 
     Its errors differ from one position to the next, so the mean is steadier than the last value.
-    In each copy every line meets the same luck, so that only the lines differ.
     """
-    encoding, seat, players = policy.network.encoding, match.state.to_act, match.state.players
-    runner, random = idle_runner(encoding, ROWS, match), np.random.default_rng(seed)
-    runner.abandon()
-    for copy in range(copies):
-        noise = random.gumbel(size=encoding.action_count).tolist
-        sampler = sampler_for(policy, TEMPERATURE, noise, True)
-        for number, line in enumerate(lines):
-            twin = match.copy()
-            for move in line:
-                twin.apply(move)
-            runner.start(number * copies + copy, twin, [sampler] * players)
+    seat, runner = match.state.to_act, start_copies(policy, match, lines, copies, TEMPERATURE, seed)
     count = len(lines) * copies
     worths, wins, steps = [0.0] * count, [0.0] * count, [0] * count
     for _ in range(horizon):
@@ -64,9 +49,4 @@ def play_out(
 
 def _place_of(seat: int, state: State) -> int:
     """The network counts the seats leftward from the one to act."""
-    if not isinstance(state, Position):
-        return (seat - state.to_act) % state.players
-    place, other = 0, state.to_act
-    while other != seat:
-        place, other = place + 1, state.left_of(other)
-    return place
+    return state.seats_from(state.to_act).index(seat)

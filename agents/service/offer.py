@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from gym18xx.agents.bots.registry import BOT_NAMES, bots_of
+from gym18xx.agents.levels import LEVEL_NAMES
 from gym18xx.agents.loading import agent_names, load_policy
-from gym18xx.agents.names import LEARNED, base_of
+from gym18xx.agents.names import LEARNED, SEARCH, TRAINED, base_of, searched_network, split_name
 from gym18xx.agents.user_code import is_class_name
 from gym18xx.agents.weights import is_shipped
 from gym18xx.envs.catalog import known_titles
@@ -16,7 +17,7 @@ _LABELLED = re.compile(r"([\w.-]+)=(.+)")
 
 def our_agents() -> list[str]:
     """List them with the usual ones first."""
-    names = dict.fromkeys([*LEARNED, "heuristic", *sorted(agent_names())])
+    names = dict.fromkeys([TRAINED, SEARCH, *LEVEL_NAMES, "heuristic", *sorted(agent_names())])
     return [name for name in names if titles_of(name)]
 
 
@@ -43,6 +44,8 @@ def titles_of(agent: str) -> list[str]:
     """List the titles that an agent plays. A user's class is taken to play them all."""
     if base_of(agent) in BOT_NAMES:
         return [title for title in known_titles() if base_of(agent) in bots_of(title)]
+    if base_of(agent) == SEARCH and "network" in split_name(agent)[1]:
+        return titles_of(searched_network(agent))
     if base_of(agent) in LEARNED:
         return [title for title in known_titles() if is_shipped(base_of(agent), title)]
     return list(known_titles()) if is_class_name(agent) else [load_policy(agent).network.title]

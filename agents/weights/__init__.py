@@ -29,7 +29,7 @@ def trained_on(title: str) -> str:
 
 def _folders(name: str, title: str) -> list[Path]:
     """A numbered name is frozen. Any other stands for the newest network that the title has."""
-    names = [name] if name.startswith("trained-") else ["trained", "trained-v1"]
+    names = [name] if name[-1].isdigit() else ["trained", "trained-v1"]
     folders = [SHIPPED / own / trained_on(title) for own in names]
     return [folder for folder in folders if (folder / CARD).is_file()]
 

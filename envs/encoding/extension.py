@@ -29,6 +29,19 @@ def clamp(value: i64, lowest: i64, highest: i64) -> i64:
     return max(lowest, min(value, highest))
 
 
+def write_leads(
+    out: Writer, worth: i64, cash: i64, income: i64, rounds: i64, now: i64, later: i64
+) -> None:
+    """Each lead is the seat's sum times the players, less the table's.
+
+    `now` is the table's worth, and `later` has its income of the `rounds` to come too.
+    """
+    out.put(worth * LEAD_SCALE // now)
+    out.put(cash * LEAD_SCALE // now)
+    out.put(income * min(rounds, 3) * LEAD_SCALE // now)
+    out.put((worth + income * rounds) * LEAD_SCALE // later)
+
+
 class Extension(Encoding):
     """Its blocks follow those of `base`, so one observation serves networks of both versions."""
 

@@ -92,9 +92,11 @@ class MapBlocks:
         for hex_ in range(pos.board.hex_count):
             if out.has_changed(self._hex_notes + hex_, pos.laid[hex_]):
                 out.seek(self.hex_block.start + hex_ * self.hex_block.width + 1)
-                out.put(min(pos.layout(hex_).colour, 4))
+                layout = pos.layout(hex_)
+                # A private's tile may have the track of an ordinary one, and another revenue.
+                out.put(i64(4) if layout.by_private else min(layout.colour, 4))
                 out.put(terrain_cost(pos, hex_))
-                out.bits(_joined_pairs(pos.layout(hex_)), _PAIR_COUNT)
+                out.bits(_joined_pairs(layout), _PAIR_COUNT)
 
     def _reach(self, pos: Position, out: Writer) -> None:
         reach = None if pos.operator == NOBODY else reach_of(pos, pos.operator)

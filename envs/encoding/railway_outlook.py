@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from gym18xx.envs.encoding import railway_sites, stock_outlook
 from gym18xx.envs.encoding.base import Draft, Encoding, flags
 from gym18xx.envs.encoding.earnings import Earnings, revenue_of, with_a_train
-from gym18xx.envs.encoding.extension import LEAD_SCALE, LEADS, Extension, clamp
+from gym18xx.envs.encoding.extension import LEADS, Extension, clamp, write_leads
 from gym18xx.envs.encoding.railway_sites import RailwaySites
 from gym18xx.envs.encoding.stock_outlook import StockOutlook, shares_to_float, yield_of
 from gym18xx.envs.encoding.structure import Parts, structure_of
@@ -268,10 +268,7 @@ class RailwayOutlook(Extension):
         for offset in range(players):
             ahead = memory.worth[seat] * players - worths
             more = memory.income[seat] * players - memory.payout
-            out.put(ahead * LEAD_SCALE // now)
-            out.put((pos.cash[seat] * players - cash) * LEAD_SCALE // now)
-            out.put(more * min(rounds, 3) * LEAD_SCALE // now)
-            out.put((ahead + more * rounds) * LEAD_SCALE // later)
+            write_leads(out, ahead, pos.cash[seat] * players - cash, more, rounds, now, later)
             out.put(memory.income[seat])
             out.put(min(pos.cash[seat], 300))
             out.put(memory.saleable[seat])

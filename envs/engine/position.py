@@ -212,6 +212,9 @@ class Position(State):
     def is_opening(self) -> bool:
         return self.rules.is_opening(self)
 
+    def is_closing(self) -> bool:
+        return self.bank_broken
+
     def score(self, seat: i64) -> i64:
         return self.rules.net_worth(self, seat)
 

@@ -114,6 +114,10 @@ class State:
         """Say whether the game still waits for the end of a sale that seats can drag out."""
         return False
 
+    def is_closing(self) -> bool:
+        """Say whether the last rounds have begun."""
+        return False
+
     def seats_from(self, seat: i64) -> list[int]:
         """Return all the seats in the order of their turns, which is an observation's too."""
         return [(seat + offset) % self.players for offset in range(self.players)]

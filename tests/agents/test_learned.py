@@ -1,6 +1,8 @@
 """`trained` and `search`."""
 
 import pickle
+import time
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -128,9 +130,71 @@ def test_search_finds_the_last_move_that_is_best_for_its_own_seat():
     assert len(seats) > 1
 
 
+def dividends_of(game):
+    """Yield the positions of a game in which a company that earned something pays or withholds."""
+    for before in gym18xx.replay(game.to_record()):
+        if [move.kind for move in before.legal_moves()] == ["dividend"] * 2:
+            yield before.clone()
+
+
+def stubborn_searcher(action, **options):
+    """Its network is all but sure of one action, and knows nothing else."""
+    policy = new_policy("1830", 0)
+    policy.weights["policy.bias"][policy.network.encoding.action_names.index(action)] = 30
+    return search.SearchAgent(policy, search.SearchOptions(**options), 0)
+
+
+def test_search_tries_a_move_that_its_network_rules_out():
+    def gain_by_paying(game):
+        shares = []
+        for move in sorted(game.legal_moves(), key=lambda move: move.fields["kind"]):
+            after = game.clone()
+            after.play(move)
+            shares.append(after.scores()[game.to_act] / sum(after.scores()))
+        return shares[0] - shares[1]
+
+    game = max(dividends_of(position("1830", 400)), key=gain_by_paying)
+    match_of(game).max_moves = game.moves_played + 1
+    assert not match_of(game).state.is_closing()
+    agent = stubborn_searcher("dividend withhold", simulations=18)
+    assert NetworkAgent(agent.policy, 0).choose(game).fields["kind"] == "withhold"
+    assert agent.choose(game).fields["kind"] == "payout"
+
+
+def test_in_the_last_rounds_search_plays_to_the_true_scores():
+    """The seat's choice comes long before the end, and the network's values tell nothing."""
+    whole = position("1830", 10_000, 2)
+    game = next(g for g in dividends_of(whole) if match_of(g).state.is_closing())
+    assert whole.moves_played - game.moves_played > 3 * search.DEPTH
+    agent, shares = stubborn_searcher("dividend withhold", simulations=2), {}
+    for move in game.legal_moves():
+        after, player = game.clone(), NetworkAgent(replace(agent.policy, temperature=0), 0)
+        after.play(move)
+        while not after.finished:
+            after.play(player.choose(after))
+        shares[move] = after.scores()[game.to_act] / sum(after.scores())
+    assert agent.choose(game) == max(shares, key=shares.get)
+    assert agent.choose(game).fields["kind"] == "payout"
+
+
+def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriously():
+    full, strays = gym18xx.load_agent("trained[temperature=0]"), []
+    games = [g.clone() for g in gym18xx.replay(position("1830", 400).to_record())][:-1:2]
+    for level in range(1, 6):
+        agent = gym18xx.load_agent(f"trained[level={level}]")
+        strays.append(sum(1 - dict(agent.chances(g)).get(full.choose(g), 0) for g in games))
+    assert strays == sorted(strays, reverse=True)
+    agent, ruled_out = gym18xx.load_agent("trained[level=1]"), 0
+    for game in games:
+        possible = dict(agent.chances(game))
+        assert agent.choose(game) in possible
+        ruled_out += len({m.kind for m in game.legal_moves()} - {m.kind for m in possible})
+    assert ruled_out > 10
+
+
 def test_search_stops_when_its_time_is_up(monkeypatch):
     ticks = count()
-    monkeypatch.setattr(search.time, "perf_counter", lambda: next(ticks) / 1000)
+    monkeypatch.setattr(time, "perf_counter", lambda: next(ticks) / 1000)
     blank_searcher("mergers", ms=200).choose(position("mergers", 0))
     assert 200 <= next(ticks) <= 200 + 2 * search.BATCH
 
@@ -150,6 +214,9 @@ def test_search_does_not_see_a_sealed_bid():
     ("name", "message"),
     [
         ("search[depth=3]", "no setting 'depth'. It has: ms, simulations"),
+        ("trained[level=6]", "less than or equal to 5"),
+        ("trained[level=2,temperature=1]", "not both"),
+        ("trained-v1[level=2]", "frozen, and has no levels"),
         ("search[ms=0]", "greater than 0"),
         ("search[ms=true]", "valid number"),
         ("search[ms=5,simulations=5]", "one budget"),

@@ -151,7 +151,7 @@ def test_the_text_view_shows_holdings_track_mergers_and_the_auction():
         " ".join(line.split()) for line in str(game.play("capitalise GWR", "bid £7")).splitlines()
     ]
     assert {
-        "player_2 bids or passes.",
+        "player_2 to act: Bid, or pass.",
         "player_0 £56 2 4 £6 LNWR 2",
         "LNWR £18 £11 £3 3 Liverpool, Crewe",
         "Crewe 2 (+1) Liverpool (LNWR), Manchester, Chester, Derby, Birmingham, Shrewsbury",

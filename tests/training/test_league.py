@@ -12,6 +12,7 @@ from gym18xx.agents.weights import WEIGHTS
 from gym18xx.training import league
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.evaluation.statistics.intervals import wilson_interval
+from gym18xx.training.gate import try_gate
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.run import Run
 from gym18xx.training.runtime.folders import locked
@@ -61,17 +62,14 @@ def weights(folder):
     return (folder / WEIGHTS).read_bytes()
 
 
-def rig_the_gate(monkeypatch, *lows):
-    """The gate's win rate is always above par, and its interval starts at these, the last again."""
-    measure, left = league.measure, list(lows)
+def rig_the_gate(monkeypatch, *edges):
+    """The learner has these edges in turn, and then the last again."""
+    left = list(edges)
 
-    def rigged(policy, opponent, *rest):
-        row = measure(policy, opponent, *rest)
-        if opponent == league.CHAMPION:
-            row |= {"win_rate": 0.4, "interval": [left.pop(0) if left[1:] else left[0], 0.6]}
-        return row
+    def rigged(*given):
+        return try_gate(*given) | {"edge": left.pop(0) if left[1:] else left[0]}
 
-    monkeypatch.setattr(league, "measure", rigged)
+    monkeypatch.setattr(league, "try_gate", rigged)
 
 
 def killed_run(out, monkeypatch, is_time, **values):
@@ -99,10 +97,8 @@ def test_self_play_learns_not_to_throw_money_away(tmp_path):
     assert last["interval"][0] > first["interval"][1]
 
 
-def test_only_an_interval_above_par_promotes_and_the_last_champion_is_the_agent(
-    tmp_path, monkeypatch
-):
-    rig_the_gate(monkeypatch, 0.26, 0.25)
+def test_only_an_edge_promotes_and_the_last_champion_is_the_agent(tmp_path, monkeypatch):
+    rig_the_gate(monkeypatch, 0.01, 0)
     _, first, *rest = run(tmp_path, league=LEAGUE)["curve"]
     assert first["promoted"]
     assert {point["promoted"] for point in rest} == {False}
@@ -115,11 +111,11 @@ def test_only_an_interval_above_par_promotes_and_the_last_champion_is_the_agent(
 def test_a_finished_league_is_extended_and_a_card_counts_the_steps_behind_its_weights(
     tmp_path, monkeypatch
 ):
-    rig_the_gate(monkeypatch, 0.26, 0.25)
+    rig_the_gate(monkeypatch, 0.01, 0)
     first = run(tmp_path, league=LEAGUE)
     promoted, last = first["curve"][1]["steps"], first["steps"]["league"]
     assert load_checkpoint(tmp_path).training["steps"] == {"league": promoted} != first["steps"]
-    rig_the_gate(monkeypatch, 0.26)
+    rig_the_gate(monkeypatch, 0.01)
     second = run(tmp_path, resume=True, league=LEAGUE | {"steps": last + 1, "learning_rate": 1e-12})
     assert second["curve"][:-1] == first["curve"]
     agent, learner = map(load_checkpoint, (tmp_path, tmp_path / f"checkpoints/league-{last:010}"))
@@ -227,7 +223,7 @@ def test_a_gate_counts_repeats_once_and_the_run_names_the_learner_that_it_drops(
     network = SMALL["network"] | {"temperature": 0}
     last = run(tmp_path, title="1830", max_moves=8, network=network, league=values)["curve"][-1]
     assert last["gate"]["effective_games"] == 1
-    assert last["gate"]["interval"] == pytest.approx(wilson_interval(0.25, 1))
+    assert last["gate"]["interval"] == pytest.approx(wilson_interval(last["gate"]["win_rate"], 1))
     assert "the last champion, league-start. The learner" in capsys.readouterr().err
 
 

@@ -11,6 +11,7 @@ from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.checkpoint import save_checkpoint
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.module import Network
+from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.rewards import worth_shares
 from gym18xx.envs.settings import check_settings, view_of
 from gym18xx.training.buffer import Buffer
@@ -18,8 +19,16 @@ from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.losses import log_chances
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
-from gym18xx.training.rollout import ANCHOR, OVER, decisions_of, lambda_returns, play_rollout
-from gym18xx.training.schedule import Games, Schedule
+from gym18xx.training.rollout import (
+    ANCHOR,
+    OVER,
+    STAGE,
+    decisions_of,
+    evened,
+    lambda_returns,
+    play_rollout,
+)
+from gym18xx.training.schedule import Games, Schedule, _has_stalled
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 from networks import new_policy
 
@@ -79,6 +88,19 @@ def test_a_stalled_opening_is_given_up_and_every_seat_loses_it(title):
     bots = replace(schedule, opponents={"heuristic": 1})
     played = Games(bots, {LEARNER: load_policy("trained-v1", title)}, range(4)).play()
     assert not any(result.is_stalled for result in played)
+
+
+def test_raising_its_own_top_bid_does_not_keep_an_opening_from_stalling():
+    def stalls(bidders):
+        game = Game("1830", players=4, seed=0)
+        for _ in range(12):
+            bids = [move for move in game.legal_moves() if move.fields.get("company") == "CA"]
+            passes = [move for move in game.legal_moves() if move.kind == "pass"]
+            game.play(bids[0] if game.to_act in bidders else passes[0])
+        return _has_stalled(match_to_decide(game), 25)
+
+    assert stalls({1})
+    assert not stalls({1, 2})
 
 
 @pytest.mark.parametrize(("alike", "expected"), [(0, 1 / 8), (0.5, 5 / 16), (1, 1 / 2)])
@@ -143,3 +165,25 @@ def test_a_stream_holds_one_seat_for_a_whole_game_and_pays_that_seats_result(
                 seats[row], totals[row] = batch.game(row).to_act, 0
             assert batch.game(row).to_act == seats[row]
     assert seen == {0, 1, 2}
+
+
+def test_a_bonus_goes_to_the_actions_that_fit_its_pattern():
+    setup, policies = settings("win"), {LEARNER: load_policy("trained", "1830")}
+    schedule, config = (
+        Schedule((setup,), {LEARNER: 1}, 0),
+        LeagueConfig(steps=1, bonus={"start *": 50}),
+    )
+    made = play_rollout(config, schedule, (policies, range(2))).experience
+    firsts = np.cumsum(made.decisions.counts) - made.decisions.counts
+    names = np.array(setup.encoding.action_names)[made.decisions.actions[firsts + made.picks]]
+    starts = np.char.startswith(names, "start")
+    assert starts.any()
+    assert ((made.advantages > 40) == starts).all()
+
+
+def test_the_small_advantages_of_a_late_stage_are_brought_up_to_the_others():
+    seats = np.tile([0, 1], 2 * STAGE)
+    advantages = np.repeat([1, -0.01], 2 * STAGE).astype(np.float32)
+    assert evened(advantages, seats, 0).tolist() == advantages.tolist()
+    early, late = evened(advantages, seats, 1)[[0, -1]]
+    assert late / early == pytest.approx(-0.01 * (0.95 / 0.05) ** 0.5, rel=0.01)

@@ -84,7 +84,10 @@ def searched_positions(rules: Ruleset, seed: int) -> Workload:
     for number in count():
         for game in bot_game(rules, mix(seed, number), TRAINED):
             if game.moves_played % SEARCH_EVERY == 0 and not game.finished:
-                before, started = agent.positions, clock()
+                before, started = agent.simulator.positions, clock()
                 agent.choose(game)
-                if agent.positions > before:
-                    yield {"seconds": clock() - started, "positions": agent.positions - before}
+                if agent.simulator.positions > before:
+                    yield {
+                        "seconds": clock() - started,
+                        "positions": agent.simulator.positions - before,
+                    }

@@ -1,6 +1,6 @@
 """A network against copies of one opponent, with the seats rotated and the calls batched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,17 @@ def _play(schedule: Schedule, policies: Mapping[str, Policy], numbers: range) ->
     return Games(schedule, policies, numbers).play()
 
 
+def play_games(
+    label: str, schedule: Schedule, policies: Mapping[str, Policy], games: int, workers: Workers
+) -> Iterator[Result]:
+    """Yield a schedule's first results in their order, whatever the workers."""
+    jobs = (range(first, min(first + JOB_GAMES, games)) for first in range(0, games, JOB_GAMES))
+    with progress(label, games) as task:
+        for results in METER.map(workers, partial(_play, schedule, policies), jobs):
+            yield from results
+            task.update(task.done + len(results))
+
+
 def measure(
     policy: Policy,
     opponent: str,
@@ -29,24 +40,19 @@ def measure(
     games: int,
     seed: int,
     workers: Workers,
-    rival: Policy | None = None,
 ) -> dict[str, Any]:
-    """Return the policy's results, whatever the workers. A `rival` stands in for the name."""
     policies = {LEARNER: policy}
     if not is_bot(opponent):
-        policies[opponent] = rival or load_opponent(opponent, setups[0].title)
-    play = partial(_play, Schedule(tuple(setups), {opponent: 1}, seed), policies)
-    jobs = (range(first, min(first + JOB_GAMES, games)) for first in range(0, games, JOB_GAMES))
+        policies[opponent] = load_opponent(opponent, setups[0].title)
+    schedule = Schedule(tuple(setups), {opponent: 1}, seed)
     wins = worth = par = 0.0
     repeats = Repeats()  # networks at a low temperature can play one game again and again
-    with progress(f"Against {opponent}", games) as task:
-        for results in METER.map(workers, play, jobs):
-            for _, names, scores, fingerprint, *_ in results:
-                repeats.add(str(fingerprint))
-                wins += win_shares(scores)[names.index(LEARNER)]
-                worth += scores[names.index(LEARNER)]
-                par += 1 / len(scores)
-            task.update(task.done + len(results))
+    for result in play_games(f"Against {opponent}", schedule, policies, games, workers):
+        seat = result.names.index(LEARNER)
+        repeats.add(str(result.fingerprint))
+        wins += win_shares(result.scores)[seat]
+        worth += result.scores[seat]
+        par += 1 / len(result.scores)
     return {
         "opponent": opponent,
         "games": games,

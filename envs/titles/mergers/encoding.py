@@ -172,10 +172,6 @@ class MergerEncoding(Encoding):
 
     def _seat(self, state: MergerState, seat: i64, out: Writer) -> None:
         rail, auction = state.rail, state.auction
-        due: i64 = 0
-        for company in range(TITLE.company_count):
-            if rail.held(seat, company):
-                due += rail.held(seat, company) * rail.dividend(company)
         out.flag(True)
         out.flag(seat == state.to_act and not state.finished)
         out.flag(seat == state.active)
@@ -187,7 +183,7 @@ class MergerEncoding(Encoding):
         out.put(rail.months_left(seat))
         out.put(rail.cash[seat])
         out.put(rail.shares_of(seat))
-        out.put(due)
+        out.put(rail.dividends_of(seat))
 
     def _company(
         self, state: MergerState, company: i64, builder: i64, observer: i64, out: Writer

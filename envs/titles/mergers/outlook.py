@@ -7,7 +7,14 @@ from typing import Final
 from mypy_extensions import i64
 
 from gym18xx.envs.encoding.base import Draft, Encoding, flags
-from gym18xx.envs.encoding.extension import LEAD_SCALE, LEADS, NO_SITE, Extension, SiteWriter, clamp
+from gym18xx.envs.encoding.extension import (
+    LEADS,
+    NO_SITE,
+    Extension,
+    SiteWriter,
+    clamp,
+    write_leads,
+)
 from gym18xx.envs.encoding.structure import Parts, structure_of
 from gym18xx.envs.encoding.writer import Writer
 from gym18xx.envs.engine.moves import detail_of, kind_of, subject_of
@@ -20,14 +27,6 @@ from gym18xx.envs.titles.mergers.railways import Railways
 from gym18xx.envs.titles.mergers.state import MergerState
 
 _LEAST_WORTH: Final[i64] = 100  # is added to each, so that no lead is of next to nothing
-
-
-def _income_of(rail: Railways, seat: i64) -> i64:
-    total: i64 = 0
-    for company in range(TITLE.company_count):
-        if rail.held(seat, company):
-            total += rail.held(seat, company) * rail.dividend(company)
-    return total
 
 
 def _edge_over_rivals(rail: Railways, seat: i64, company: i64) -> i64:
@@ -81,22 +80,17 @@ class MergersOutlook(Extension):
 
     def _seats(self, state: MergerState, observer: i64, rounds: i64, out: Writer) -> None:
         rail, players = state.rail, state.players
-        worths: i64 = 0
         cash: i64 = 0
         income: i64 = 0
         for seat in range(players):
-            worths += state.score(seat)
             cash += rail.cash[seat]
-            income += _income_of(rail, seat)
-        now = worths + _LEAST_WORTH * players
+            income += rail.dividends_of(seat)
+        now = cash + _LEAST_WORTH * players  # only cash counts towards a score
         for offset in range(players):
             seat = (observer + offset) % players
-            ahead = state.score(seat) * players - worths
-            more = _income_of(rail, seat) * players - income
-            out.put(ahead * LEAD_SCALE // now)
-            out.put((rail.cash[seat] * players - cash) * LEAD_SCALE // now)
-            out.put(more * min(rounds, 3) * LEAD_SCALE // now)
-            out.put((ahead + more * rounds) * LEAD_SCALE // (now + income * rounds))
+            ahead = rail.cash[seat] * players - cash
+            more = rail.dividends_of(seat) * players - income
+            write_leads(out, ahead, ahead, more, rounds, now, now + income * rounds)
             out.put(min(rail.cash[seat], 40))
 
     def _sale(self, state: MergerState, observer: i64, rounds: i64, out: Writer) -> None:

@@ -16,15 +16,6 @@ from gym18xx.envs.titles.mergers.town_map import COLOURS, TOWNS, draw_towns, lin
 
 Snapshot = dict[str, Any]
 
-TASKS = {
-    "turn": "expands, develops or capitalises",
-    "bidding": "bids or passes",
-    "free link": "builds the free link of {0}",
-    "acquirer": "chooses which of {0} and {1} acquires the other",
-    "must float": "must auction a share of a company that has not floated",
-    "may auction": "may auction a pool share or one of their own",
-    "must sell": "must auction one of their own shares",
-}
 ASKED = {
     "turn": "Expand along a link, develop a town, or capitalise a company.",
     "bidding": "Bid, or pass.",
@@ -41,8 +32,8 @@ def _heading(match: Match, now: Snapshot, names: Sequence[str]) -> str:
     paid = f"{now['dividends_paid']} of {TITLE.rounds} General Dividends paid"
     heading = f"The merger game, move {match.history.count}: {state.whereabouts()}; {paid}."
     if state.end_reason is None:
-        task = TASKS[now["step"]].format(*now["step_companies"])
-        return f"{heading}\n{names[state.to_act]} {task}."
+        task = ASKED[now["step"]].format(*now["step_companies"])
+        return f"{heading}\n{names[state.to_act]} to act: {task}"
     return f"{heading}\n{ending(state, names)}"
 
 

@@ -122,6 +122,13 @@ class Railways:
         shares = self.shares_held[company]
         return self.income[company] // shares if shares else 0
 
+    def dividends_of(self, seat: i64) -> i64:
+        total: i64 = 0
+        for company in range(self.title.company_count):
+            if self.held(seat, company):
+                total += self.held(seat, company) * self.dividend(company)
+        return total
+
     def pay_dividend(self, company: i64) -> i64:
         each = self.dividend(company)
         for seat in range(self.players):

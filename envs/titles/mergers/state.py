@@ -81,6 +81,9 @@ class MergerState(State):
             self.step == FREE_LINK or count_bits(self.rail.floated) < self.rail.title.initial_count
         )
 
+    def is_closing(self) -> bool:
+        return self.rail.dividends_paid == self.rail.title.rounds - 1
+
     def whereabouts(self) -> str:
         if self.finished:
             return "the end of the game"
