@@ -102,6 +102,12 @@ def test_bench_reports_the_build_and_ratios_from_its_own_run(command):
     assert f"{1 / ratios['aec_step']:,.1f} times as many" in report(result)
 
 
+def test_bench_leaves_out_a_network_that_a_title_lacks(command):
+    [figures] = command("bench --title 1889 --seconds 0.01 --json")["titles"]
+    assert "choice" in figures["seconds"]
+    assert "choice_v1" not in figures["seconds"]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gym18xx.agents.names import TRAINED, TRAINED_V1
+from gym18xx.agents.weights import is_shipped
 from gym18xx.envs.catalog import LARGEST, whole_number
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.state import Ruleset
@@ -29,12 +30,14 @@ def _workloads(rules: Ruleset, seed: int) -> dict[str, Workload]:
         "routes": routes.route_searches(rules, seed) if routes.has_routes(rules) else None,
         "heuristic": workloads.heuristic_games(rules, seed),
         "record": workloads.record_loads(rules, seed),
-        "training": learning.ppo_steps(rules, seed),
-        "league": learning.league_steps(rules, seed),
-        "choice": learning.choices(rules, seed, TRAINED),
-        "choice_v1": learning.choices(rules, seed, TRAINED_V1),
-        "search": learning.searched_positions(rules, seed),
     }
+    if is_shipped(TRAINED, rules.title_id):
+        found["training"] = learning.ppo_steps(rules, seed)
+        found["league"] = learning.league_steps(rules, seed)
+        found["choice"] = learning.choices(rules, seed, TRAINED)
+        found["search"] = learning.searched_positions(rules, seed)
+    if is_shipped(TRAINED_V1, rules.title_id):
+        found["choice_v1"] = learning.choices(rules, seed, TRAINED_V1)
     return {name: workload for name, workload in found.items() if workload is not None}
 
 
@@ -42,7 +45,7 @@ def _take_turns(rules: Ruleset, seconds: float, route_games: int, seed: int) -> 
     found = _workloads(rules, seed)
     goals = {name: {"seconds": seconds} for name in found}
     goals["batch"]["laps"] = min(seconds, 1.0)  # as many games end as the batch holds
-    for name in ("clone", "decision", "record", "choice", "choice_v1"):
+    for name in goals.keys() & {"clone", "decision", "record", "choice", "choice_v1"}:
         goals[name]["seconds"] = seconds / 4
     goals.get("routes", {})["games"] = route_games
     totals: Totals = {name: Counter() for name in found}
