@@ -8,6 +8,8 @@ SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name 
 	! -path '*/engine/data/*' ! -name notation.py ! -name picture.py) agents/runner.py \
 	envs/episode.py envs/episodes.py envs/rewards.py training/buffer.py \
 	$(shell find envs agents -name '*.[ch]')
+# pip compiles nothing ahead, so without the cache each process of a test would compile torch.
+unexport PYTHONDONTWRITEBYTECODE
 LINKS := agents configs envs training
 
 .PHONY: all train test lint bench clean links

@@ -51,7 +51,7 @@ class Page:
 
     def open(self, path):
         self.one("#file").send_keys(str(path))
-        self.wait(lambda: self.text("#count").startswith("0 of") or self.text("#problem span"))
+        self.wait(lambda: not self.one("#file").get_property("value"))  # the page empties it last
 
     def start(self, title):
         self.one("#new").click()

@@ -9,14 +9,16 @@ import torch
 import gym18xx
 from gym18xx.agents.network.checkpoint import load_checkpoint, save_checkpoint
 from gym18xx.agents.weights import WEIGHTS
+from gym18xx.envs.settings import check_settings
 from gym18xx.training import league
-from gym18xx.training.config import TrainingConfig
+from gym18xx.training.config import LEARNER, TrainingConfig
 from gym18xx.training.evaluation.statistics.intervals import wilson_interval
 from gym18xx.training.gate import try_gate
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.run import Run
 from gym18xx.training.runtime.folders import locked
 from gym18xx.training.runtime.state import STATE, read_state
+from gym18xx.training.schedule import Games, Schedule
 from gym18xx.training.train import LOCK, train
 from networks import new_policy
 
@@ -247,12 +249,14 @@ def test_a_limit_on_the_opening_cures_a_network_that_passes_all_through_the_open
     policy = new_policy("1830", 0)
     policy.weights["policy.bias"][policy.network.encoding.action_names.index("pass")] = 4
     save_checkpoint(tmp_path / "start", policy)
-    values = {"steps": 2_000, "games": 4, "rollout": 25, "batch_size": 16, "learning_rate": 0.03}
-    values |= {"opponents": "self", "gate_games": 1, "curve_games": 0, "opening_moves": 5}
-    run(tmp_path, title="1830", start=str(tmp_path / "start"), league=values)
+    values = {"steps": 20_000, "games": 16, "rollout": 32, "batch_size": 64, "learning_rate": 0.02}
+    values |= {"opponents": "self", "gate_games": 1, "curve_games": 0}
+    run(tmp_path, title="1830", max_moves=24, start=str(tmp_path / "start"), league=values)
     [learner] = (tmp_path / "checkpoints").glob("league-0*")
-    first_moves = [
-        gym18xx.load_agent(folder).choose(gym18xx.Game("1830")).kind
-        for folder in (tmp_path / "start", learner)
-    ]
-    assert first_moves == ["pass", "bid"]
+    setup = check_settings("1830", 4, [], 0, "win", 0, 24)
+    schedule = Schedule((setup,), {LEARNER: 1}, 0, opening_moves=60)
+    before, after = (
+        sum(game.is_stalled for game in Games(schedule, {LEARNER: own}, range(20)).play())
+        for own in (load_checkpoint(tmp_path / "start"), load_checkpoint(learner))
+    )
+    assert (before, after) == (20, 0)
