@@ -108,7 +108,7 @@ class _Search:
                 waiting = [move for _, move in self._glance()] if self.left > 0 else []
             size = int(min(END_BATCH, self.left))
             batch, waiting = waiting[:size], waiting[size:]
-        return np.array(self.priors) + np.array(results or 0.0) / END_TRUST
+        return np.asarray(np.add(self.priors, np.divide(results or 0.0, END_TRUST)))
 
     def ahead(self) -> NDArray[np.float64]:
         """Return the moves' scores, after batches of simulations among those that keep up."""

@@ -93,7 +93,8 @@ def bonuses_of(
     by_action = np.zeros(len(names), np.float32)
     for pattern, bonus in config.bonus.items():
         by_action += [bonus * fnmatch(name, pattern) for name in names]
-    return by_action[decisions.actions[np.cumsum(decisions.counts) - decisions.counts + picks]]
+    taken = decisions.actions[np.cumsum(decisions.counts) - decisions.counts + picks]
+    return np.asarray(by_action[taken])
 
 
 def evened(
@@ -111,7 +112,7 @@ def evened(
     overall = squares.mean() + 1e-12
     own = np.bincount(stages, squares) / np.bincount(stages)
     factors = (overall / (0.9 * own + 0.1 * overall)) ** (power / 2)
-    return (advantages * factors[stages]).astype(np.float32)
+    return np.asarray(advantages * factors[stages], np.float32)
 
 
 def _thin(experience: Experience, random: np.random.Generator) -> Experience:

@@ -18,8 +18,9 @@ from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.review.decisions import Decision, follow
 from gym18xx.agents.review.judging import Verdict
 from gym18xx.agents.review.networks import reviewing_policy
-from gym18xx.agents.review.playouts import Line, Values, play_out
+from gym18xx.agents.review.playouts import Values, play_out
 from gym18xx.agents.review.reviewer import Reviewer
+from gym18xx.agents.simulation import Line
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.engine.match import Match
