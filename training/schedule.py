@@ -16,12 +16,14 @@ from gym18xx.agents.scripted import named_bot
 from gym18xx.envs.engine.bot import Bot, mix
 from gym18xx.envs.engine.match import Match, start_match
 from gym18xx.envs.engine.moves import PASS, at_price, make, price_of
+from gym18xx.envs.engine.position import Position
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings
 from gym18xx.training.config import LEARNER
 from gym18xx.training.runtime.meter import METER
 
 IDLE_LAPS = 2
+OPENING_ROUNDS = 4  # stock rounds. The club player needs three at most.
 MOST_AT_ONCE = 64  # games: more would only crowd the processor's cache
 
 
@@ -42,7 +44,8 @@ def _has_stalled(match: Match, most_moves: int) -> bool:
     moves, players = match.history.to_list(), match.state.players
     laps = range(len(moves) - 1, len(moves) - 1 - IDLE_LAPS * players, -1)
     is_idle = laps[-1] >= 0 and all(_is_idle(moves, last, players) for last in laps)
-    return is_idle or len(moves) >= most_moves * players
+    is_late = isinstance(match.state, Position) and match.state.turn > OPENING_ROUNDS
+    return is_idle or is_late or len(moves) >= most_moves * players
 
 
 @dataclass(frozen=True)

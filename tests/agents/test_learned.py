@@ -5,7 +5,6 @@ import time
 from dataclasses import replace
 from itertools import count
 
-import numpy as np
 import pytest
 
 import gym18xx
@@ -229,13 +228,13 @@ def test_a_bad_setting_is_refused_at_loading(name, message):
         gym18xx.load_agent(name)
 
 
-@pytest.mark.parametrize("title", ["1830", "1835"])
-def test_a_table_of_trained_agents_gets_through_the_opening(title):
-    setup = check_settings(title, 4, [], 0, "win", 0, 200)
-    policies = {LEARNER: load_policy("trained", title)}
-    games = Games(Schedule((setup,), {LEARNER: 1}, 0), policies, range(12))
-    names, trading = setup.encoding.action_names, set()
-    for turn in games.turns():
-        rows = np.repeat(turn.rows, turn.counts)
-        trading.update(rows[[names[action].startswith("buy share") for action in turn.options]])
-    assert len(trading) == 12
+@pytest.mark.parametrize("players", [3, 4])
+@pytest.mark.parametrize("title", ["1830", "1835", "1889", "18chesapeake"])
+def test_a_table_of_trained_agents_gets_through_the_opening(title, players):
+    for seed in range(12):
+        game, agent = gym18xx.Game(title, players, seed=seed), gym18xx.load_agent("trained", seed)
+        state = match_of(game).state
+        while state.is_opening():
+            assert game.moves_played < 120
+            assert state.turn <= 5
+            game.play(agent.choose(game))

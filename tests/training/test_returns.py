@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from gym18xx.agents.loading import load_policy
+from gym18xx.agents.loading import load_agent, load_policy
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.checkpoint import save_checkpoint
 from gym18xx.agents.network.decisions import Decisions
@@ -28,7 +28,7 @@ from gym18xx.training.rollout import (
     lambda_returns,
     play_rollout,
 )
-from gym18xx.training.schedule import Games, Schedule, _has_stalled
+from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, _has_stalled
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 from networks import new_policy
 
@@ -101,6 +101,15 @@ def test_raising_its_own_top_bid_does_not_keep_an_opening_from_stalling():
 
     assert stalls({1})
     assert not stalls({1, 2})
+
+
+def test_an_opening_stalls_though_minors_operate_between_its_stock_rounds():
+    game, bot = Game("1835", players=3, seed=0), load_agent("heuristic")
+    while not _has_stalled(match_to_decide(game), 1_000):
+        passes = [move for move in game.legal_moves() if move.kind == "pass"]
+        is_waiting = game.moves_played >= 5 and match_to_decide(game).state.operating_round == 0
+        game.play(passes[0] if is_waiting else bot.choose(game))
+    assert game.snapshot()["turn"] == OPENING_ROUNDS + 1
 
 
 @pytest.mark.parametrize(("alike", "expected"), [(0, 1 / 8), (0.5, 5 / 16), (1, 1 / 2)])
