@@ -141,6 +141,7 @@ class TrainingConfig(Section):
     seed: int = Field(default=0, ge=0, lt=2**32)
     device: Annotated[Literal["auto", "cpu", "cuda"], BeforeValidator(_tidy)] = "auto"
     start: AgentName | None = None
+    start_title: Annotated[str | None, BeforeValidator(_tidy_title)] = None
     save_seconds: float = Field(default=60.0, ge=0)
     network: NetworkConfig = NetworkConfig()
     imitation: ImitationConfig | None = None
@@ -199,6 +200,8 @@ class TrainingConfig(Section):
             raise InputError(
                 "It trains nothing. Add [imitation], [ppo] or [league], with its steps."
             )
+        if self.start_title is not None and self.start is None:
+            raise InputError('start_title needs a start, such as start = "trained".')
         if ppo is not None and ppo.games * ppo.rollout % ppo.batch_size == 1:
             raise InputError(
                 "ppo.games times ppo.rollout leaves a last batch of one step, whose advantage "

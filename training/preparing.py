@@ -4,10 +4,12 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gym18xx.agents.loading import agent_maker, load_opponent
+from gym18xx.agents.loading import agent_maker, load_opponent, load_policy
 from gym18xx.agents.network.architecture import KINDS
 from gym18xx.agents.network.checkpoint import load_checkpoint
 from gym18xx.agents.network.kinds import find_architecture
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.network.transfer import transferred
 from gym18xx.agents.scripted import named_bot
 from gym18xx.agents.user_code import split_module
 from gym18xx.envs.engine.errors import InputError, quote
@@ -35,6 +37,16 @@ def check_agents(config: TrainingConfig) -> None:
             load_opponent(name, title)
         else:
             agent_maker(name)
+
+
+def load_start(config: TrainingConfig) -> Policy | None:
+    if config.start is None:
+        return None
+    policy, title = (
+        load_policy(config.start, config.start_title or config.title),
+        config.settings.title,
+    )
+    return policy if policy.network.title == title else transferred(policy, title)
 
 
 def resume_run(
@@ -91,7 +103,7 @@ def resume_run(
 
 def _check_same_network(config: TrainingConfig, state: RunState, name: str) -> None:
     was, given = state.config, config.model_dump(exclude_unset=True)
-    pairs = {key: (was[key], getattr(config, key)) for key in ("title", "start")}
+    pairs = {key: (was.get(key), getattr(config, key)) for key in ("title", "start", "start_title")}
     pairs["version"] = was["version"], given.get("version", was["version"])
     shape = zip(("kind", "width", "depth"), state.network, strict=True)
     for key, value in shape if config.start is None else ():

@@ -9,7 +9,6 @@ from typing import Any
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network.architecture import KINDS
 from gym18xx.agents.network.checkpoint import load_checkpoint, save_checkpoint
 from gym18xx.agents.network.module import Network
@@ -21,7 +20,7 @@ from gym18xx.training.config import STAGES, TrainingConfig
 from gym18xx.training.evaluation.matches import describe_result, measure
 from gym18xx.training.imitation import imitate
 from gym18xx.training.league import League
-from gym18xx.training.preparing import check_agents, resume_run
+from gym18xx.training.preparing import check_agents, load_start, resume_run
 from gym18xx.training.run import CHECKPOINTS, LOGS, Run
 from gym18xx.training.runtime.folders import locked, writing
 from gym18xx.training.runtime.monitor import say
@@ -48,7 +47,7 @@ def train(
         weights = config.architecture.new_weights(config.seed)
     else:
         _check_unused(out)
-        start = None if config.start is None else load_policy(config.start, config.title)
+        start = load_start(config)
         config = config.with_network(start.network if start else None)
         weights = start.weights if start else config.architecture.new_weights(config.seed)
         shape = config.architecture.kind, config.network.width, config.network.depth

@@ -28,7 +28,7 @@ class Entity(Architecture):
 
     def __init__(self, encoding: Extension, width: int, depth: int) -> None:
         super().__init__(encoding, width, depth)
-        parts = encoding.structure
+        self.parts = parts = encoding.structure
         self.seats, self.companies = len(parts.seats), len(parts.companies)
         self.small = small = max(width // 4, 4)
         groups = [
@@ -59,7 +59,8 @@ class Entity(Architecture):
         """Each action is scored by the part that it is about: the game, a company or a site."""
         small, self.verbs = self.small, max(parts.verb_of) + 1
         is_plain = (np.array(parts.company_of) == NO_COMPANY) & (self.site_of == NO_SITE)
-        plain = int(is_plain.sum())
+        self.plain_actions = np.flatnonzero(is_plain)
+        plain = len(self.plain_actions)
         # After its verbs, a company's head has the worth of a share and of the presidency.
         of_companies = plain + np.multiply(parts.company_of, self.verbs + 2) + parts.verb_of
         order = np.where(is_plain, np.cumsum(is_plain) - 1, of_companies)
