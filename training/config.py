@@ -109,6 +109,8 @@ class LeagueConfig(Stage):
     anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
     exploration: float = Field(default=0.0, ge=0, le=10)
     bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})
+    branches: Fraction = 0.0
+    branch_depth: int = Field(default=8, ge=1, le=10_000)
     even_stages: Fraction = 0.0
     style: float = Field(default=0.0, ge=0, le=100)
     opening_moves: int = Field(default=60, ge=1)
@@ -121,6 +123,13 @@ class LeagueConfig(Stage):
     @classmethod
     def _migrate(cls, data: Any) -> Any:
         return _without(data, "stall_weight", "league.stall_weight is no longer needed")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for key in ("anchor_weight", "exploration", "bonus", "even_stages"):
+            if self.branches and getattr(self, key):
+                raise InputError(f"league.{key} has no effect with branches. Leave it out.")
+        return self
 
 
 class EvaluationConfig(Section):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import win_shares, worth_shares
 from gym18xx.training.buffer import MOST_SEATS
 
@@ -22,6 +23,10 @@ def outcomes_of(scores: Sequence[int], order: Sequence[int]) -> NDArray[np.float
     for place, seat in enumerate(order):
         outcomes[seat, :players] = np.roll(by_seat[list(order)], -place, 0)
     return outcomes
+
+
+def ended_stalled(match: Match) -> bool:
+    return match.state.is_opening() and match.history.count < match.max_moves
 
 
 def stalled_outcomes(players: int) -> NDArray[np.float32]:

@@ -15,6 +15,8 @@ from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.rewards import win_shares
+from gym18xx.training.branch_loss import branch_loss
+from gym18xx.training.branching import Comparisons, join_comparisons
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.losses import check_finite, log_chances, picked, value_loss
 from gym18xx.training.optimiser import Soap
@@ -76,7 +78,12 @@ class PPO:
         if not self.steps and self.games >= MOST_EMPTY_GAMES:
             raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
         parts = [rollout.experience for rollout in rollouts if rollout.experience is not None]
-        figures = self._learn(join_experience(parts), rate) if parts else {}
+        compared = [one.comparisons for one in rollouts if one.comparisons is not None]
+        figures: dict[str, float] = {}
+        if compared and any(len(part.picks) for part in parts):
+            figures = self._learn_compared(join_experience(parts), join_comparisons(compared), rate)
+        elif parts and not self.config.branches:
+            figures = self._learn(join_experience(parts), rate)
         figures["stalled"] = fmean(own.is_stalled for one in rollouts for own in one.results)
         figures |= {f"edge/{name}": float(np.mean(edges)) for name, edges in self._edges.items()}
         return steps, figures
@@ -135,3 +142,25 @@ class PPO:
         drift = weights @ (ratios - 1 - ratios.log())
         figures = [entropy.item(), error.item(), drift.item(), apart.item()]
         return loss + config.anchor_weight * apart, figures
+
+    def _learn_compared(
+        self, experience: Experience, comparisons: Comparisons, rate: float
+    ) -> dict[str, float]:
+        """The policy learns from the branches alone, and the values from the whole games."""
+        config, network = self.config, self.network
+        sizes, figures = (len(comparisons.picks), len(experience.picks)), []
+        count = max(min(sizes) // config.batch_size, 1)
+        for _ in range(config.epochs):
+            orders = (np.array_split(self._random.permutation(size), count) for size in sizes)
+            for rows, others in zip(*orders, strict=True):
+                loss, parts = branch_loss(network, comparisons.take(rows), config.entropy)
+                batch = experience.take(others)
+                targets, weights = (
+                    torch.as_tensor(array, device=network.device)
+                    for array in (batch.targets, batch.value_weights)
+                )
+                error = value_loss(network.judge(batch.decisions)[0].values, targets, weights)
+                check_finite(loss := loss + config.value_weight * error, "league")
+                self.optimiser.descend(loss, rate)
+                figures.append(parts | {"value_loss": error.item()})
+        return {name: fmean(own[name] for own in figures) for name in figures[0]}

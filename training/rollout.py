@@ -11,6 +11,7 @@ from gym18xx.agents.network.architecture import WIN, WORTH, Architecture
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.bot import mix
+from gym18xx.training.branching import Brancher, Comparisons
 from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
@@ -52,6 +53,7 @@ class Rollout(NamedTuple):
     experience: Experience | None  # if the learner had a choice
     steps: int
     results: list[Result]
+    comparisons: Comparisons | None = None
 
 
 def lambda_returns(
@@ -131,9 +133,12 @@ def play_rollout(
     anchor = policies[ANCHOR].evaluator if ANCHOR in policies else None
     seed = mix(schedule.seed, numbers.start)
     buffer = Buffer(learner.network, anchor, games.runner, games.numbers, seed)
+    brancher = Brancher(config, learner, games.runner, seed + 1) if config.branches else None
     for turn in games.turns():
         if turn.evaluator is learner.evaluator:
             buffer.add(turn)
+            if brancher:
+                brancher.add(turn)
     results, kept = sorted(games.results), np.array(buffer.kept)
     if not buffer.kept:
         return Rollout(None, len(buffer.seats), results)
@@ -168,4 +173,5 @@ def play_rollout(
         np.array(buffer.weights, np.float32),
         np.ones(len(kept), np.float32),
     )
-    return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results)
+    comparisons = brancher.comparisons() if brancher else None
+    return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results, comparisons)

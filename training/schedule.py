@@ -20,6 +20,7 @@ from gym18xx.envs.engine.position import Position
 from gym18xx.envs.rewards import scores_of
 from gym18xx.envs.settings import Settings
 from gym18xx.training.config import LEARNER
+from gym18xx.training.outcomes import ended_stalled
 from gym18xx.training.runtime.meter import METER
 
 IDLE_LAPS = 2
@@ -164,8 +165,7 @@ class Games:
     def _finish(self, row: int, match: Match) -> None:
         scores = scores_of(match.state)
         fingerprint = hash((*match.history.to_list(), *scores))
-        is_cut_short = match.history.count >= match.max_moves
-        is_stalled = match.state.is_opening() and not is_cut_short
+        is_stalled = ended_stalled(match)
         number, names = self.numbers[row], self._names[row]
         self.results.append(
             Result(number, names, scores, fingerprint, is_stalled, match.state.seats_from(0))

@@ -46,7 +46,7 @@ def test_a_run_starts_from_the_network_of_another_title(tmp_path):
 
 
 def test_only_an_entity_network_carries_over():
-    with pytest.raises(gym18xx.InputError, match="Only an entity network.*'shared'"):
+    with pytest.raises(gym18xx.InputError, match=r"Only an entity network.*'shared'"):
         transferred(load_policy("trained-v1", "1830"), "1889")
 
 

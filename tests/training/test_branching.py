@@ -1,0 +1,100 @@
+"""Actions compared from one position."""
+
+import numpy as np
+import pytest
+import torch
+
+from gym18xx.agents.loading import load_policy
+from gym18xx.agents.network.checkpoint import load_checkpoint
+from gym18xx.agents.network.module import Network
+from gym18xx.envs.catalog import TITLES
+from gym18xx.envs.settings import check_settings
+from gym18xx.training import branching
+from gym18xx.training.branch_loss import branch_loss
+from gym18xx.training.branching import NO_BRANCH
+from gym18xx.training.config import LEARNER, LeagueConfig, TrainingConfig
+from gym18xx.training.optimiser import Soap
+from gym18xx.training.rollout import play_rollout
+from gym18xx.training.schedule import Schedule
+from gym18xx.training.train import train
+
+
+@pytest.fixture(autouse=True)
+def _one_thread():
+    torch.set_num_threads(1)
+
+
+def rollout(title="1830", max_moves=150, **values):
+    setup = check_settings(title, 3, [], 1, "win", 0, max_moves)
+    config = LeagueConfig(steps=1, **{"branches": 1, "branch_depth": 3} | values)
+    job = {LEARNER: load_policy("trained", title)}, range(2)
+    return play_rollout(config, Schedule((setup,), {LEARNER: 1}, 5), job)
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_the_likeliest_action_is_set_against_others_and_the_games_go_on_as_before(title):
+    branched = rollout(title, 100)
+    assert branched.results == rollout(title, 100, branches=0).results
+    decisions, logits, picks, gains = branched.comparisons
+    for own, tried in zip(np.split(logits, np.cumsum(decisions.counts)), picks, strict=False):
+        tried = tried[tried != NO_BRANCH]
+        assert tried[0] == own.argmax()
+        assert 2 <= len(set(tried)) == len(tried) <= len(own)
+    assert not gains[:, 0].any()
+    assert not gains[picks == NO_BRANCH].any()
+    assert gains[:, 1].any()
+
+
+def test_two_branches_of_one_action_meet_the_same_luck(monkeypatch):
+    monkeypatch.setattr(branching.Brancher, "_picks_to_try", lambda *_: [1, 1, 0])
+    gains = rollout().comparisons.gains
+    assert not gains[:, 1].any()
+    assert gains[:, 2].any()
+
+
+def test_a_branch_that_ends_the_game_gets_its_true_result():
+    # The one move is a pass, a bid or the purchase of SV for its worth, so all stay level.
+    gains = rollout(max_moves=1, win_weight=0).comparisons.gains
+    assert gains.size
+    assert not gains.any()
+
+
+def test_selling_a_private_dear_to_ones_company_gains_over_selling_it_cheap(monkeypatch):
+    monkeypatch.setattr(
+        branching.Brancher, "_picks_to_try", lambda _, logits: [0, 1]
+    )  # of a price, those are the lowest and the highest
+    decisions, _, _, gains = rollout(max_moves=260).comparisons
+    network = load_policy("trained", "1830").network
+    step = network.encoding.block("turn").places("step privates")[0]
+    is_price = decisions.actions[np.cumsum(decisions.counts) - decisions.counts] == 0
+    sales = gains[is_price & (decisions.values[:, list(network.places).index(step)] > 0), 1]
+    assert sales.size
+    assert sales.mean() > 0
+
+
+def test_the_policy_moves_towards_the_branch_that_gains():
+    batch, policy = rollout().comparisons, load_policy("trained", "1830")
+    batch = batch._replace(gains=np.zeros_like(batch.gains) + np.float32([0, 0.04, 0]))
+    network = Network(policy.network, policy.weights)
+    optimiser = Soap(network.parameters())
+    for _ in range(30):
+        optimiser.descend(branch_loss(network, batch, 0)[0], 0.002)
+    logits = network.judge(batch.decisions)[0].logits.detach().numpy()
+    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
+    assert (batch.logits[second] <= batch.logits[first]).all()
+    assert (logits[second] > logits[first]).mean() > 0.6
+
+
+def test_a_league_with_branches_trains_the_policy_and_the_values(tmp_path):
+    league = {"steps": 200, "games": 2, "rollout": 50, "branches": 0.5, "branch_depth": 2}
+    league |= {"opponents": ["self", "random"], "gate_games": 0, "curve_games": 0}
+    values = {"max_moves": 60, "start": "trained", "league": league, "evaluation": {"games": 1}}
+    train(TrainingConfig.model_validate(values), tmp_path)
+    before, after = load_policy("trained", "1830").weights, load_checkpoint(tmp_path).weights
+    for name in ("game_policy.weight", "seat_value.weight"):
+        assert not np.array_equal(before[name], after[name])
+
+
+def test_a_key_that_branches_would_ignore_is_refused():
+    with pytest.raises(ValueError, match="anchor_weight has no effect with branches"):
+        LeagueConfig(steps=1, branches=1, anchor_weight=0.1)

@@ -1,0 +1,160 @@
+"""Compares actions by playing on after each from one position, as TRPO's *vine* does.
+
+A sampled advantage holds the luck of all that follows, and the error of the value that it starts
+from. Branches share both, so their difference is mostly the action's own.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.agents.network.architecture import WIN, WORTH
+from gym18xx.agents.network.decisions import Decisions
+from gym18xx.agents.network.policy import Policy
+from gym18xx.agents.network_agent import sampler_for
+from gym18xx.agents.runner import Runner, Turn
+from gym18xx.envs.engine.match import Match
+from gym18xx.envs.rewards import scores_of
+from gym18xx.training.config import LeagueConfig
+from gym18xx.training.outcomes import ended_stalled, outcomes_of, stalled_outcomes
+
+MOST_BRANCHES = 3
+NO_BRANCH = -1
+DOUBT, LEAST_ODDS = 0.3, 0.03  # a decision is branched as often as its action was unsure
+CHOICE_TEMPERATURE = 2.0  # of the actions that are set against the likeliest
+THIRD_REACH = 4.0  # a third branch must have a logit this close to the highest
+TEMPERATURE = 0.3  # of the play in a branch
+AT_ONCE = 64
+MOST_WAITING = 512  # positions, each with a copy of its game
+
+
+class Comparisons(NamedTuple):
+    decisions: Decisions
+    logits: NDArray[np.float32]  # by option
+    picks: NDArray[np.int64]  # [decisions, branches], the likeliest first
+    gains: NDArray[np.float32]  # of each branch over the first
+
+    def take(self, rows: NDArray[Any]) -> "Comparisons":
+        logits = self.logits[self.decisions.options_of(rows)]
+        return Comparisons(self.decisions.take(rows), logits, self.picks[rows], self.gains[rows])
+
+
+def join_comparisons(parts: Sequence[Comparisons]) -> Comparisons:
+    decisions, *arrays = zip(*parts, strict=True)
+    return Comparisons(Decisions.join(decisions), *map(np.concatenate, arrays))
+
+
+class _Branch(NamedTuple):
+    match: Match  # before the move
+    actions: list[int]  # of that move, up to the one that is tried
+    luck: int
+    gains: NDArray[np.float32]  # its one place in `Comparisons.gains`
+
+
+class Brancher:
+    """The learner plays every seat of a branch."""
+
+    def __init__(self, config: LeagueConfig, learner: Policy, runner: Runner, seed: int) -> None:
+        self.config, self.learner, self.runner = config, learner, runner
+        self._random = np.random.default_rng(seed)
+        encoding = learner.network.encoding
+        self._own = Runner(encoding, AT_ONCE, runner.match(0))
+        self._samplers = [
+            sampler_for(learner, TEMPERATURE, noise.tolist, True)
+            for noise in self._random.gumbel(size=(AT_ONCE, encoding.action_count))
+        ]
+        self._parts: list[Comparisons] = []
+        self._waiting: list[_Branch] = []
+
+    def add(self, turn: Turn) -> None:
+        odds = ((1 - np.array(turn.chances)) / DOUBT).clip(LEAST_ODDS, 1) * self.config.branches
+        chosen = np.flatnonzero(self._random.random(len(odds)) < odds)
+        if chosen.size == 0:
+            return
+        each = np.split(turn.options, np.cumsum(turn.counts)[:-1])
+        rows, counts = [turn.rows[n] for n in chosen], [turn.counts[n] for n in chosen]
+        options = np.concatenate([each[n] for n in chosen]).tolist()
+        raw, size = self.runner.buffers.values, self.runner.encoding.observation_size
+        logits = np.array(turn.evaluator.judge(raw, size, rows, counts, options)[0], np.float32)
+        picks = np.full((len(rows), MOST_BRANCHES), NO_BRANCH)
+        gains = np.zeros(picks.shape, np.float32)
+        for index, own in enumerate(np.split(logits, np.cumsum(counts)[:-1])):
+            chooser, luck = (
+                self.runner.rows[rows[index]].chooser,
+                int(self._random.integers(AT_ONCE)),
+            )
+            match, so_far = chooser.match.copy(), chooser.draft.actions.to_list()
+            for place, pick in enumerate(self._picks_to_try(own)):
+                picks[index, place] = pick
+                actions = [*so_far, int(each[chosen[index]][pick])]
+                self._waiting.append(_Branch(match, actions, luck, gains[index, place : place + 1]))
+        buffer: Any = raw
+        observations = np.frombuffer(buffer, np.int16).reshape(-1, size)
+        decisions = Decisions.read(self.learner.network, observations, rows, counts, options)
+        self._parts.append(Comparisons(decisions, logits, picks, gains))
+        if len(self._waiting) >= MOST_WAITING * MOST_BRANCHES:
+            self._play()
+
+    def comparisons(self) -> Comparisons | None:
+        self._play()
+        if not self._parts:
+            return None
+        whole = join_comparisons(self._parts)
+        return whole._replace(gains=(whole.gains - whole.gains[:, :1]) * (whole.picks != NO_BRANCH))
+
+    def _picks_to_try(self, logits: NDArray[np.float32]) -> list[int]:
+        scores = logits / CHOICE_TEMPERATURE + self._random.gumbel(size=len(logits))
+        scores[logits.argmax()] = np.inf
+        picks: list[int] = np.argsort(-scores)[:MOST_BRANCHES].tolist()
+        return picks[:2] + [pick for pick in picks[2:] if logits.max() - logits[pick] < THIRD_REACH]
+
+    def _play(self) -> None:
+        """Play each branch for `branch_depth` more decisions of its seat, and note their values."""
+        runner, depth, win_weight = self._own, self.config.branch_depth, self.config.win_weight
+        playing: dict[int, tuple[_Branch, int, list[float]]] = {}
+        steered: set[int] = set()  # the rows that have yet to take their branch's action
+        runner.stopped.extend(range(AT_ONCE))
+        while True:
+            while runner.stopped:
+                if (row := runner.stopped.pop()) in playing:
+                    branch, seat, values = playing.pop(row)
+                    if len(values) < depth:
+                        values += [self._outcome(runner.match(row), seat)] * (depth - len(values))
+                    # The nearest values lean towards the network's own errors about the action.
+                    branch.gains[0] = np.mean(values[3 * depth // 8 :])
+                if self._waiting:
+                    branch = self._waiting.pop()
+                    state = branch.match.state
+                    playing[row] = branch, state.to_act, []
+                    steered.add(row)
+                    runner.start(
+                        row, branch.match.copy(), [self._samplers[branch.luck]] * state.players
+                    )
+            if (turn := runner.decide()) is None:
+                return
+            judged = turn.evaluator.values(turn.judged)[:, 0]
+            own, picks = (judged[:, WORTH] + win_weight * judged[:, WIN]).tolist(), turn.picks
+            for index, (row, actor) in enumerate(zip(turn.rows, turn.seats, strict=True)):
+                branch, seat, values = playing[row]
+                if row in steered:
+                    chooser = runner.rows[row].chooser
+                    done = chooser.draft.actions.count
+                    picks[index] = chooser.options.to_list().index(branch.actions[done])
+                    if done + 1 == len(branch.actions):
+                        steered.remove(row)
+                elif actor == seat:
+                    values.append(own[index])
+                    if len(values) == depth:
+                        picks[index] = -1
+                        runner.stopped.append(row)
+            runner.play(turn)
+
+    def _outcome(self, match: Match, seat: int) -> float:
+        state = match.state
+        if ended_stalled(match):
+            outcome = stalled_outcomes(state.players)[seat, 0]
+        else:
+            outcome = outcomes_of(scores_of(state), state.seats_from(0))[seat, 0]
+        return float(outcome[WORTH] + self.config.win_weight * outcome[WIN])
