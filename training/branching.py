@@ -19,6 +19,7 @@ from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import scores_of
 from gym18xx.training.config import LeagueConfig
 from gym18xx.training.outcomes import ended_stalled, outcomes_of, stalled_outcomes
+from gym18xx.training.schedule import has_stalled
 
 MOST_BRANCHES = 3
 NO_BRANCH = -1
@@ -50,6 +51,7 @@ class _Branch(NamedTuple):
     match: Match  # before the move
     actions: list[int]  # of that move, up to the one that is tried
     luck: int
+    is_opening: bool
     gains: NDArray[np.float32]  # its one place in `Comparisons.gains`
 
 
@@ -89,7 +91,8 @@ class Brancher:
             for place, pick in enumerate(self._picks_to_try(own)):
                 picks[index, place] = pick
                 actions = [*so_far, int(each[chosen[index]][pick])]
-                self._waiting.append(_Branch(match, actions, luck, gains[index, place : place + 1]))
+                gain = gains[index, place : place + 1]
+                self._waiting.append(_Branch(match, actions, luck, match.state.is_opening(), gain))
         buffer: Any = raw
         observations = np.frombuffer(buffer, np.int16).reshape(-1, size)
         decisions = Decisions.read(self.learner.network, observations, rows, counts, options)
@@ -144,6 +147,11 @@ class Brancher:
                     picks[index] = chooser.options.to_list().index(branch.actions[done])
                     if done + 1 == len(branch.actions):
                         steered.remove(row)
+                elif branch.is_opening and (match := runner.match(row)).state.is_opening():
+                    # An opening is played out, or else a seat would gain by putting off its end.
+                    if has_stalled(match, self.config.opening_moves):
+                        picks[index] = -1
+                        runner.stopped.append(row)
                 elif actor == seat:
                     values.append(own[index])
                     if len(values) == depth:

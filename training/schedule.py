@@ -40,7 +40,7 @@ def _is_idle(moves: list[int], last: int, players: int) -> bool:
     return bool(bids) and (last - bids[-1]) % players == 0
 
 
-def _has_stalled(match: Match, most_moves: int) -> bool:
+def has_stalled(match: Match, most_moves: int) -> bool:
     """A limit on moves alone would leave waiting free until then, and seats would use all of it."""
     moves, players = match.history.to_list(), match.state.players
     laps = range(len(moves) - 1, len(moves) - 1 - IDLE_LAPS * players, -1)
@@ -129,7 +129,7 @@ class Games:
             match = self.runner.match(row)
             if not match.state.is_opening():
                 self._opening.remove(row)
-            elif _has_stalled(match, self.schedule.opening_moves or 0):
+            elif has_stalled(match, self.schedule.opening_moves or 0):
                 turn.picks[turn.rows.index(row)] = -1
                 self.runner.stopped.append(row)
 

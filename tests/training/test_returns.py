@@ -28,7 +28,7 @@ from gym18xx.training.rollout import (
     lambda_returns,
     play_rollout,
 )
-from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, _has_stalled
+from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, has_stalled
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 from networks import new_policy
 
@@ -97,7 +97,7 @@ def test_raising_its_own_top_bid_does_not_keep_an_opening_from_stalling():
             bids = [move for move in game.legal_moves() if move.fields.get("company") == "CA"]
             passes = [move for move in game.legal_moves() if move.kind == "pass"]
             game.play(bids[0] if game.to_act in bidders else passes[0])
-        return _has_stalled(match_to_decide(game), 25)
+        return has_stalled(match_to_decide(game), 25)
 
     assert stalls({1})
     assert not stalls({1, 2})
@@ -105,7 +105,7 @@ def test_raising_its_own_top_bid_does_not_keep_an_opening_from_stalling():
 
 def test_an_opening_stalls_though_minors_operate_between_its_stock_rounds():
     game, bot = Game("1835", players=3, seed=0), load_agent("heuristic")
-    while not _has_stalled(match_to_decide(game), 1_000):
+    while not has_stalled(match_to_decide(game), 1_000):
         passes = [move for move in game.legal_moves() if move.kind == "pass"]
         is_waiting = game.moves_played >= 5 and match_to_decide(game).state.operating_round == 0
         game.play(passes[0] if is_waiting else bot.choose(game))
