@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.policy import Policy
-from gym18xx.agents.network_agent import sampler_for
-from gym18xx.agents.runner import Runner, Turn
+from gym18xx.agents.runner import Row, Runner, Sampler, Turn
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import scores_of
 from gym18xx.training.config import LeagueConfig
@@ -50,23 +49,19 @@ def join_comparisons(parts: Sequence[Comparisons]) -> Comparisons:
 class _Branch(NamedTuple):
     match: Match  # before the move
     actions: list[int]  # of that move, up to the one that is tried
-    luck: int
+    samplers: list[Sampler]  # by seat
     is_opening: bool
     gains: NDArray[np.float32]  # its one place in `Comparisons.gains`
 
 
 class Brancher:
-    """The learner plays every seat of a branch."""
+    """A network keeps its seat in a branch. The learner stands in for a bot, which is slower."""
 
     def __init__(self, config: LeagueConfig, learner: Policy, runner: Runner, seed: int) -> None:
         self.config, self.learner, self.runner = config, learner, runner
         self._random = np.random.default_rng(seed)
-        encoding = learner.network.encoding
-        self._own = Runner(encoding, AT_ONCE, runner.match(0))
-        self._samplers = [
-            sampler_for(learner, TEMPERATURE, noise.tolist, True)
-            for noise in self._random.gumbel(size=(AT_ONCE, encoding.action_count))
-        ]
+        self._own = Runner(runner.encoding, AT_ONCE, runner.match(0))
+        self._noises = self._random.gumbel(size=(AT_ONCE, runner.encoding.action_count)).tolist()
         self._parts: list[Comparisons] = []
         self._waiting: list[_Branch] = []
 
@@ -83,16 +78,16 @@ class Brancher:
         picks = np.full((len(rows), MOST_BRANCHES), NO_BRANCH)
         gains = np.zeros(picks.shape, np.float32)
         for index, own in enumerate(np.split(logits, np.cumsum(counts)[:-1])):
-            chooser, luck = (
-                self.runner.rows[rows[index]].chooser,
-                int(self._random.integers(AT_ONCE)),
-            )
+            row = self.runner.rows[rows[index]]
+            chooser, samplers = row.chooser, self._samplers_for(row)
             match, so_far = chooser.match.copy(), chooser.draft.actions.to_list()
             for place, pick in enumerate(self._picks_to_try(own)):
                 picks[index, place] = pick
                 actions = [*so_far, int(each[chosen[index]][pick])]
                 gain = gains[index, place : place + 1]
-                self._waiting.append(_Branch(match, actions, luck, match.state.is_opening(), gain))
+                self._waiting.append(
+                    _Branch(match, actions, samplers, match.state.is_opening(), gain)
+                )
         buffer: Any = raw
         observations = np.frombuffer(buffer, np.int16).reshape(-1, size)
         decisions = Decisions.read(self.learner.network, observations, rows, counts, options)
@@ -106,6 +101,18 @@ class Brancher:
             return None
         whole = join_comparisons(self._parts)
         return whole._replace(gains=(whole.gains - whole.gains[:, :1]) * (whole.picks != NO_BRANCH))
+
+    def _samplers_for(self, row: Row) -> list[Sampler]:
+        """Each action has one noise for all the seats, so the branches meet the same luck."""
+        noises, samplers = self._noises[self._random.integers(AT_ONCE)], []
+        for player in row.players:
+            like = player if isinstance(player, Sampler) else row.sampler
+            assert like is not None
+            samplers.append(
+                Sampler(like.evaluator, TEMPERATURE, like.is_frozen, lambda: noises, True)
+            )
+            samplers[-1].deals = like.deals
+        return samplers
 
     def _picks_to_try(self, logits: NDArray[np.float32]) -> list[int]:
         scores = logits / CHOICE_TEMPERATURE + self._random.gumbel(size=len(logits))
@@ -132,13 +139,13 @@ class Brancher:
                     state = branch.match.state
                     playing[row] = branch, state.to_act, []
                     steered.add(row)
-                    runner.start(
-                        row, branch.match.copy(), [self._samplers[branch.luck]] * state.players
-                    )
+                    runner.start(row, branch.match.copy(), [*branch.samplers])
             if (turn := runner.decide()) is None:
                 return
-            judged = turn.evaluator.values(turn.judged)[:, 0]
-            own, picks = (judged[:, WORTH] + win_weight * judged[:, WIN]).tolist(), turn.picks
+            own, picks = [], turn.picks
+            if turn.evaluator is self.learner.evaluator:
+                judged = turn.evaluator.values(turn.judged)[:, 0]
+                own = (judged[:, WORTH] + win_weight * judged[:, WIN]).tolist()
             for index, (row, actor) in enumerate(zip(turn.rows, turn.seats, strict=True)):
                 branch, seat, values = playing[row]
                 if row in steered:

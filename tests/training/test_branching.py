@@ -15,7 +15,7 @@ from gym18xx.training.branching import NO_BRANCH
 from gym18xx.training.config import LEARNER, LeagueConfig, TrainingConfig
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.rollout import play_rollout
-from gym18xx.training.schedule import Schedule
+from gym18xx.training.schedule import Games, Schedule
 from gym18xx.training.train import train
 
 
@@ -50,6 +50,20 @@ def test_two_branches_of_one_action_meet_the_same_luck(monkeypatch):
     gains = rollout().comparisons.gains
     assert not gains[:, 1].any()
     assert gains[:, 2].any()
+
+
+def test_a_rival_network_keeps_its_seat_in_a_branch():
+    policies = {LEARNER: load_policy("trained", "1830"), "rival": load_policy("trained-v1", "1830")}
+    setup = check_settings("1830", 3, [], 1, "win", 0, 100)
+    games = Games(Schedule((setup,), {"rival": 1}, 5), policies, range(1))
+    config = LeagueConfig(steps=1, branches=1, branch_depth=2)
+    brancher = branching.Brancher(config, policies[LEARNER], games.runner, 0)
+    for turn in games.turns():
+        if turn.evaluator is policies[LEARNER].evaluator:
+            brancher.add(turn)
+    seen = {tuple(own.evaluator for own in branch.samplers) for branch in brancher._waiting}
+    assert seen == {tuple(policies[name].evaluator for name in (LEARNER, "rival", "rival"))}
+    assert brancher.comparisons().gains.any()
 
 
 def test_a_branch_that_ends_the_game_gets_its_true_result():
