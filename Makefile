@@ -22,7 +22,7 @@ train: all
 test: all
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-lint: all
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict

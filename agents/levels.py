@@ -7,7 +7,7 @@ from gym18xx.agents.network.policy import Policy
 
 # A level's temperature and reach. The reach keeps it to moves that the network takes seriously,
 # so that its mistakes are second thoughts and not slips of the hand.
-WEAKER = {1: (3.0, 6.0), 2: (2.4, 5.0), 3: (1.8, 4.5), 4: (1.2, 4.0)}
+WEAKER = {1: (4.2, 10.4), 2: (3.6, 9.6), 3: (2.9, 8.8), 4: (2.15, 7.4)}
 TOP_LEVEL = len(WEAKER) + 1
 LEVEL_NAMES = tuple(f"{TRAINED}[level={level}]" for level in range(1, TOP_LEVEL + 1))
 
