@@ -18,7 +18,7 @@ from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import scores_of
 from gym18xx.training.config import LeagueConfig
 from gym18xx.training.outcomes import ended_stalled, outcomes_of, stalled_outcomes
-from gym18xx.training.schedule import has_stalled
+from gym18xx.training.schedule import MOST_AT_ONCE, has_stalled
 
 MOST_BRANCHES = 3
 NO_BRANCH = -1
@@ -26,7 +26,6 @@ DOUBT, LEAST_ODDS = 0.3, 0.03  # a decision is branched as often as its action w
 CHOICE_TEMPERATURE = 2.0  # of the actions that are set against the likeliest
 THIRD_REACH = 4.0  # a third branch must have a logit this close to the highest
 TEMPERATURE = 0.3  # of the play in a branch
-AT_ONCE = 64
 MOST_WAITING = 512  # positions, each with a copy of its game
 
 
@@ -60,8 +59,10 @@ class Brancher:
     def __init__(self, config: LeagueConfig, learner: Policy, runner: Runner, seed: int) -> None:
         self.config, self.learner, self.runner = config, learner, runner
         self._random = np.random.default_rng(seed)
-        self._own = Runner(runner.encoding, AT_ONCE, runner.match(0))
-        self._noises = self._random.gumbel(size=(AT_ONCE, runner.encoding.action_count)).tolist()
+        self._own = Runner(runner.encoding, MOST_AT_ONCE, runner.match(0))
+        self._noises = self._random.gumbel(
+            size=(MOST_AT_ONCE, runner.encoding.action_count)
+        ).tolist()
         self._parts: list[Comparisons] = []
         self._waiting: list[_Branch] = []
 
@@ -104,7 +105,7 @@ class Brancher:
 
     def _samplers_for(self, row: Row) -> list[Sampler]:
         """Each action has one noise for all the seats, so the branches meet the same luck."""
-        noises, samplers = self._noises[self._random.integers(AT_ONCE)], []
+        noises, samplers = self._noises[self._random.integers(MOST_AT_ONCE)], []
         for player in row.players:
             like = player if isinstance(player, Sampler) else row.sampler
             assert like is not None
@@ -125,7 +126,7 @@ class Brancher:
         runner, depth, win_weight = self._own, self.config.branch_depth, self.config.win_weight
         playing: dict[int, tuple[_Branch, int, list[float]]] = {}
         steered: set[int] = set()  # the rows that have yet to take their branch's action
-        runner.stopped.extend(range(AT_ONCE))
+        runner.stopped.extend(range(MOST_AT_ONCE))
         while True:
             while runner.stopped:
                 if (row := runner.stopped.pop()) in playing:

@@ -42,10 +42,8 @@ def check_agents(config: TrainingConfig) -> None:
 def load_start(config: TrainingConfig) -> Policy | None:
     if config.start is None:
         return None
-    policy, title = (
-        load_policy(config.start, config.start_title or config.title),
-        config.settings.title,
-    )
+    title = config.settings.title
+    policy = load_policy(config.start, config.start_title or config.title)
     return policy if policy.network.title == title else transferred(policy, title)
 
 
