@@ -13,15 +13,13 @@ TRUST = 0.03  # the weight of the divergence from the policy that made the compa
 SOFTER = 1.5  # lets an unlikely branch have a gradient
 
 
-def branch_loss(
-    network: Network, batch: Comparisons, entropy_weight: float
-) -> tuple[Tensor, dict[str, float]]:
+def branch_loss(network: Network, batch: Comparisons) -> tuple[Tensor, dict[str, float]]:
     counts, old_logits, picks, gains = (
         torch.as_tensor(array, device=network.device)
         for array in (batch.decisions.counts, *batch[1:])
     )
     (logits, _, _), inputs = network.judge(batch.decisions)
-    logs, entropies = log_chances(logits, inputs.rows, len(picks))
+    logs = log_chances(logits, inputs.rows, len(picks))[0]
     old = log_chances(old_logits, inputs.rows, len(picks))[0]
     options = picked(counts, picks.clamp(min=0).T).T
     shares, old_shares = (
@@ -29,6 +27,5 @@ def branch_loss(
         for own in (logs, old)
     )
     gain = ((shares - old_shares) * (gains / MOST_GAIN).clamp(-1, 1)).sum(1).mean()
-    apart, entropy = old.exp() @ (old - logs) / len(picks), entropies.mean()
-    figures = {"entropy": entropy.item(), "kl": apart.item(), "gain": gain.item()}
-    return TRUST * apart - gain - entropy_weight * entropy, figures
+    apart = old.exp() @ (old - logs) / len(picks)
+    return TRUST * apart - gain, {"branch_kl": apart.item(), "branch_gain": gain.item()}

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from gym18xx.agents.network.architecture import WIN, WORTH
 from gym18xx.agents.network.decisions import Decisions
-from gym18xx.agents.network.policy import Policy
-from gym18xx.agents.runner import Row, Runner, Sampler, Turn
+from gym18xx.agents.runner import Runner, Sampler, Turn
+from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import scores_of
-from gym18xx.training.config import LeagueConfig
+from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.outcomes import ended_stalled, outcomes_of, stalled_outcomes
-from gym18xx.training.schedule import MOST_AT_ONCE, has_stalled
+from gym18xx.training.schedule import MOST_AT_ONCE, Games, has_stalled
 
 MOST_BRANCHES = 3
 NO_BRANCH = -1
@@ -48,16 +48,17 @@ def join_comparisons(parts: Sequence[Comparisons]) -> Comparisons:
 class _Branch(NamedTuple):
     match: Match  # before the move
     actions: list[int]  # of that move, up to the one that is tried
-    samplers: list[Sampler]  # by seat
+    players: list[Bot | Sampler | None]
     is_opening: bool
     gains: NDArray[np.float32]  # its one place in `Comparisons.gains`
 
 
 class Brancher:
-    """A network keeps its seat in a branch. The learner stands in for a bot, which is slower."""
+    """Each rival keeps its seat in a branch, or else the learner would fit its own play alone."""
 
-    def __init__(self, config: LeagueConfig, learner: Policy, runner: Runner, seed: int) -> None:
-        self.config, self.learner, self.runner = config, learner, runner
+    def __init__(self, config: LeagueConfig, games: Games, seed: int) -> None:
+        self.config, self.games, self.learner = config, games, games.policies[LEARNER]
+        self.runner = runner = games.runner
         self._random = np.random.default_rng(seed)
         self._own = Runner(runner.encoding, MOST_AT_ONCE, runner.match(0))
         self._noises = self._random.gumbel(
@@ -79,15 +80,16 @@ class Brancher:
         picks = np.full((len(rows), MOST_BRANCHES), NO_BRANCH)
         gains = np.zeros(picks.shape, np.float32)
         for index, own in enumerate(np.split(logits, np.cumsum(counts)[:-1])):
-            row = self.runner.rows[rows[index]]
-            chooser, samplers = row.chooser, self._samplers_for(row)
+            chooser = self.runner.rows[rows[index]].chooser
+            noises = self._noises[self._random.integers(MOST_AT_ONCE)]
             match, so_far = chooser.match.copy(), chooser.draft.actions.to_list()
             for place, pick in enumerate(self._picks_to_try(own)):
                 picks[index, place] = pick
                 actions = [*so_far, int(each[chosen[index]][pick])]
                 gain = gains[index, place : place + 1]
+                players = self._players(rows[index], noises)
                 self._waiting.append(
-                    _Branch(match, actions, samplers, match.state.is_opening(), gain)
+                    _Branch(match, actions, players, match.state.is_opening(), gain)
                 )
         buffer: Any = raw
         observations = np.frombuffer(buffer, np.int16).reshape(-1, size)
@@ -103,17 +105,17 @@ class Brancher:
         whole = join_comparisons(self._parts)
         return whole._replace(gains=(whole.gains - whole.gains[:, :1]) * (whole.picks != NO_BRANCH))
 
-    def _samplers_for(self, row: Row) -> list[Sampler]:
-        """Each action has one noise for all the seats, so the branches meet the same luck."""
-        noises, samplers = self._noises[self._random.integers(MOST_AT_ONCE)], []
-        for player in row.players:
-            like = player if isinstance(player, Sampler) else row.sampler
-            assert like is not None
-            samplers.append(
-                Sampler(like.evaluator, TEMPERATURE, like.is_frozen, lambda: noises, True)
-            )
-            samplers[-1].deals = like.deals
-        return samplers
+    def _players(self, row: int, noises: list[float]) -> list[Bot | Sampler | None]:
+        """Each action has one noise, and each bot new dice, so the branches meet the same luck."""
+        players: list[Bot | Sampler | None] = []
+        for seat, like in enumerate(self.runner.rows[row].players):
+            if isinstance(like, Sampler):
+                sampler = Sampler(like.evaluator, TEMPERATURE, like.is_frozen, lambda: noises, True)
+                sampler.deals = like.deals
+                players.append(sampler)
+            else:
+                players.append(self.games.new_bot(row, seat))
+        return players
 
     def _picks_to_try(self, logits: NDArray[np.float32]) -> list[int]:
         scores = logits / CHOICE_TEMPERATURE + self._random.gumbel(size=len(logits))
@@ -140,7 +142,7 @@ class Brancher:
                     state = branch.match.state
                     playing[row] = branch, state.to_act, []
                     steered.add(row)
-                    runner.start(row, branch.match.copy(), [*branch.samplers])
+                    runner.start(row, branch.match.copy(), branch.players)
             if (turn := runner.decide()) is None:
                 return
             own, picks = [], turn.picks

@@ -124,13 +124,6 @@ class LeagueConfig(Stage):
     def _migrate(cls, data: Any) -> Any:
         return _without(data, "stall_weight", "league.stall_weight is no longer needed")
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for key in ("anchor_weight", "exploration", "bonus", "even_stages"):
-            if self.branches and getattr(self, key):
-                raise InputError(f"league.{key} has no effect with branches. Leave it out.")
-        return self
-
 
 class EvaluationConfig(Section):
     opponents: AgentNames = Field(default=["random"])

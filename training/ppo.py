@@ -30,7 +30,7 @@ FIRST_GUESS = 600  # of the learner's decisions in a game
 RECENT_SEATS = 1_000
 MOST_ADVANTAGE = 5.0
 MOST_RATIO = 3.0  # keeps one rare action from swamping its batch
-FIGURES = ("entropy", "value_loss", "kl", "anchor_kl")
+BESIDE_BRANCHES = 0.3  # the weight of sampled advantages, which are noisier but see further
 
 
 class PPO:
@@ -79,11 +79,8 @@ class PPO:
             raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
         parts = [rollout.experience for rollout in rollouts if rollout.experience is not None]
         compared = [one.comparisons for one in rollouts if one.comparisons is not None]
-        figures: dict[str, float] = {}
-        if compared and any(len(part.picks) for part in parts):
-            figures = self._learn_compared(join_experience(parts), join_comparisons(compared), rate)
-        elif parts and not self.config.branches:
-            figures = self._learn(join_experience(parts), rate)
+        comparisons = join_comparisons(compared) if compared else None
+        figures = self._learn(join_experience(parts), comparisons, rate) if parts else {}
         figures["stalled"] = fmean(own.is_stalled for one in rollouts for own in one.results)
         figures |= {f"edge/{name}": float(np.mean(edges)) for name, edges in self._edges.items()}
         return steps, figures
@@ -97,28 +94,37 @@ class PPO:
                 edge = wins[seats == LEARNER].mean() - wins[seats == name].mean()
                 self._edges.setdefault(name, deque(maxlen=RECENT_SEATS)).append(edge)
 
-    def _learn(self, experience: Experience, rate: float) -> dict[str, float]:
+    def _learn(
+        self, experience: Experience, comparisons: Comparisons | None, rate: float
+    ) -> dict[str, float]:
         size, gains, weights = len(experience.picks), experience.advantages, experience.weights
         if size < 2:
             return {}
         gains = gains - np.average(gains, weights=weights)
         spread = float(np.average(gains**2, weights=weights)) ** 0.5 + 1e-6
         scaled = (gains / spread).clip(-MOST_ADVANTAGE, MOST_ADVANTAGE)
+        if self.config.branches:
+            scaled *= BESIDE_BRANCHES
         experience = experience._replace(advantages=scaled, weights=weights / weights.mean())
-        figures = []
+        # Each batch has its share of both kinds.
+        compared = len(comparisons.picks) if comparisons else 0
+        count, figures = max(min(size, compared or size) // self.config.batch_size, 1), []
         for _ in range(self.config.epochs):
-            order = self._random.permutation(size)
-            for rows in np.array_split(order, max(size // self.config.batch_size, 1)):
+            orders = (np.array_split(self._random.permutation(n), count) for n in (size, compared))
+            for rows, others in zip(*orders, strict=True):
                 loss, parts = self._loss(experience.take(rows))
+                if comparisons:
+                    more, its_parts = branch_loss(self.network, comparisons.take(others))
+                    loss, parts = loss + more, parts | its_parts
                 check_finite(loss, "league")
                 self.optimiser.descend(loss, rate)
                 figures.append(parts)
-        return dict(zip(FIGURES, np.mean(figures, 0).tolist(), strict=True)) | {
+        return {name: fmean(own[name] for own in figures) for name in figures[0]} | {
             "advantage_spread": spread,
             "kept": 1 / float(weights.mean()),
         }
 
-    def _loss(self, batch: Experience) -> tuple[Tensor, list[float]]:
+    def _loss(self, batch: Experience) -> tuple[Tensor, dict[str, float]]:
         config, device = self.config, self.network.device
         counts = torch.as_tensor(batch.decisions.counts, device=device)
         biases, anchor_logits, picks, chances, advantages, targets, weights, value_weights = (
@@ -140,27 +146,5 @@ class PPO:
             anchored = log_chances(anchor_logits + biases, rows, size)[0]
             apart = weights[rows] @ (logs.exp() * (logs - anchored))
         drift = weights @ (ratios - 1 - ratios.log())
-        figures = [entropy.item(), error.item(), drift.item(), apart.item()]
-        return loss + config.anchor_weight * apart, figures
-
-    def _learn_compared(
-        self, experience: Experience, comparisons: Comparisons, rate: float
-    ) -> dict[str, float]:
-        """The policy learns from the branches alone, and the values from the whole games."""
-        config, network = self.config, self.network
-        sizes, figures = (len(comparisons.picks), len(experience.picks)), []
-        count = max(min(sizes) // config.batch_size, 1)
-        for _ in range(config.epochs):
-            orders = (np.array_split(self._random.permutation(size), count) for size in sizes)
-            for rows, others in zip(*orders, strict=True):
-                loss, parts = branch_loss(network, comparisons.take(rows), config.entropy)
-                batch = experience.take(others)
-                targets, weights = (
-                    torch.as_tensor(array, device=network.device)
-                    for array in (batch.targets, batch.value_weights)
-                )
-                error = value_loss(network.judge(batch.decisions)[0].values, targets, weights)
-                check_finite(loss := loss + config.value_weight * error, "league")
-                self.optimiser.descend(loss, rate)
-                figures.append(parts | {"value_loss": error.item()})
-        return {name: fmean(own[name] for own in figures) for name in figures[0]}
+        figures = {"entropy": entropy, "value_loss": error, "kl": drift, "anchor_kl": apart}
+        return loss + config.anchor_weight * apart, {k: own.item() for k, own in figures.items()}

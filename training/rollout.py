@@ -133,7 +133,7 @@ def play_rollout(
     anchor = policies[ANCHOR].evaluator if ANCHOR in policies else None
     seed = mix(schedule.seed, numbers.start)
     buffer = Buffer(learner.network, anchor, games.runner, games.numbers, seed)
-    brancher = Brancher(config, learner, games.runner, seed + 1) if config.branches else None
+    brancher = Brancher(config, games, seed + 1) if config.branches else None
     for turn in games.turns():
         if turn.evaluator is learner.evaluator:
             buffer.add(turn)

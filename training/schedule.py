@@ -148,11 +148,16 @@ class Games:
         players: list[Bot | Sampler | None] = [
             self._sampler(self.policies[name], np.random.default_rng(mix(seed, seat)))
             if name in self.policies
-            else named_bot(name, setup.title, mix(seed, seat) % 2**32)
+            else self.new_bot(row, seat)
             for seat, name in enumerate(names)
         ]
         with METER.games():
             self.runner.start(row, start_match(setup.rules, seed, setup.max_moves), players)
+
+    def new_bot(self, row: int, seat: int) -> Bot:
+        """Return a seat's bot as it was when the row's game began."""
+        seed = mix(mix(self.schedule.seed, self.numbers[row]), seat) % 2**32
+        return named_bot(self._names[row][seat], self.runner.encoding.title_id, seed)
 
     def _sampler(self, policy: Policy, random: np.random.Generator) -> Sampler:
         sampler = new_sampler(policy, random)

@@ -8,6 +8,7 @@ from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network.checkpoint import load_checkpoint
 from gym18xx.agents.network.module import Network
 from gym18xx.envs.catalog import TITLES
+from gym18xx.envs.engine.bot import Bot
 from gym18xx.envs.settings import check_settings
 from gym18xx.training import branching
 from gym18xx.training.branch_loss import branch_loss
@@ -24,11 +25,11 @@ def _one_thread():
     torch.set_num_threads(1)
 
 
-def rollout(title="1830", max_moves=150, **values):
+def rollout(title="1830", max_moves=150, rival=LEARNER, **values):
     setup = check_settings(title, 3, [], 1, "win", 0, max_moves)
     config = LeagueConfig(steps=1, **{"branches": 1, "branch_depth": 3} | values)
     job = {LEARNER: load_policy("trained", title)}, range(2)
-    return play_rollout(config, Schedule((setup,), {LEARNER: 1}, 5), job)
+    return play_rollout(config, Schedule((setup,), {rival: 1}, 5), job)
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -45,9 +46,10 @@ def test_the_likeliest_action_is_set_against_others_and_the_games_go_on_as_befor
     assert gains[:, 1].any()
 
 
-def test_two_branches_of_one_action_meet_the_same_luck(monkeypatch):
+@pytest.mark.parametrize("rival", [LEARNER, "random", "heuristic[vary=true]"])
+def test_two_branches_of_one_action_meet_the_same_luck(monkeypatch, rival):
     monkeypatch.setattr(branching.Brancher, "_picks_to_try", lambda *_: [1, 1, 0])
-    gains = rollout().comparisons.gains
+    gains = rollout(rival=rival).comparisons.gains
     assert not gains[:, 1].any()
     assert gains[:, 2].any()
 
@@ -57,13 +59,22 @@ def test_a_rival_network_keeps_its_seat_in_a_branch():
     setup = check_settings("1830", 3, [], 1, "win", 0, 100)
     games = Games(Schedule((setup,), {"rival": 1}, 5), policies, range(1))
     config = LeagueConfig(steps=1, branches=1, branch_depth=2)
-    brancher = branching.Brancher(config, policies[LEARNER], games.runner, 0)
+    brancher = branching.Brancher(config, games, 0)
     for turn in games.turns():
         if turn.evaluator is policies[LEARNER].evaluator:
             brancher.add(turn)
-    seen = {tuple(own.evaluator for own in branch.samplers) for branch in brancher._waiting}
+    seen = {tuple(own.evaluator for own in branch.players) for branch in brancher._waiting}
     assert seen == {tuple(policies[name].evaluator for name in (LEARNER, "rival", "rival"))}
     assert brancher.comparisons().gains.any()
+
+
+def test_a_bot_keeps_its_seat_in_a_branch_and_its_dice_in_the_game(monkeypatch):
+    tables, players = [], branching.Brancher._players
+    monkeypatch.setattr(
+        branching.Brancher, "_players", lambda *own: tables.append(players(*own)) or tables[-1]
+    )
+    assert rollout(rival="random").results == rollout(rival="random", branches=0).results
+    assert {sum(isinstance(own, Bot) for own in table) for table in tables} == {2}
 
 
 def test_a_branch_that_ends_the_game_gets_its_true_result():
@@ -92,7 +103,7 @@ def test_the_policy_moves_towards_the_branch_that_gains():
     network = Network(policy.network, policy.weights)
     optimiser = Soap(network.parameters())
     for _ in range(30):
-        optimiser.descend(branch_loss(network, batch, 0)[0], 0.002)
+        optimiser.descend(branch_loss(network, batch)[0], 0.002)
     logits = network.judge(batch.decisions)[0].logits.detach().numpy()
     first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
     assert (batch.logits[second] <= batch.logits[first]).all()
@@ -107,8 +118,3 @@ def test_a_league_with_branches_trains_the_policy_and_the_values(tmp_path):
     before, after = load_policy("trained", "1830").weights, load_checkpoint(tmp_path).weights
     for name in ("game_policy.weight", "seat_value.weight"):
         assert not np.array_equal(before[name], after[name])
-
-
-def test_a_key_that_branches_would_ignore_is_refused():
-    with pytest.raises(ValueError, match="anchor_weight has no effect with branches"):
-        LeagueConfig(steps=1, branches=1, anchor_weight=0.1)
