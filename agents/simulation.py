@@ -63,7 +63,6 @@ class Simulator:
         self,
         match: Match,
         moves: Sequence[int],
-        copies: int,
         depth: int,
         temperature: float,
         seed: int,
@@ -74,8 +73,8 @@ class Simulator:
         From a game's end on they are its true result.
         """
         lines, seat = [(move,) for move in moves], match.state.to_act
-        runner = start_copies(self.policy, match, lines, copies, temperature, seed, self.bot)
-        seen: list[list[float]] = [[] for _ in range(copies * len(moves))]
+        runner = start_copies(self.policy, match, lines, 1, temperature, seed, self.bot)
+        seen: list[list[float]] = [[] for _ in moves]
         while time.perf_counter() < deadline and (turn := runner.decide()) is not None:
             self.positions += len(turn.rows)
             values, picks = self._judge(runner, turn, seat), turn.picks
@@ -91,8 +90,7 @@ class Simulator:
             seen[row] += [worth + WIN_WEIGHT * win] * depth
         runner.abandon()
         depth = min(depth, *map(len, seen))
-        table = np.array([values[:depth] for values in seen]).reshape(len(moves), copies, depth)
-        return np.asarray(table.mean(1))
+        return np.array([values[:depth] for values in seen])
 
     def _judge(self, runner: Runner, turn: Turn, seat: int) -> list[list[float]]:
         """Return the values of a turn's observers. Only the seat's own need be right."""

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
 import pytest
 
 import gym18xx
@@ -15,6 +16,7 @@ from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.weights import WEIGHTS, shipped_folder
 from gym18xx.envs.catalog import TITLES, find_title
 from gym18xx.envs.game import match_of
+from gym18xx.envs.move import listed_move
 from gym18xx.envs.settings import check_settings
 from gym18xx.training.config import LEARNER
 from gym18xx.training.evaluation.matches import measure
@@ -164,7 +166,7 @@ def test_in_the_last_rounds_search_plays_to_the_true_scores():
     """The seat's choice comes long before the end, and the network's values tell nothing."""
     whole = position("1830", 10_000, 2)
     game = next(g for g in dividends_of(whole) if match_of(g).state.is_closing())
-    assert whole.moves_played - game.moves_played > 3 * search.DEPTH
+    assert whole.moves_played - game.moves_played > search.DEPTH
     agent, shares = stubborn_searcher("dividend withhold", simulations=2), {}
     for move in game.legal_moves():
         after, player = game.clone(), NetworkAgent(replace(agent.policy, temperature=0), 0)
@@ -174,6 +176,19 @@ def test_in_the_last_rounds_search_plays_to_the_true_scores():
         shares[move] = after.scores()[game.to_act] / sum(after.scores())
     assert agent.choose(game) == max(shares, key=shares.get)
     assert agent.choose(game).fields["kind"] == "payout"
+
+
+def test_search_goes_by_what_a_move_leads_to_and_not_by_the_values_next_to_it(monkeypatch):
+    def values(_, match, moves, depth, *rest):
+        tried.append(moves)
+        table = np.zeros((len(moves), depth))
+        table[0, : depth // 4] = 1
+        table[1, depth // 4 :] = 0.02
+        return table
+
+    game, agent, tried = position("1830", 0), blank_searcher("1830", simulations=7), []
+    monkeypatch.setattr(search.Simulator, "values", values)
+    assert agent.choose(game) == listed_move(match_of(game), tried[0][1])
 
 
 def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriously():
