@@ -20,7 +20,7 @@ train: all
 	$(BIN)/gym18xx train $(CONFIG) --workers 2 $(if $(OUT),--out $(OUT))
 
 test: all
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

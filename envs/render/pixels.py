@@ -35,6 +35,19 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
 
+@lru_cache(maxsize=4_096)
+def _lettering(
+    text: str, size: int, bold: bool, anchor: str, stroke: int
+) -> tuple[Image.Image, int, int]:
+    """Return a text's mask and its corner. It is slow to make, and most recur in each picture."""
+    font = _font(size, bold)
+    box = font.getbbox(text, anchor=ANCHORS[anchor], stroke_width=stroke)
+    left, top, right, bottom = map(round, box)
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, ANCHORS[anchor], stroke_width=stroke)
+    return mask, left, top
+
+
 def _paint(out: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float) -> None:
     def place(point: complex) -> tuple[float, float]:
         point = origin + point * scale
@@ -60,15 +73,10 @@ def _paint(out: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float
             for end in (points[0], points[-1]) if rounded else ():
                 out.circle(place(end), width * scale / 2, colour)
         case Text(at, text, size, colour, anchor, bold, halo):
-            out.text(
-                place(at + 0.36j * size),
-                text,
-                colour,
-                _font(thickness(size), bold),
-                ANCHORS[anchor],
-                stroke_width=thickness(size / 8) if halo else 0,
-                stroke_fill=halo,
-            )
+            x, y = map(round, place(at + 0.36j * size))
+            for ink, stroke in [(halo, thickness(size / 8))] * bool(halo) + [(colour, 0)]:
+                mask, left, top = _lettering(text, thickness(size), bold, anchor, stroke)
+                out.bitmap((x + left, y + top), mask, ink)
         case Group(shapes, offset, factor):
             for inner in shapes:
                 _paint(out, inner, origin + offset * scale, scale * factor)
