@@ -1,6 +1,8 @@
 import gym18xx
 from gym18xx.envs.game import match_of
-from gym18xx.training.evaluation.habits import agreement, habits_of, main
+from gym18xx.training.evaluation.habits import TrainHabits, agreement, habits_of, main
+from positions import A, B, Company
+from positions.t1830 import SHORT_LINE, operating_round, stock_round
 
 
 def played(name, seed=0):
@@ -33,3 +35,33 @@ def test_the_command_prints_both_tables_and_leaves_out_a_bad_file(tmp_path, caps
     assert "Price of CA" in printed.out
     assert "lay_tile" in printed.out
     assert "bad.json" in printed.err
+
+
+def train_habits(game, *moves):
+    habits = TrainHabits(game.pos)
+    for words in moves:
+        before = match_of(game.clone())
+        game.play(words)
+        habits.pos = before.state
+        habits.see_coming(match_of(game).history.to_list()[before.history.count])
+    return habits.counts
+
+
+def test_a_dump_hands_on_a_company_with_no_train():
+    def dumps(percent, **company):
+        game = stock_round(Company("PRR", {A: 40, B: 20}, **company), phase="5")
+        return train_habits(game, f"sell {percent}% of PRR")["dumps"]
+
+    assert (dumps(30), dumps(20), dumps(30, trains="5")) == (1, 0, 0)
+
+
+def test_a_presidents_own_money_is_what_the_treasury_lacks():
+    game = operating_round(Company("B&O", cash=30), tiles=SHORT_LINE)
+    assert train_habits(game, "pass", "buy a 2-train from the bank for $80")["own_money"] == 50
+
+
+def test_a_train_is_shuttled_if_it_goes_back_before_it_has_run():
+    companies = Company("B&O", cash=30), Company("PRR", cash=30, trains="2")
+    game = operating_round(*companies, tiles=SHORT_LINE)
+    there, back = (f"buy a 2-train from {name} for $1" for name in ("PRR", "B&O"))
+    assert train_habits(game, "pass", there, "pass", back)["shuttled"] == 1

@@ -12,8 +12,9 @@ from gym18xx.envs.engine import moves
 from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.match import Match
-from gym18xx.envs.engine.moves import kind_of, subject_of, unpriced
-from gym18xx.envs.engine.position import Position
+from gym18xx.envs.engine.moves import detail_of, kind_of, price_of, subject_of, unpriced
+from gym18xx.envs.engine.position import Position, train_holder
+from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.steps.track import Lay, laid_by
 from gym18xx.envs.game import Game, checked_code, game_of, load_record, match_of
 from gym18xx.envs.records.opening import game_files
@@ -28,6 +29,9 @@ SHOWN = {
     "withholds": "Dividends withheld, %",
     "sales": "Sales of shares in a game",
     "idle_lays": "Lays passed once the bank has broken, %",
+    "own_money": "Presidents' own money for trains in a game",
+    "shuttled": "Trains sold back before they ran, in a game",
+    "dumps": "Companies handed on with no train in a game",
     "train_sold": "Games with a train of type, %:",
     "train_round": "Operating round of the first",
     "bankruptcy": "Games with a bankruptcy, %",
@@ -36,11 +40,35 @@ SHOWN = {
 app = Typer(add_completion=False, rich_markup_mode=None)
 
 
+class TrainHabits:
+    def __init__(self, pos: Position) -> None:
+        self.pos = pos
+        self.counts = {"own_money": 0, "shuttled": 0, "dumps": 0}
+        self._unused: set[tuple[int, int, int]] = set()  # buyer, train and seller
+
+    def see_coming(self, move: int) -> None:
+        pos, kind, subject = self.pos, kind_of(move), subject_of(move)
+        operator = train_holder(pos.operator)
+        if kind == moves.BUY_TRAIN:
+            self.counts["own_money"] += max(price_of(move) - pos.treasury(pos.operator), 0)
+            self.counts["shuttled"] += (detail_of(move), subject, operator) in self._unused
+            self._unused.add((operator, subject, detail_of(move)))
+        elif kind == moves.DIVIDEND:
+            self._unused = {sale for sale in self._unused if sale[0] != operator}
+        elif kind == moves.SELL_SHARES and pos.president[subject] == pos.to_act:
+            left = pos.held(pos.to_act, subject) - detail_of(move)
+            is_handed_on = left < largest_other_holding(pos, pos.to_act, subject)
+            is_empty = pos.has_floated(subject) and not pos.train_total(subject)
+            self.counts["dumps"] += is_handed_on and is_empty
+
+
 def habits_of(played: Match) -> Facts:
     match = played.restarted()
     observer, pos = StandardObserver(match.state), match.state
     assert isinstance(pos, Position)
+    trains = TrainHabits(pos)
     for move in played.history.to_list():
+        trains.see_coming(move)
         if kind_of(move) == moves.DIVIDEND:
             observer.note("withholds", subject_of(move) == moves.WITHHOLD)
         can_lay = any(kind_of(other) == moves.LAY_TILE for other in pos.legal().to_list())
@@ -48,7 +76,8 @@ def habits_of(played: Match) -> Facts:
             observer.note("idle_lays", kind_of(move) == moves.PASS)
         match.apply(move)
         observer.see(move)
-    observer.note("sales", observer.kinds[moves.SELL_SHARES])
+    for name, count in {"sales": observer.kinds[moves.SELL_SHARES], **trains.counts}.items():
+        observer.note(name, count)
     return observer.conclude()
 
 
