@@ -104,6 +104,7 @@ class Games:
         self.runner = Runner(encoding, size, start_match(schedule.setups[0].rules, 0, 1))
         self.numbers = [0] * size  # of each row's game
         self._names: list[list[str]] = [[] for _ in range(size)]
+        self._seeds = [0] * size
         self._opening: set[int] = set()  # the rows whose opening is watched
 
     def turns(self) -> Iterator[Turn]:
@@ -142,7 +143,7 @@ class Games:
         if (number := next(self._waiting, None)) is None:
             return
         setup, seed, names = self.schedule.game(number)
-        self.numbers[row], self._names[row] = number, names
+        self.numbers[row], self._names[row], self._seeds[row] = number, names, seed
         if self.schedule.opening_moves:
             self._opening.add(row)
         players: list[Bot | Sampler | None] = [
@@ -156,7 +157,7 @@ class Games:
 
     def new_bot(self, row: int, seat: int) -> Bot:
         """Return a seat's bot as it was when the row's game began."""
-        seed = mix(mix(self.schedule.seed, self.numbers[row]), seat) % 2**32
+        seed = mix(self._seeds[row], seat) % 2**32
         return named_bot(self._names[row][seat], self.runner.encoding.title_id, seed)
 
     def _sampler(self, policy: Policy, random: np.random.Generator) -> Sampler:
