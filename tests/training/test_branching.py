@@ -25,10 +25,10 @@ def _one_thread():
     torch.set_num_threads(1)
 
 
-def rollout(title="1830", max_moves=150, rival=LEARNER, **values):
+def rollout(title="1830", max_moves=150, rival=LEARNER, games=2, **values):
     setup = check_settings(title, 3, [], 1, "win", 0, max_moves)
     config = LeagueConfig(steps=1, **{"branches": 1, "branch_depth": 3} | values)
-    job = {LEARNER: load_policy("trained", title)}, range(2)
+    job = {LEARNER: load_policy("trained", title)}, range(games)
     return play_rollout(config, Schedule((setup,), {rival: 1}, 5), job)
 
 
@@ -77,13 +77,21 @@ def test_a_bot_keeps_its_seat_in_a_branch_and_its_dice_in_the_game(monkeypatch):
     assert {sum(isinstance(own, Bot) for own in table) for table in tables} == {2}
 
 
+@pytest.fixture
+def every_decision(monkeypatch):
+    """However sure the shipped network is."""
+    monkeypatch.setattr(branching, "LEAST_ODDS", 1)
+
+
+@pytest.mark.usefixtures("every_decision")
 def test_a_branch_that_ends_the_game_gets_its_true_result():
     # The one move is a pass, a bid or the purchase of SV for its worth, so all stay level.
-    gains = rollout(max_moves=1, win_weight=0).comparisons.gains
+    gains = rollout(max_moves=1, games=60, win_weight=0).comparisons.gains
     assert gains.size
     assert not gains.any()
 
 
+@pytest.mark.usefixtures("every_decision")
 def test_selling_a_private_dear_to_ones_company_gains_over_selling_it_cheap(monkeypatch):
     monkeypatch.setattr(
         branching.Brancher, "_picks_to_try", lambda _, logits: [0, 1]
