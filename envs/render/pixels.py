@@ -74,7 +74,8 @@ def _paint(out: ImageDraw.ImageDraw, shape: Shape, origin: complex, scale: float
                 out.circle(place(end), width * scale / 2, colour)
         case Text(at, text, size, colour, anchor, bold, halo):
             x, y = map(round, place(at + 0.36j * size))
-            for ink, stroke in [(halo, thickness(size / 8))] * bool(halo) + [(colour, 0)]:
+            under = [(halo, thickness(size / 8))] if halo else []
+            for ink, stroke in [*under, (colour, 0)]:
                 mask, left, top = _lettering(text, thickness(size), bold, anchor, stroke)
                 out.bitmap((x + left, y + top), mask, ink)
         case Group(shapes, offset, factor):
