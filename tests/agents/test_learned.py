@@ -164,9 +164,9 @@ def test_search_tries_a_move_that_its_network_rules_out():
 
 def test_in_the_last_rounds_search_plays_to_the_true_scores():
     """The seat's choice comes long before the end, and the network's values tell nothing."""
-    whole = position("1830", 10_000, 2)
+    whole = position("1830", 10_000, 2, seed=5)
     game = next(g for g in dividends_of(whole) if match_of(g).state.is_closing())
-    assert whole.moves_played - game.moves_played > search.DEPTH
+    assert whole.moves_played - game.moves_played > 3 * search.DEPTH
     agent, shares = stubborn_searcher("dividend withhold", simulations=2), {}
     for move in game.legal_moves():
         after, player = game.clone(), NetworkAgent(replace(agent.policy, temperature=0), 0)

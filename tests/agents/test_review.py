@@ -92,12 +92,12 @@ def test_the_command_and_the_service_agree(tmp_path):
 @pytest.mark.parametrize("action", [{"type": "par"}, {"entity": 1}, "pass"])
 def test_a_record_is_reviewed_up_to_its_bad_action(tmp_path, action):
     record = played("1830", moves=6).to_record()
-    sound = ask("/v1/review", record=record, upto=1)
-    record["actions"][1] = action
+    sound = ask("/v1/review", record=record, upto=2)
+    record["actions"][2] = action
     (file := tmp_path / "game.json").write_text(json.dumps(record))
     found = ask("/v1/review", record=record)
-    assert found["fault"].startswith("Action 2")
-    assert found | {"fault": None} == sound == ask("/v1/review", record=record, upto=1)
+    assert found["fault"].startswith("Action 3")
+    assert found | {"fault": None} == sound == ask("/v1/review", record=record, upto=2)
     printed = CliRunner().invoke(app, ["review", str(file), "--agent", NETWORK, "--upto", "5"])
     assert found["fault"] in printed.stdout
     with pytest.raises(gym18xx.RecordError):
