@@ -8,7 +8,6 @@ from pathlib import Path
 import gymnasium
 import pettingzoo
 import pytest
-import torch
 
 import gym18xx
 from gym18xx.cli import COMMANDS
@@ -31,7 +30,6 @@ SNIPPETS = [
 @pytest.mark.parametrize("code", SNIPPETS)
 def test_a_snippet_runs(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    torch.set_num_threads(1)
     exec(code, {"__name__": "snippet"})
 
 

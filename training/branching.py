@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gym18xx.agents.network.architecture import WIN, WORTH
+from gym18xx.agents.network.architecture import NO_SITE, WIN, WORTH
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.runner import Runner, Sampler, Turn
 from gym18xx.envs.engine.bot import Bot
@@ -23,6 +23,7 @@ from gym18xx.training.schedule import MOST_AT_ONCE, Games, has_stalled
 MOST_BRANCHES = 3
 NO_BRANCH = -1
 DOUBT, LEAST_ODDS = 0.3, 0.03  # a decision is branched as often as its action was unsure
+CLOSING_ODDS = 0.5  # the least in the last rounds, where a branch plays to the end
 CHOICE_TEMPERATURE = 2.0  # of the actions that are set against the likeliest
 THIRD_REACH = 4.0  # a third branch must have a logit this close to the highest
 TEMPERATURE = 0.3  # of the play in a branch
@@ -34,10 +35,11 @@ class Comparisons(NamedTuple):
     logits: NDArray[np.float32]  # by option
     picks: NDArray[np.int64]  # [decisions, branches], the likeliest first
     gains: NDArray[np.float32]  # of each branch over the first
+    is_exact: NDArray[np.bool_]  # its branches were played to the end
 
     def take(self, rows: NDArray[Any]) -> "Comparisons":
         logits = self.logits[self.decisions.options_of(rows)]
-        return Comparisons(self.decisions.take(rows), logits, self.picks[rows], self.gains[rows])
+        return Comparisons(self.decisions.take(rows), logits, *(own[rows] for own in self[2:]))
 
 
 def join_comparisons(parts: Sequence[Comparisons]) -> Comparisons:
@@ -50,6 +52,7 @@ class _Branch(NamedTuple):
     actions: list[int]  # of that move, up to the one that is tried
     players: list[Bot | Sampler | None]
     is_opening: bool
+    is_closing: bool
     gains: NDArray[np.float32]  # its one place in `Comparisons.gains`
 
 
@@ -64,37 +67,46 @@ class Brancher:
         self._noises = self._random.gumbel(
             size=(MOST_AT_ONCE, runner.encoding.action_count)
         ).tolist()
+        raw: Any = runner.buffers.values
+        size = runner.encoding.observation_size
+        self._observations = np.frombuffer(raw, np.int16).reshape(-1, size)
         self._parts: list[Comparisons] = []
         self._waiting: list[_Branch] = []
 
     def add(self, turn: Turn) -> None:
-        odds = ((1 - np.array(turn.chances)) / DOUBT).clip(LEAST_ODDS, 1) * self.config.branches
-        chosen = np.flatnonzero(self._random.random(len(odds)) < odds)
-        if chosen.size == 0:
+        closing = np.array([self.runner.match(row).state.is_closing() for row in turn.rows])
+        odds = ((1 - np.array(turn.chances)) / DOUBT).clip(LEAST_ODDS, 1)
+        odds = np.maximum(odds, CLOSING_ODDS * closing) * self.config.branches
+        ends = np.cumsum(turn.counts)
+
+        def options_of(index: int) -> list[int]:
+            return turn.options[ends[index] - turn.counts[index] : ends[index]]
+
+        late: list[int] = np.flatnonzero(closing).tolist()
+        richest = {n: self._richest(turn.rows[n], options_of(n)) for n in late}
+        odds[[n for n, sites in richest.items() if sites]] = 1
+        chosen: list[int] = np.flatnonzero(self._random.random(len(odds)) < odds).tolist()
+        if not chosen:
             return
-        each = np.split(turn.options, np.cumsum(turn.counts)[:-1])
         rows, counts = [turn.rows[n] for n in chosen], [turn.counts[n] for n in chosen]
-        options = np.concatenate([each[n] for n in chosen]).tolist()
+        options = [option for n in chosen for option in options_of(n)]
         raw, size = self.runner.buffers.values, self.runner.encoding.observation_size
         logits = np.array(turn.evaluator.judge(raw, size, rows, counts, options)[0], np.float32)
         picks = np.full((len(rows), MOST_BRANCHES), NO_BRANCH)
         gains = np.zeros(picks.shape, np.float32)
         for index, own in enumerate(np.split(logits, np.cumsum(counts)[:-1])):
-            chooser = self.runner.rows[rows[index]].chooser
+            chooser, number = self.runner.rows[rows[index]].chooser, chosen[index]
             noises = self._noises[self._random.integers(MOST_AT_ONCE)]
             match, so_far = chooser.match.copy(), chooser.draft.actions.to_list()
-            for place, pick in enumerate(self._picks_to_try(own)):
+            stage = match.state.is_opening(), closing[number]
+            for place, pick in enumerate(self._picks_to_try(own, richest.get(number, []))):
                 picks[index, place] = pick
-                actions = [*so_far, int(each[chosen[index]][pick])]
+                actions = [*so_far, options_of(number)[pick]]
                 gain = gains[index, place : place + 1]
                 players = self._players(rows[index], noises)
-                self._waiting.append(
-                    _Branch(match, actions, players, match.state.is_opening(), gain)
-                )
-        buffer: Any = raw
-        observations = np.frombuffer(buffer, np.int16).reshape(-1, size)
-        decisions = Decisions.read(self.learner.network, observations, rows, counts, options)
-        self._parts.append(Comparisons(decisions, logits, picks, gains))
+                self._waiting.append(_Branch(match, actions, players, *stage, gain))
+        decisions = Decisions.read(self.learner.network, self._observations, rows, counts, options)
+        self._parts.append(Comparisons(decisions, logits, picks, gains, closing[chosen]))
         if len(self._waiting) >= MOST_WAITING * MOST_BRANCHES:
             self._play()
 
@@ -117,8 +129,19 @@ class Brancher:
                 players.append(self.games.new_bot(row, seat))
         return players
 
-    def _picks_to_try(self, logits: NDArray[np.float32]) -> list[int]:
+    def _richest(self, row: int, options: list[int]) -> list[int]:
+        """Return the picks that would earn most, which a sure policy might never try."""
+        network = self.learner.network
+        sites = network.site_of[options]
+        picks = np.flatnonzero(sites != NO_SITE)
+        marks = self._observations[row, network.fact_places[sites[picks], -1:]]
+        richest: list[int] = picks[marks.any(1)].tolist()
+        return richest
+
+    def _picks_to_try(self, logits: NDArray[np.float32], richest: list[int]) -> list[int]:
         scores = logits / CHOICE_TEMPERATURE + self._random.gumbel(size=len(logits))
+        if richest:
+            scores[max(richest, key=scores.item)] = scores.max() + 1
         scores[logits.argmax()] = np.inf
         picks: list[int] = np.argsort(-scores)[:MOST_BRANCHES].tolist()
         return picks[:2] + [pick for pick in picks[2:] if logits.max() - logits[pick] < THIRD_REACH]
@@ -162,7 +185,7 @@ class Brancher:
                     if has_stalled(match, self.config.opening_moves):
                         picks[index] = -1
                         runner.stopped.append(row)
-                elif actor == seat:
+                elif actor == seat and not branch.is_closing:
                     values.append(own[index])
                     if len(values) == depth:
                         picks[index] = -1

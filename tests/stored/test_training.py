@@ -33,7 +33,6 @@ PLAYED, JUDGED, SAVED = (
 def copies(tmp_path, monkeypatch):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    torch.set_num_threads(1)
 
 
 @pytest.fixture

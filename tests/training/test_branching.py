@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
 
 from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network.checkpoint import load_checkpoint
@@ -20,11 +19,6 @@ from gym18xx.training.schedule import Games, Schedule
 from gym18xx.training.train import train
 
 
-@pytest.fixture(autouse=True)
-def _one_thread():
-    torch.set_num_threads(1)
-
-
 def rollout(title="1830", max_moves=150, rival=LEARNER, games=2, **values):
     setup = check_settings(title, 3, [], 1, "win", 0, max_moves)
     config = LeagueConfig(steps=1, **{"branches": 1, "branch_depth": 3} | values)
@@ -36,7 +30,7 @@ def rollout(title="1830", max_moves=150, rival=LEARNER, games=2, **values):
 def test_the_likeliest_action_is_set_against_others_and_the_games_go_on_as_before(title):
     branched = rollout(title, 100)
     assert branched.results == rollout(title, 100, branches=0).results
-    decisions, logits, picks, gains = branched.comparisons
+    decisions, logits, picks, gains, _ = branched.comparisons
     for own, tried in zip(np.split(logits, np.cumsum(decisions.counts)), picks, strict=False):
         tried = tried[tried != NO_BRANCH]
         assert tried[0] == own.argmax()
@@ -94,9 +88,9 @@ def test_a_branch_that_ends_the_game_gets_its_true_result():
 @pytest.mark.usefixtures("every_decision")
 def test_selling_a_private_dear_to_ones_company_gains_over_selling_it_cheap(monkeypatch):
     monkeypatch.setattr(
-        branching.Brancher, "_picks_to_try", lambda _, logits: [0, 1]
+        branching.Brancher, "_picks_to_try", lambda *_: [0, 1]
     )  # of a price, those are the lowest and the highest
-    decisions, _, _, gains = rollout(max_moves=260).comparisons
+    decisions, _, _, gains, _ = rollout(max_moves=260).comparisons
     network = load_policy("trained", "1830").network
     step = network.encoding.block("turn").places("step privates")[0]
     is_price = decisions.actions[np.cumsum(decisions.counts) - decisions.counts] == 0
@@ -126,3 +120,38 @@ def test_a_league_with_branches_trains_the_policy_and_the_values(tmp_path):
     before, after = load_policy("trained", "1830").weights, load_checkpoint(tmp_path).weights
     for name in ("game_policy.weight", "seat_value.weight"):
         assert not np.array_equal(before[name], after[name])
+
+
+def test_the_last_rounds_try_the_lay_that_earns_most_and_go_by_true_results(monkeypatch):
+    # Nothing else is branched.
+    for name in ("LEAST_ODDS", "CLOSING_ODDS"):
+        monkeypatch.setattr(branching, name, 0)
+    monkeypatch.setattr(branching, "DOUBT", np.inf)
+    decisions, _, picks, gains, is_exact = rollout(max_moves=3_000, games=12).comparisons
+    assert is_exact.all()
+    marks = np.split(decisions.facts[:, -1], np.cumsum(decisions.fact_counts))
+    actions = np.split(decisions.actions, np.cumsum(decisions.counts))
+    site_of, richer = load_policy("trained", "1830").network.site_of, []
+    for own, options, tried, gained in zip(marks, actions, picks, gains, strict=False):
+        is_richest = np.zeros(len(options), bool)
+        is_richest[site_of[options] >= 0] = own
+        first, second = is_richest[tried[:2]]
+        assert first or second
+        richer.append(gained[1] * (int(second) - int(first)))
+    assert np.sign(richer).sum() > 0
+
+
+@pytest.mark.parametrize(("is_exact", "learns"), [(True, True), (False, False)])
+def test_a_small_gain_overturns_a_sure_choice_only_if_it_is_exact(is_exact, learns):
+    batch, policy = rollout(games=1).comparisons, load_policy("trained", "1830")
+    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
+    batch = batch.take(np.argsort(batch.logits[second] - batch.logits[first])[:8])
+    gains = np.zeros_like(batch.gains) + np.float32([0, 0.001, 0])
+    batch = batch._replace(gains=gains, is_exact=np.full(8, is_exact))
+    network = Network(policy.network, policy.weights)
+    optimiser = Soap(network.parameters())
+    for _ in range(40):
+        optimiser.descend(branch_loss(network, batch)[0], 0.002)
+    logits = network.judge(batch.decisions)[0].logits.detach().numpy()
+    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
+    assert ((logits[second] > logits[first]).mean() > 0.5) == learns

@@ -51,11 +51,6 @@ class KilledError(Exception):
     pass
 
 
-@pytest.fixture(autouse=True)
-def _one_thread():
-    torch.set_num_threads(1)
-
-
 def run(out, resume=False, **values):
     return train(TrainingConfig.model_validate(SMALL | values), out, resume=resume)
 

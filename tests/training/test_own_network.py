@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import torch
 
 import gym18xx
 from gym18xx import InputError
@@ -35,7 +34,6 @@ CONFIG = {
 
 @pytest.fixture(scope="module", autouse=True)
 def _own_code():
-    torch.set_num_threads(1)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(Path(__file__).parent)
         yield

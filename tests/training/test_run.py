@@ -3,7 +3,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import gym18xx
@@ -20,11 +19,6 @@ from gym18xx.training.train import train
 SMALL = {"max_moves": 60, "network": {"width": 16, "depth": 1}, "evaluation": {"games": 4}}
 IMITATION = {"steps": 512, "batch_size": 64}
 PPO = {"steps": 256, "games": 4, "rollout": 16, "batch_size": 32, "checkpoint_steps": 128}
-
-
-@pytest.fixture(autouse=True)
-def _one_thread():
-    torch.set_num_threads(1)
 
 
 def run(out, **values):
