@@ -3,6 +3,7 @@ CONFIG ?= configs/quick.toml
 OUT ?=
 GYM18XX_OPT_LEVEL ?= 2
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 COMPILED := .venv/compiled-O$(GYM18XX_OPT_LEVEL)
 SOURCES := $(shell find envs/engine envs/titles envs/encoding agents/bots -name '*.py' \
 	! -path '*/engine/data/*' ! -name notation.py ! -name picture.py) agents/runner.py \
@@ -14,7 +15,7 @@ LINKS := agents configs envs training
 
 .PHONY: all train test lint bench clean links
 
-all: $(COMPILED)
+all: .venv/installed $(COMPILED)
 
 train: all
 	$(BIN)/gym18xx train $(CONFIG) --workers 2 $(if $(OUT),--out $(OUT))
@@ -44,18 +45,22 @@ links:
 	done; test -z "$$broken" || { echo "Or clone again with" \
 		"'git clone -c core.symlinks=true', on a file system that has links." >&2; exit 1; }
 
-.venv/installed: requirements.lock pyproject.toml | links
+# The compiler's tools come first, so that `make -j2` compiles while the rest is installed.
+.venv/tools: requirements.lock | links
 	@test -e $@ || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "gym18xx needs Python 3.11 or later. Try: make PYTHON=python3.12" >&2; exit 1; }
 	test -e $@ || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -r requirements.lock
-	GYM18XX_COMPILE=0 $(BIN)/pip install --quiet --disable-pip-version-check \
-		--no-deps --no-build-isolation --editable .
+	$(INSTALL) --constraint requirements.lock mypy setuptools
+	touch $@
+
+.venv/installed: .venv/tools pyproject.toml
+	$(INSTALL) --requirement requirements.lock
+	GYM18XX_COMPILE=0 $(INSTALL) --no-deps --no-build-isolation --editable .
 	touch $@
 
 # A stale extension would hide an edit, so all of them go before each build.
 # With no C compiler there is no stamp, so that the next `make` tries again.
-$(COMPILED): .venv/installed setup.py $(SOURCES)
+$(COMPILED): .venv/tools setup.py $(SOURCES)
 	@echo "Compiling the engine. This takes a few minutes."
 	rm -f .venv/compiled-O*
 	find src envs agents training -name '*.so' -delete

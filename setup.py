@@ -51,6 +51,7 @@ MYPY_FLAGS = [
 ]
 # Fused multiply-add would make the bots' choices differ between processors.
 C_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-w"]
+C_FLAGS += ["-Wno-misleading-indentation"]  # GCC checks it even with -w, which takes a minute
 OPT_LEVEL = os.environ.get("GYM18XX_OPT_LEVEL", "2")
 
 # One of our functions, as mypyc writes it. All else in its C is for import and for Python's calls.

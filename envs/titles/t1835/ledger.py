@@ -14,11 +14,13 @@ class Ledger1835(Ledger):
     def __init__(self, pos: Position) -> None:
         super().__init__(pos)
         self.own = own(pos)
+        self._sizes = [
+            [PRESIDENCY, *(TEN if percent == SHARE else ODD for percent in percents[1:])]
+            for percents in self.percents
+        ]
 
     def size(self, major: int, number: int) -> int:
-        if number == PRESIDENT:
-            return PRESIDENCY
-        return TEN if self.pos.title.companies[major].certificates[number] == SHARE else ODD
+        return self._sizes[major][number]
 
     def numbers(self, major: int, holder: int, size: int) -> list[int]:
         return [n for n in self.certificates[major][holder] if self.size(major, n) == size]
@@ -30,15 +32,19 @@ class Ledger1835(Ledger):
 
     def follow_certificates(self) -> None:
         """Follow free shares, swaps, exchanges and bankruptcy."""
+        holders = (*range(self.pos.players), POOL, UNSOLD)
         for major in range(FIRST_MAJOR, COMPANIES):
+            sizes, lists = self._sizes[major], self.certificates[major]
+            held = [(holder, [sizes[number] for number in lists[holder]]) for holder in holders]
             for size in (PRESIDENCY, ODD, TEN):
                 loose: list[int] = []
                 short: list[int] = []
-                for holder in (*range(self.pos.players), POOL, UNSOLD):
-                    numbers = self.first_to_leave(major, holder, size)
-                    surplus = len(numbers) - self.own.count(holder, major, size)
-                    loose += numbers[: max(surplus, 0)]
-                    short += [holder] * -surplus
+                for holder, own_sizes in held:
+                    surplus = own_sizes.count(size) - self.own.count(holder, major, size)
+                    if surplus > 0:
+                        loose += self.first_to_leave(major, holder, size)[:surplus]
+                    elif surplus < 0:
+                        short += [holder] * -surplus
                 for number, holder in zip(loose, short, strict=True):
                     self.hand_over(major, [number], holder)
 
