@@ -114,3 +114,9 @@ def test_it_refuses_10_pounds_for_its_train():
         "pass", "buy a 3-train from GWR for £10"
     )
     assert choice(game) == "refuse the offer"
+
+
+def test_it_buys_no_share_of_a_company_that_will_close_before_its_first_run():
+    game = stock_round(Company("LNWR", {B: 60, POOL: 40}, 600, price=5))
+    assert any("LNWR" in str(move) for move in game.legal_moves())
+    assert "LNWR" not in choice(game)

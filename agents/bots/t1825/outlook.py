@@ -149,6 +149,8 @@ class Outlook:
             cash += int(revenue) - payout
             moved = max(0, min(cell + cells_moved(payout, prices[cell]), len(prices) - 1))
             total += weight * (float(payout) / 10.0 + float(prices[moved] - prices[cell]))
+            if moved == 0:
+                break  # it closes
             cell = moved
             weight *= self.discount
             while 0 < price <= cash and count + twos < self.most_trains[company]:
