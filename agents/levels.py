@@ -7,7 +7,7 @@ from gym18xx.agents.network.policy import Policy
 
 # A level's temperature and reach. The reach keeps it to moves that the network takes seriously,
 # so that its mistakes are second thoughts and not slips of the hand.
-WEAKER = {1: (4.8, 11.2), 2: (4.0, 10.1), 3: (3.2, 9.2), 4: (2.4, 7.9)}
+WEAKER = {1: (4.8, 11.2), 2: (3.8, 9.9), 3: (2.9, 8.8), 4: (2.0, 7.2)}
 TOP_LEVEL = len(WEAKER) + 1
 LEVEL_NAMES = tuple(f"{TRAINED}[level={level}]" for level in range(1, TOP_LEVEL + 1))
 
