@@ -99,17 +99,27 @@ def test_selling_a_private_dear_to_ones_company_gains_over_selling_it_cheap(monk
     assert sales.mean() > 0
 
 
-def test_the_policy_moves_towards_the_branch_that_gains():
-    batch, policy = rollout().comparisons, load_policy("trained", "1830")
-    batch = batch._replace(gains=np.zeros_like(batch.gains) + np.float32([0, 0.04, 0]))
+def leads(batch, logits):
+    """Return the second branch's logit less the first's."""
+    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
+    return logits[second] - logits[first]
+
+
+def leads_after_learning(batch, gain, steps):
+    """Teach the shipped network that each second branch gains so much."""
+    batch = batch._replace(gains=np.zeros_like(batch.gains) + np.float32([0, gain, 0]))
+    policy = load_policy("trained", "1830")
     network = Network(policy.network, policy.weights)
     optimiser = Soap(network.parameters())
-    for _ in range(30):
+    for _ in range(steps):
         optimiser.descend(branch_loss(network, batch)[0], 0.002)
-    logits = network.judge(batch.decisions)[0].logits.detach().numpy()
-    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
-    assert (batch.logits[second] <= batch.logits[first]).all()
-    assert (logits[second] > logits[first]).mean() > 0.6
+    return leads(batch, network.judge(batch.decisions)[0].logits.detach().numpy())
+
+
+def test_the_policy_moves_towards_the_branch_that_gains():
+    batch = rollout().comparisons
+    assert (leads(batch, batch.logits) <= 0).all()
+    assert (leads_after_learning(batch, 0.04, 30) > 0).mean() > 0.6
 
 
 def test_a_league_with_branches_trains_the_policy_and_the_values(tmp_path):
@@ -143,15 +153,7 @@ def test_the_last_rounds_try_the_lay_that_earns_most_and_go_by_true_results(monk
 
 @pytest.mark.parametrize(("is_exact", "learns"), [(True, True), (False, False)])
 def test_a_small_gain_overturns_a_sure_choice_only_if_it_is_exact(is_exact, learns):
-    batch, policy = rollout(games=1).comparisons, load_policy("trained", "1830")
-    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
-    batch = batch.take(np.argsort(batch.logits[second] - batch.logits[first])[:8])
-    gains = np.zeros_like(batch.gains) + np.float32([0, 0.001, 0])
-    batch = batch._replace(gains=gains, is_exact=np.full(8, is_exact))
-    network = Network(policy.network, policy.weights)
-    optimiser = Soap(network.parameters())
-    for _ in range(40):
-        optimiser.descend(branch_loss(network, batch)[0], 0.002)
-    logits = network.judge(batch.decisions)[0].logits.detach().numpy()
-    first, second = np.cumsum(batch.decisions.counts) - batch.decisions.counts + batch.picks.T[:2]
-    assert ((logits[second] > logits[first]).mean() > 0.5) == learns
+    batch = rollout(games=1).comparisons
+    batch = batch.take(np.argsort(leads(batch, batch.logits))[:8])
+    batch = batch._replace(is_exact=np.full(8, is_exact))
+    assert ((leads_after_learning(batch, 0.001, 40) > 0).mean() > 0.5) == learns
