@@ -93,6 +93,13 @@ class PPOConfig(Stage):
     checkpoint_steps: int = Field(default=250_000, ge=1)
 
 
+class CriticConfig(Section):
+    times: int = Field(default=1, ge=1, le=8)
+    memory: int = Field(default=500_000, ge=1)
+    reuse: float = Field(default=1.0, gt=0, le=1_000)
+    learning_rate: float = Field(default=5e-4, gt=0, le=1)
+
+
 class LeagueConfig(Stage):
     opponents: AgentNames = Field(default=[LEARNER] * 6 + ["heuristic", PAST])
     alike: Fraction = 0.0
@@ -109,6 +116,7 @@ class LeagueConfig(Stage):
     anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
     exploration: float = Field(default=0.0, ge=0, le=10)
     bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})
+    critic: CriticConfig | None = None
     branches: Fraction = 0.0
     branch_depth: int = Field(default=8, ge=1, le=10_000)
     even_stages: Fraction = 0.0
@@ -185,7 +193,23 @@ class TrainingConfig(Section):
             shape["kind"] = "shared"
         if "depth" not in self.network.model_fields_set and given is None:
             shape["depth"] = 1 if shape["kind"] == "entity" else 2
-        return self.model_copy(update={"version": version, "network": NetworkConfig(**shape)})
+        settled = self.model_copy(update={"version": version, "network": NetworkConfig(**shape)})
+        settled._check_critic()
+        return settled
+
+    def _check_critic(self) -> None:
+        if not (critic := self.league and self.league.critic):
+            return
+        if self.network.kind != "entity":
+            raise InputError(
+                f"league.critic needs an entity network, and this is {quote(self.network.kind)}."
+            )
+        if self.network.width * critic.times > MOST_WIDTH:
+            raise InputError(f"A critic is at most {MOST_WIDTH} wide. Lower league.critic.times.")
+        if 2 * critic.memory * len(self.architecture.places) > MOST_BUFFER_BYTES:
+            raise InputError(
+                f"league.critic.memory needs over {MOST_BUFFER_BYTES // 10**9} GB. Lower it."
+            )
 
     @model_validator(mode="before")
     @classmethod

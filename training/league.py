@@ -1,5 +1,6 @@
 """Self-play in a league of bots, past champions and their exploiters."""
 
+import zlib
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -14,7 +15,7 @@ from gym18xx.training.config import EXPLOITER, LEARNER, PAST, LeagueConfig
 from gym18xx.training.evaluation.matches import describe_result, measure
 from gym18xx.training.gate import CHAMPION, describe_gate, try_gate
 from gym18xx.training.ppo import PPO
-from gym18xx.training.rollout import ANCHOR
+from gym18xx.training.rollout import ANCHOR, players_of
 from gym18xx.training.run import CHECKPOINTS, Run
 from gym18xx.training.runtime.monitor import progress, say
 from gym18xx.training.schedule import Schedule, is_bot
@@ -41,6 +42,10 @@ class League:
         schedule = Schedule(self.setups, Counter(config.opponents), seed)
         self.ppo = PPO(run.network, config, schedule, run.workers, self._rivals)
         self.state = run.begin("league", run.network, self.ppo.optimiser)
+        if critic := self.ppo.critic:
+            # A resumed run whose critic would differ makes a new one.
+            made_for = zlib.crc32(repr((critic.config.times, players_of(config))).encode())
+            run.save_too(f"critic {made_for}", critic.module, critic.optimiser)
         self._random = np.random.default_rng(seed)
         self._member = cache(run.kept)
         self._outsiders = {
@@ -120,6 +125,8 @@ class League:
         champion = self._member(self.state.past[-1])
         network = Network(champion.network, champion.weights).to(run.network.device)
         schedule = Schedule(self.setups, {CHAMPION: 1}, run.seed("exploiter", steps))
+        # At one kind of table the network's own values need not guess who plays.
+        config = config.model_copy(update={"critic": None})
         ppo = PPO(network, config, schedule, run.workers, lambda: {CHAMPION: champion})
         while ppo.steps < config.exploiter_steps:
             ppo.improve(_rate(config, ppo.steps / config.exploiter_steps))

@@ -37,7 +37,10 @@ class Soap:
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._state = {
-            index: {key: own.to(self._weights[index].device) for key, own in state.items()}
+            index: {
+                key: own if key == "step" else own.to(self._weights[index].device)
+                for key, own in state.items()
+            }
             for index, state in state_dict["state"].items()
         }
 

@@ -1,5 +1,6 @@
 """Masked PPO over every seat that the learner holds."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -11,6 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.errors import InputError
@@ -18,10 +20,11 @@ from gym18xx.envs.rewards import win_shares
 from gym18xx.training.branch_loss import branch_loss
 from gym18xx.training.branching import Comparisons, join_comparisons
 from gym18xx.training.config import LEARNER, LeagueConfig
+from gym18xx.training.critic import Critic
 from gym18xx.training.losses import check_finite, log_chances, picked, value_loss
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.outcomes import MOST_EMPTY_GAMES
-from gym18xx.training.rollout import Experience, join_experience, play_rollout
+from gym18xx.training.rollout import Experience, Rollout, Tables, play_rollout
 from gym18xx.training.runtime.meter import METER
 from gym18xx.training.runtime.workers import Workers
 from gym18xx.training.schedule import Result, Schedule
@@ -31,6 +34,14 @@ RECENT_SEATS = 1_000
 MOST_ADVANTAGE = 5.0
 MOST_RATIO = 3.0  # keeps one rare action from swamping its batch
 BESIDE_BRANCHES = 0.3  # the weight of sampled advantages, which are noisier but see further
+
+
+def _join(parts: list[Experience], device: torch.device) -> Experience:
+    """The observations are nearly all the bytes, so they go to the device once."""
+    decisions, *arrays = zip(*parts, strict=True)
+    values = torch.cat([torch.as_tensor(own.values, device=device) for own in decisions])
+    rest = Decisions.join([replace(own, values=own.values[:, :0]) for own in decisions])
+    return Experience(replace(rest, values=values), *map(np.concatenate, arrays))
 
 
 class PPO:
@@ -48,6 +59,7 @@ class PPO:
         self.config = config
         self.workers = workers
         self.optimiser = Soap(network.parameters())
+        self.critic = config.critic and Critic(network, config, config.critic, schedule.seed)
         self.games = self.steps = 0
         self._random = np.random.default_rng(schedule.seed)
         self._edges: dict[str, deque[float]] = {}
@@ -70,20 +82,35 @@ class PPO:
 
     def improve(self, rate: float) -> tuple[int, dict[str, float]]:
         """Learn from a rollout of each worker's. Return their steps, and figures for the log."""
+        started = time.monotonic()
         rollouts = list(islice(self._rollouts, self.workers.count))
+        waited = time.monotonic() - started
         steps = sum(rollout.steps for rollout in rollouts)
         self.steps += steps
         for rollout in rollouts:
             self._count(rollout.results)
         if not self.steps and self.games >= MOST_EMPTY_GAMES:
             raise InputError("No game lasts until the learner's first choice. Raise max_moves.")
-        parts = [rollout.experience for rollout in rollouts if rollout.experience is not None]
-        compared = [one.comparisons for one in rollouts if one.comparisons is not None]
-        comparisons = join_comparisons(compared) if compared else None
-        figures = self._learn(join_experience(parts), comparisons, rate) if parts else {}
+        figures = self._learn_from(rollouts, rate)
+        figures["waiting"] = waited / (time.monotonic() - started)
         figures["stalled"] = fmean(own.is_stalled for one in rollouts for own in one.results)
         figures |= {f"edge/{name}": float(np.mean(edges)) for name, edges in self._edges.items()}
         return steps, figures
+
+    def _learn_from(self, rollouts: list[Rollout], rate: float) -> dict[str, float]:
+        if not (parts := [one.experience for one in rollouts if one.experience is not None]):
+            return {}
+        experience, figures = _join(parts, self.network.device), dict[str, float]()
+        if self.critic:
+            tables = zip(*(one.tables for one in rollouts if one.tables is not None), strict=True)
+            experience, figures = self.critic.judge(
+                experience, Tables(*map(np.concatenate, tables))
+            )
+            share = rate / self.config.learning_rate
+            figures["critic_loss"] = self.critic.learn(len(experience.picks), share)
+        compared = [one.comparisons for one in rollouts if one.comparisons is not None]
+        comparisons = join_comparisons(compared) if compared else None
+        return figures | self._learn(experience, comparisons, rate)
 
     def _count(self, results: list[Result]) -> None:
         """Note how much more often than each kind of opponent the learner wins at its tables."""

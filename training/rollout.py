@@ -1,25 +1,25 @@
 """Plays whole games, and gives each of the learner's decisions the values that followed it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fnmatch import fnmatch
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gym18xx.agents.network.architecture import WIN, WORTH, Architecture
+from gym18xx.agents.network.architecture import Architecture
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.bot import mix
+from gym18xx.training.advantages import Trajectories, advantages_and_targets
 from gym18xx.training.branching import Brancher, Comparisons
 from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
 from gym18xx.training.schedule import Games, Result, Schedule
 
-OVER = -1  # in place of a seat's next decision
 LEAST_KEPT = 0.3  # of the steps with the smallest advantages
-STAGE = 32  # of a seat's decisions
+NOBODY = 0  # in place of an absent seat's player
 ANCHOR = "the anchor"  # among a rollout's policies, though it takes no seat
 
 
@@ -42,11 +42,16 @@ class Experience(NamedTuple):
         return Experience(self.decisions.take(rows), *by_option, *(own[rows] for own in self[3:]))
 
 
-def join_experience(parts: Sequence[Experience]) -> Experience:
-    if len(parts) == 1:
-        return parts[0]
-    decisions, *arrays = zip(*parts, strict=True)
-    return Experience(Decisions.join(decisions), *map(np.concatenate, arrays))
+class Tables(NamedTuple):
+    """What a critic needs of each decision's game."""
+
+    seats: NDArray[np.int64]  # a number for each seat of each game
+    outcomes: NDArray[np.float32]
+    players: NDArray[np.int64]  # [decisions, seats from the observer's on], from 1 in `players_of`
+
+
+def players_of(config: LeagueConfig) -> list[str]:
+    return sorted({LEARNER, *config.opponents})
 
 
 class Rollout(NamedTuple):
@@ -54,27 +59,8 @@ class Rollout(NamedTuple):
     steps: int
     results: list[Result]
     comparisons: Comparisons | None = None
-
-
-def lambda_returns(
-    values: NDArray[np.float32], outcomes: NDArray[np.float32], nexts: NDArray[np.int64], mix: float
-) -> NDArray[np.float32]:
-    """`nexts` links each decision to its seat's next one. Nothing is discounted."""
-    returns = outcomes.copy()
-    linked = np.flatnonzero(nexts != OVER)
-    befores = np.full(len(nexts), OVER)
-    befores[nexts[linked]] = linked
-    later = np.flatnonzero(nexts == OVER)
-    while len(later := later[befores[later] != OVER]):
-        returns[befores[later]] = (1 - mix) * values[later] + mix * returns[later]
-        later = befores[later]
-    return returns
-
-
-def _next_decisions(seats: NDArray[np.int64]) -> NDArray[np.int64]:
-    order, nexts = np.argsort(seats, kind="stable"), np.full(len(seats), OVER)
-    nexts[order[:-1]] = np.where(seats[order[:-1]] == seats[order[1:]], order[1:], OVER)
-    return nexts
+    # With these, the advantages are only bonuses yet, and the targets are the network's values.
+    tables: Tables | None = None
 
 
 def decisions_of(buffer: Buffer, network: Architecture) -> Decisions:
@@ -99,30 +85,33 @@ def bonuses_of(
     return np.asarray(by_action[taken])
 
 
-def evened(
-    advantages: NDArray[np.float32], seats: NDArray[np.int64], power: float
-) -> NDArray[np.float32]:
-    """Bring the advantages of each stage of the game towards one spread.
-
-    Late ones are far smaller and surer, and would drown among those of the middle game. A stage
-    counts a seat's decisions so far, which gives away nothing of what follows.
-    """
-    order = np.argsort(seats, kind="stable")
-    counts = np.empty_like(order)
-    counts[order] = np.arange(len(order)) - np.searchsorted(seats[order], seats[order])
-    stages, squares = counts // STAGE, advantages**2
-    overall = squares.mean() + 1e-12
-    own = np.bincount(stages, squares) / np.bincount(stages)
-    factors = (overall / (0.9 * own + 0.1 * overall)) ** (power / 2)
-    return np.asarray(advantages * factors[stages], np.float32)
-
-
 def _thin(experience: Experience, random: np.random.Generator) -> Experience:
     """A small advantage has little gradient, so a few of those stand for them all."""
     sizes = np.abs(experience.advantages - experience.advantages.mean())
     odds = (sizes / (sizes.std() + 1e-9)).clip(LEAST_KEPT, 1)
     rows = np.flatnonzero(random.random(len(odds)) < odds)
     return experience._replace(weights=experience.weights / odds, value_weights=1 / odds).take(rows)
+
+
+def _outcomes_by_seat(results: list[Result]) -> NDArray[np.float32]:
+    outcomes = np.zeros((len(results), MOST_SEATS, MOST_SEATS, 2), np.float32)
+    for own, result in zip(outcomes, results, strict=True):
+        players = len(result.scores)
+        own[:players] = (
+            stalled_outcomes(players)
+            if result.is_stalled
+            else outcomes_of(result.scores, result.order)
+        )
+    return outcomes.reshape(-1, MOST_SEATS, 2)
+
+
+def _players_by_seat(results: list[Result], names: list[str]) -> NDArray[np.int64]:
+    players = np.full((len(results), MOST_SEATS, MOST_SEATS), NOBODY)
+    for own, result in zip(players, results, strict=True):
+        in_order = [names.index(result.names[seat]) + 1 for seat in result.order]
+        for place, seat in enumerate(result.order):
+            own[seat, : len(in_order)] = np.roll(in_order, -place)
+    return players.reshape(-1, MOST_SEATS)
 
 
 def play_rollout(
@@ -144,23 +133,10 @@ def play_rollout(
         return Rollout(None, len(buffer.seats), results)
 
     values = learner.evaluator.values(b"".join(buffer.judged))
-    finals = np.zeros((len(numbers), MOST_SEATS, *values.shape[1:]), np.float32)
-    for final, result in zip(finals, results, strict=True):
-        players = len(result.scores)
-        seen = (
-            stalled_outcomes(players)
-            if result.is_stalled
-            else outcomes_of(result.scores, result.order)
-        )
-        final[:players] = seen[:, : values.shape[1]]
-    seats = np.array(buffer.seats) - numbers.start * MOST_SEATS
-    outcomes, nexts = finals.reshape(-1, *values.shape[1:])[seats], _next_decisions(seats)
-    gains = lambda_returns(values[:, 0], outcomes[:, 0], nexts, config.gae_lambda) - values[:, 0]
-    advantages = evened(
-        gains[:, WORTH] + config.win_weight * gains[:, WIN], seats, config.even_stages
-    )
+    seats = np.array(buffer.seats)
+    rows, seen = seats - numbers.start * MOST_SEATS, values.shape[1]
+    outcomes = _outcomes_by_seat(results)[rows, :seen]
     decisions, picks = decisions_of(buffer, learner.network), np.array(buffer.picks)
-    bonuses = bonuses_of(config, decisions, picks, learner.network.encoding.action_names)
     biases: Any = buffer.biases
     experience = Experience(
         decisions,
@@ -168,10 +144,19 @@ def play_rollout(
         np.array(buffer.anchor_logits or np.zeros(len(biases)), np.float32),
         picks,
         np.array(buffer.chances, np.float32),
-        advantages[kept] + bonuses,
-        lambda_returns(values, outcomes, nexts, config.value_lambda)[kept],
+        bonuses_of(config, decisions, picks, learner.network.encoding.action_names),
+        values[kept],
         np.array(buffer.weights, np.float32),
         np.ones(len(kept), np.float32),
     )
     comparisons = brancher.comparisons() if brancher else None
+    if config.critic:
+        players = _players_by_seat(results, players_of(config))[rows[kept], :seen]
+        tables = Tables(seats[kept], outcomes[kept], players)
+        return Rollout(experience, len(seats), results, comparisons, tables)
+    trajectories = Trajectories(seats, outcomes, np.ones(len(seats), np.float32))
+    advantages, targets = advantages_and_targets(config, trajectories, values)
+    experience = experience._replace(
+        advantages=advantages[kept] + experience.advantages, targets=targets[kept]
+    )
     return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results, comparisons)

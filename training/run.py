@@ -62,7 +62,7 @@ class Run:
         self.log = log
         self.state = state
         self._stored = stored
-        self._learning: tuple[str, nn.Module, Optimiser] | None = None
+        self._learning: dict[str, tuple[nn.Module, Optimiser]] = {}
         self._saved = time.monotonic()
         self._clocks = _read_clocks()
         if stored:
@@ -77,15 +77,20 @@ class Run:
 
     def begin(self, stage: str, module: nn.Module, optimiser: Optimiser) -> StageState:
         """Take up a stage where it was saved. From now on its module and optimiser are saved."""
-        self._learning = stage, module, optimiser
-        if weights := _under(f"{stage}/module/", self._stored):
+        self._learning = {}
+        self.save_too(stage, module, optimiser)
+        return self.state.stages.setdefault(stage, StageState())
+
+    def save_too(self, name: str, module: nn.Module, optimiser: Optimiser) -> None:
+        """Save these for the rest of the stage, and first load what was saved of them."""
+        self._learning[name] = module, optimiser
+        if weights := _under(f"{name}/module/", self._stored):
             module.load_state_dict(weights)
             state: dict[int, dict[str, Tensor]] = {}
-            for key, tensor in _under(f"{stage}/optimiser/", self._stored).items():
-                index, name = key.split("/")
-                state.setdefault(int(index), {})[name] = tensor
+            for key, tensor in _under(f"{name}/optimiser/", self._stored).items():
+                index, part = key.split("/")
+                state.setdefault(int(index), {})[part] = tensor
             optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-        return self.state.stages.setdefault(stage, StageState())
 
     def costs(self) -> dict[str, Any]:
         """Return the steps and the time so far, over all sittings."""
@@ -98,6 +103,8 @@ class Run:
     def policy(self, network: Network | None = None) -> Policy:
         network, state = network or self.network, self.state
         training = {"config": state.config, **self.costs()}
+        if network.device.type == "cuda":
+            training["gpu"] = torch.cuda.get_device_name(network.device)
         training |= {
             key: own for key, own in (("start", state.start), ("earlier", state.earlier)) if own
         }
@@ -124,12 +131,11 @@ class Run:
 
     def save(self) -> None:
         self.costs()
-        arrays = self._stored
-        if self._learning is not None:
-            stage, module, optimiser = self._learning
-            arrays = _named(f"{stage}/module/", module.state_dict())
+        arrays = {} if self._learning else self._stored
+        for name, (module, optimiser) in self._learning.items():
+            arrays |= _named(f"{name}/module/", module.state_dict())
             for index, state in optimiser.state_dict()["state"].items():
-                arrays |= _named(f"{stage}/optimiser/{index}/", state)
+                arrays |= _named(f"{name}/optimiser/{index}/", state)
         write_state(self.out, self.state, arrays | _named("network/", self.network.state_dict()))
         self.log.flush()
         self._saved = time.monotonic()

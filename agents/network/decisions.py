@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gym18xx.agents.network.architecture import NO_SITE, Architecture, Inputs
+from gym18xx.agents.network.ops import Array
 from gym18xx.envs.settings import scales_of
 
 
@@ -20,7 +21,7 @@ def _spans(counts: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.int64]:
 
 @dataclass(frozen=True)
 class Decisions:
-    values: NDArray[np.int16]  # [decisions, the network's places]
+    values: Array  # [decisions, the network's places]. A learner keeps these on its device.
     counts: NDArray[np.int64]  # by decision: its options
     actions: NDArray[np.int16]  # by option
     fact_counts: NDArray[np.int64]  # by decision: its options that have facts

@@ -25,12 +25,13 @@ LEAD_WEIGHTS = (0.6, 0.0, 0.0, 0.3)
 
 class Entity(Architecture):
     kind = "entity"
+    encoding: Extension
 
-    def __init__(self, encoding: Extension, width: int, depth: int) -> None:
+    def __init__(self, encoding: Extension, width: int, depth: int, small: int = 0) -> None:
         super().__init__(encoding, width, depth)
         self.parts = parts = encoding.structure
         self.seats, self.companies = len(parts.seats), len(parts.companies)
-        self.small = small = max(width // 4, 4)
+        self.small = small = small or max(width // 4, 4)
         groups = [
             [parts.game],
             parts.seats,

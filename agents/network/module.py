@@ -93,12 +93,12 @@ class Network(nn.Module):
             name: weight.detach().cpu().numpy().copy() for name, weight in self.named_parameters()
         }
 
-    def _ops(self) -> TorchOps:
+    def arrays(self) -> dict[str, Tensor]:
         tables = {name: getattr(self, f"table_{n}") for n, name in enumerate(self._table_names)}
-        return TorchOps(tables | dict(self.named_parameters()))
+        return tables | dict(self.named_parameters())
 
     def judge(self, decisions: Decisions) -> tuple[Judgement, Inputs]:
-        ops, arrays = self._ops(), vars(decisions).values()
+        ops, arrays = TorchOps(self.arrays()), vars(decisions).values()
         values, counts, actions, _, facts = (torch.as_tensor(a, device=self.device) for a in arrays)
         inputs = Inputs(
             values.float().mul_(ops["scales"]),
@@ -110,7 +110,7 @@ class Network(nn.Module):
 
     def observe(self, observation: Tensor, mask: Tensor) -> tuple[Judgement, Inputs]:
         """Judge an environment's observations."""
-        ops, (rows, actions) = self._ops(), mask.nonzero().unbind(1)
+        ops, (rows, actions) = TorchOps(self.arrays()), mask.nonzero().unbind(1)
         sites = ops["facts_of"][actions]
         [options] = ops.nonzero(sites != NO_SITE)
         facts = observation[rows[options][:, None], ops["fact_places"][sites[options]]]

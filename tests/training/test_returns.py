@@ -14,20 +14,13 @@ from gym18xx.agents.network.module import Network
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.rewards import worth_shares
 from gym18xx.envs.settings import check_settings, view_of
+from gym18xx.training.advantages import OVER, STAGE, evened, lambda_returns
 from gym18xx.training.buffer import Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.losses import log_chances
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
-from gym18xx.training.rollout import (
-    ANCHOR,
-    OVER,
-    STAGE,
-    decisions_of,
-    evened,
-    lambda_returns,
-    play_rollout,
-)
+from gym18xx.training.rollout import ANCHOR, decisions_of, play_rollout
 from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, has_stalled
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 from networks import new_policy
@@ -66,7 +59,7 @@ def test_self_play_credits_each_decision_with_its_own_seats_result():
     setup = check_settings("mergers", 3, [], 0, "win", 0, 20_000)
     config, schedule = LeagueConfig(steps=1, value_lambda=1), Schedule((setup,), {LEARNER: 1}, 0)
     job = {LEARNER: new_policy("mergers")}, range(5, 6)
-    experience, _, [ending], _ = play_rollout(config, schedule, job)
+    experience, _, [ending], *_ = play_rollout(config, schedule, job)
     places = experience.decisions.values[:, setup.encoding.block("seats").places("seat")[0]]
     results = {(place, t[0, WORTH]) for place, t in zip(places, experience.targets, strict=True)}
     assert sorted(worth for _, worth in results) == pytest.approx(
@@ -80,7 +73,7 @@ def test_a_stalled_opening_is_given_up_and_every_seat_loses_it(title):
     policy.weights["policy.bias"][setup.encoding.action_names.index("pass")] = 99
     schedule = Schedule((setup,), {LEARNER: 1}, 0, opening_moves=25)
     config, job = LeagueConfig(steps=1, value_lambda=1), ({LEARNER: policy}, range(12))
-    experience, steps, results, _ = play_rollout(config, schedule, job)
+    experience, steps, results, *_ = play_rollout(config, schedule, job)
     assert all(result.is_stalled for result in results)
     assert steps <= 12 * (2 * 4 + 1)
     assert (experience.targets[:, 0] == stalled_outcomes(4)[0, 0]).all()
@@ -138,7 +131,7 @@ def test_learning_finds_the_chances_of_play_and_the_sample_stands_for_all_steps(
     policy.weights["game_policy.weight"] *= 60  # so that it is often sure
     schedule = Schedule((settings("win"),), {LEARNER: 1}, 0, style=1)
     job = {LEARNER: policy, ANCHOR: policy}, range(30)
-    experience, steps, _, _ = play_rollout(LeagueConfig(steps=1), schedule, job)
+    experience, steps, *_ = play_rollout(LeagueConfig(steps=1), schedule, job)
     assert len(experience.picks) < 0.9 * steps
     assert experience.weights.sum() == pytest.approx(steps, rel=0.08)
     with torch.no_grad():
