@@ -24,7 +24,7 @@ from gym18xx.training.rollout import NOBODY, Experience, Tables, players_of
 
 TOLD = ("seat_in", "setting")  # the layers that learn of each seat's player, and of the table's
 PLAYER_GAIN = 10.0  # those weights start from nothing, so each step must move them further
-MOST_ROWS = 32_768  # valued at once
+MOST_ROWS = {"cpu": 512, "cuda": 32_768}  # valued at once
 
 
 class _ToldOps(TorchOps):
@@ -92,8 +92,10 @@ class Critic:
         """
         raw = torch.as_tensor(experience.decisions.values, device=self.device)
         players = torch.as_tensor(tables.players, device=self.device)
-        values = self._values(raw, players).cpu().numpy()
-        among_copies = self._values(raw, players.where(players == NOBODY, self._learner))
+        copies = players.where(players == NOBODY, self._learner)
+        told, is_mixed = self._values(raw, players), (players != copies).any(1)
+        among_copies = told.index_put((is_mixed,), self._values(raw[is_mixed], copies[is_mixed]))
+        values = told.cpu().numpy()
         trajectories = Trajectories(tables.seats, tables.outcomes, experience.weights)
         advantages, targets = advantages_and_targets(self.league, trajectories, values)
         rest = (torch.as_tensor(own, device=self.device) for own in (targets, experience.weights))
@@ -109,7 +111,7 @@ class Critic:
 
     @torch.no_grad()
     def _values(self, raw: Tensor, players: Tensor) -> Tensor:
-        parts = zip(raw.split(MOST_ROWS), players.split(MOST_ROWS), strict=True)
+        parts = zip(*(own.split(MOST_ROWS[raw.device.type]) for own in (raw, players)), strict=True)
         return torch.cat([self.module(*part) for part in parts])
 
     def learn(self, added: int, share_of_rate: float) -> float:

@@ -106,7 +106,7 @@ def test_a_critic_resumes_unless_its_players_have_changed(tmp_path):
         return steps
 
     first, resumed = updates_after(), updates_after(steps=400)
-    assert first < resumed > updates_after(steps=600, opponents=["self", "random"])
+    assert first < resumed > updates_after(steps=600, opponents="self")
 
 
 @pytest.mark.parametrize(
