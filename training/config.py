@@ -117,8 +117,6 @@ class LeagueConfig(Stage):
     exploration: float = Field(default=0.0, ge=0, le=10)
     bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})
     critic: CriticConfig | None = None
-    branches: Fraction = 0.0
-    branch_depth: int = Field(default=8, ge=1, le=10_000)
     even_stages: Fraction = 0.0
     style: float = Field(default=0.0, ge=0, le=100)
     opening_moves: int = Field(default=60, ge=1)

@@ -17,8 +17,6 @@ from gym18xx.agents.network.module import Network
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.rewards import win_shares
-from gym18xx.training.branch_loss import branch_loss
-from gym18xx.training.branching import Comparisons, join_comparisons
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.critic import Critic
 from gym18xx.training.losses import check_finite, log_chances, picked, value_loss
@@ -33,7 +31,6 @@ FIRST_GUESS = 600  # of the learner's decisions in a game
 RECENT_SEATS = 1_000
 MOST_ADVANTAGE = 5.0
 MOST_RATIO = 3.0  # keeps one rare action from swamping its batch
-BESIDE_BRANCHES = 0.3  # the weight of sampled advantages, which are noisier but see further
 
 
 def _join(parts: list[Experience], device: torch.device) -> Experience:
@@ -108,9 +105,7 @@ class PPO:
             )
             share = rate / self.config.learning_rate
             figures["critic_loss"] = self.critic.learn(len(experience.picks), share)
-        compared = [one.comparisons for one in rollouts if one.comparisons is not None]
-        comparisons = join_comparisons(compared) if compared else None
-        return figures | self._learn(experience, comparisons, rate)
+        return figures | self._learn(experience, rate)
 
     def _count(self, results: list[Result]) -> None:
         """Note how much more often than each kind of opponent the learner wins at its tables."""
@@ -121,28 +116,18 @@ class PPO:
                 edge = wins[seats == LEARNER].mean() - wins[seats == name].mean()
                 self._edges.setdefault(name, deque(maxlen=RECENT_SEATS)).append(edge)
 
-    def _learn(
-        self, experience: Experience, comparisons: Comparisons | None, rate: float
-    ) -> dict[str, float]:
+    def _learn(self, experience: Experience, rate: float) -> dict[str, float]:
         size, gains, weights = len(experience.picks), experience.advantages, experience.weights
         if size < 2:
             return {}
         gains = gains - np.average(gains, weights=weights)
         spread = float(np.average(gains**2, weights=weights)) ** 0.5 + 1e-6
         scaled = (gains / spread).clip(-MOST_ADVANTAGE, MOST_ADVANTAGE)
-        if self.config.branches:
-            scaled *= BESIDE_BRANCHES
         experience = experience._replace(advantages=scaled, weights=weights / weights.mean())
-        # Each batch has its share of both kinds.
-        compared = len(comparisons.picks) if comparisons else 0
-        count, figures = max(min(size, compared or size) // self.config.batch_size, 1), []
+        count, figures = max(size // self.config.batch_size, 1), []
         for _ in range(self.config.epochs):
-            orders = (np.array_split(self._random.permutation(n), count) for n in (size, compared))
-            for rows, others in zip(*orders, strict=True):
+            for rows in np.array_split(self._random.permutation(size), count):
                 loss, parts = self._loss(experience.take(rows))
-                if comparisons:
-                    more, its_parts = branch_loss(self.network, comparisons.take(others))
-                    loss, parts = loss + more, parts | its_parts
                 check_finite(loss, "league")
                 self.optimiser.descend(loss, rate)
                 figures.append(parts)

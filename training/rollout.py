@@ -12,7 +12,6 @@ from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.bot import mix
 from gym18xx.training.advantages import Trajectories, advantages_and_targets
-from gym18xx.training.branching import Brancher, Comparisons
 from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
@@ -58,7 +57,6 @@ class Rollout(NamedTuple):
     experience: Experience | None  # if the learner had a choice
     steps: int
     results: list[Result]
-    comparisons: Comparisons | None = None
     # With these, the advantages are only bonuses yet, and the targets are the network's values.
     tables: Tables | None = None
 
@@ -122,12 +120,9 @@ def play_rollout(
     anchor = policies[ANCHOR].evaluator if ANCHOR in policies else None
     seed = mix(schedule.seed, numbers.start)
     buffer = Buffer(learner.network, anchor, games.runner, games.numbers, seed)
-    brancher = Brancher(config, games, seed + 1) if config.branches else None
     for turn in games.turns():
         if turn.evaluator is learner.evaluator:
             buffer.add(turn)
-            if brancher:
-                brancher.add(turn)
     results, kept = sorted(games.results), np.array(buffer.kept)
     if not buffer.kept:
         return Rollout(None, len(buffer.seats), results)
@@ -149,14 +144,13 @@ def play_rollout(
         np.array(buffer.weights, np.float32),
         np.ones(len(kept), np.float32),
     )
-    comparisons = brancher.comparisons() if brancher else None
     if config.critic:
         players = _players_by_seat(results, players_of(config))[rows[kept], :seen]
         tables = Tables(seats[kept], outcomes[kept], players)
-        return Rollout(experience, len(seats), results, comparisons, tables)
+        return Rollout(experience, len(seats), results, tables)
     trajectories = Trajectories(seats, outcomes, np.ones(len(seats), np.float32))
     advantages, targets = advantages_and_targets(config, trajectories, values)
     experience = experience._replace(
         advantages=advantages[kept] + experience.advantages, targets=targets[kept]
     )
-    return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results, comparisons)
+    return Rollout(_thin(experience, np.random.default_rng(seed)), len(seats), results)

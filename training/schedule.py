@@ -104,7 +104,6 @@ class Games:
         self.runner = Runner(encoding, size, start_match(schedule.setups[0].rules, 0, 1))
         self.numbers = [0] * size  # of each row's game
         self._names: list[list[str]] = [[] for _ in range(size)]
-        self._seeds = [0] * size
         self._opening: set[int] = set()  # the rows whose opening is watched
 
     def turns(self) -> Iterator[Turn]:
@@ -143,22 +142,17 @@ class Games:
         if (number := next(self._waiting, None)) is None:
             return
         setup, seed, names = self.schedule.game(number)
-        self.numbers[row], self._names[row], self._seeds[row] = number, names, seed
+        self.numbers[row], self._names[row] = number, names
         if self.schedule.opening_moves:
             self._opening.add(row)
         players: list[Bot | Sampler | None] = [
             self._sampler(self.policies[name], np.random.default_rng(mix(seed, seat)))
             if name in self.policies
-            else self.new_bot(row, seat)
+            else named_bot(name, self.runner.encoding.title_id, mix(seed, seat) % 2**32)
             for seat, name in enumerate(names)
         ]
         with METER.games():
             self.runner.start(row, start_match(setup.rules, seed, setup.max_moves), players)
-
-    def new_bot(self, row: int, seat: int) -> Bot:
-        """Return a seat's bot as it was when the row's game began."""
-        seed = mix(self._seeds[row], seat) % 2**32
-        return named_bot(self._names[row][seat], self.runner.encoding.title_id, seed)
 
     def _sampler(self, policy: Policy, random: np.random.Generator) -> Sampler:
         sampler = new_sampler(policy, random)

@@ -23,7 +23,7 @@ STAGES = {
 @pytest.mark.parametrize("kind", ["entity", "shared", "residual", "own_code:Net"])
 def test_each_stage_trains_each_kind_of_network(tmp_path, monkeypatch, kind):
     monkeypatch.syspath_prepend(Path(__file__).parent)
-    league = LEAGUE | {"steps": 400, "anchor_weight": 0.01, "branches": 0.1}
+    league = LEAGUE | {"steps": 400, "anchor_weight": 0.01}
     network = {"kind": kind, "width": 16}
     train(TrainingConfig(**GAME, **STAGES, network=network, league=league), tmp_path)
     folders = [tmp_path / "checkpoints" / stage for stage in (*STAGES, "league")]
