@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from gym18xx.agents.gains import Gains
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import likeliest_moves
 from gym18xx.agents.options import Options
@@ -26,13 +27,12 @@ LEAST_ODDS = 0.01  # of a likely move, against the likeliest. Every other counts
 # One long simulation tells more than several short ones, which repeat the network's errors.
 DEPTH = 32  # actions of the searching seat in a simulation, at first
 MOST_DEPTH = 96
-BATCHES_AT_A_DEPTH = 3
-TEMPERATURE = 0.6  # above the network's own, as a rival may play otherwise
-TRUST = 0.003  # the gain in value that makes up for e times less chance, after one batch
-HOPELESS = 20.0  # a move this far behind, in the logarithm of its chance, is tried no further
+BATCHES_AT_A_DEPTH = 4
+TEMPERATURE = 0.3
+HOPELESS = 8.0  # a move this far behind, in the logarithm of its chance, is tried no further
 # An unlikely move is simulated in full if a glance puts it this far ahead of the likeliest.
 GLANCE_DEPTH, GLANCE_GAIN, MOST_UNLIKELY = 2, 0.004, 2
-BATCH = 8  # glances that share each call of the network
+BATCH = 8  # copies that share each call of the network
 GLANCE_TIME = 0.2  # of the whole
 # In the last rounds a simulation runs to the true scores, which need far less margin.
 END_DEPTH, END_TRUST, END_BATCH = 400, 0.0004, 6
@@ -57,20 +57,6 @@ def _other_moves(policy: Policy, match: Match, known: list[int]) -> list[int]:
         for price in (price_of(move), max(price_of(move), top_price_of(move)))
     ]
     return [move for move in dict.fromkeys(moves) if move not in known]
-
-
-def _later_sums(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The nearest values hold most of the network's error about a move, so later ones stand in."""
-    length = values.shape[1]
-    return np.asarray(values[:, length // 4 :].mean(1) * length)
-
-
-def _scores(
-    priors: NDArray[np.float64], sums: NDArray[np.float64], length: int
-) -> NDArray[np.float64]:
-    """The more values there are, the less the network's first chances count. The best gets 0."""
-    scores = priors + sums / length * (length / DEPTH) ** 0.5 / TRUST
-    return np.asarray(scores - scores.max())
 
 
 class _Search:
@@ -101,10 +87,10 @@ class _Search:
         found: list[tuple[float, int]] = []
         for first in range(0, len(self.others), BATCH - 1):
             moves = [self.moves[0], *self.others[first : first + BATCH - 1]]
-            values = self.simulate(moves, GLANCE_DEPTH, 0, self.seed, self.glance_deadline)
+            values = self.simulate(moves, GLANCE_DEPTH, 0, self.seed, self.glance_deadline).values
             if values.size == 0:
                 break
-            found += zip((values[1:] - values[0]).mean(1).tolist(), moves[1:], strict=True)
+            found += zip((values[0, 1:] - values[0, 0]).mean(1).tolist(), moves[1:], strict=True)
         return sorted(found, reverse=True)
 
     def to_the_end(self) -> NDArray[np.float64]:
@@ -112,10 +98,12 @@ class _Search:
         results: list[float] = []
         batch, waiting = list(self.moves), None
         while batch:
-            values = self.simulate(batch, END_DEPTH, 0, self.seed, self.deadline)
-            if values.shape[1] < END_DEPTH:
+            found = self.simulate(batch, END_DEPTH, 0, self.seed, self.deadline)
+            if (values := found.values[0]).shape[1] < END_DEPTH:
                 if values.size and not results:
-                    return _scores(np.array(self.priors), _later_sums(values), values.shape[1])
+                    gains = Gains(len(batch), DEPTH)
+                    gains.add(np.arange(len(batch)), found)
+                    return self.priors + gains.log_odds()
                 break
             self._admit(batch if results else [])
             results += values[:, -1].tolist()
@@ -133,19 +121,17 @@ class _Search:
             self._admit(
                 [move for gain, move in self._glance()[:MOST_UNLIKELY] if gain > GLANCE_GAIN]
             )
-        priors, sums, length = np.array(self.priors), np.zeros(len(self.moves)), 0
-        scores, alive, batches = priors.copy(), np.arange(len(priors)), 0
+        gains, alive = Gains(len(self.moves), DEPTH), np.arange(len(self.moves))
+        scores, batches = np.array(self.priors), 0
         while 1 < len(alive) <= self.left and time.perf_counter() < self.deadline:
-            self.left -= len(alive)
+            copies = int(min(math.ceil(BATCH / len(alive)), self.left / len(alive)))
+            self.left -= copies * len(alive)
             depth = min(DEPTH * (1 + batches // BATCHES_AT_A_DEPTH), MOST_DEPTH)
             moves, seed = [self.moves[index] for index in alive], mix(self.seed, batches)
-            values = self.simulate(moves, depth, TEMPERATURE, seed, self.deadline)
-            if values.size == 0:
-                break
-            sums[alive] += _later_sums(values)
-            length += values.shape[1]
-            scores[alive] = _scores(priors[alive], sums[alive], length)
-            alive, batches = alive[scores[alive] > -HOPELESS], batches + 1
+            gains.add(alive, self.simulate(moves, depth, TEMPERATURE, seed, self.deadline, copies))
+            scores, batches = self.priors + gains.log_odds(), batches + 1
+            # The likeliest move stays, as the others are measured against it.
+            alive = alive[(scores[alive] > scores.max() - HOPELESS) | (alive == 0)]
         return scores
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,15 @@ from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import scores_of, win_shares, worth_shares
 
 WIN_WEIGHT = 0.3
+RIVALS_FACTOR = 3.0  # a rival may play otherwise than the network, so its copy chooses more freely
 Line = tuple[int, ...]  # a move, with the answer if it is an offer
+
+
+class Values(NamedTuple):
+    """Both are [copies, moves, the seat's next choices], as far as every copy has come."""
+
+    values: NDArray[np.float64]
+    is_final: NDArray[np.bool_]  # the game is over, and the value is its true result
 
 
 def start_copies(
@@ -29,10 +38,12 @@ def start_copies(
     temperature: float,
     seed: int,
     bot: str | None = None,
+    rivals_factor: float = 1.0,
 ) -> Runner:
     """Each line meets the same luck in each copy, so only the lines differ.
 
-    The rows hold each line's copies in turn. A `bot` plays the seats other than the mover's.
+    The rows hold each line's copies in turn. The seats other than the mover's are played by a
+    `bot`, or else by the network at `rivals_factor` times the temperature.
     """
     encoding, seat = policy.network.encoding, match.state.to_act
     runner, random = idle_runner(encoding, AT_ONCE, match), np.random.default_rng(seed)
@@ -40,9 +51,10 @@ def start_copies(
     for copy in range(copies):
         noise = random.gumbel(size=encoding.action_count).tolist
         own = sampler_for(policy, temperature, noise, True)
+        others = sampler_for(policy, rivals_factor * temperature, noise, True)
         for number, line in enumerate(lines):
             rival: Bot | Sampler = (
-                named_bot(bot, encoding.title_id, mix(seed, copy)) if bot else own
+                named_bot(bot, encoding.title_id, mix(seed, copy)) if bot else others
             )
             twin = match.copy()
             for move in line:
@@ -67,14 +79,13 @@ class Simulator:
         temperature: float,
         seed: int,
         deadline: float,
-    ) -> NDArray[np.float64]:
-        """Return each move's values at the seat's next choices, as far as every copy has come.
-
-        From a game's end on they are its true result.
-        """
+        copies: int = 1,
+    ) -> Values:
         lines, seat = [(move,) for move in moves], match.state.to_act
-        runner = start_copies(self.policy, match, lines, 1, temperature, seed, self.bot)
-        seen: list[list[float]] = [[] for _ in moves]
+        runner = start_copies(
+            self.policy, match, lines, copies, temperature, seed, self.bot, RIVALS_FACTOR
+        )
+        seen: list[list[float]] = [[] for _ in range(len(moves) * copies)]
         while time.perf_counter() < deadline and (turn := runner.decide()) is not None:
             self.positions += len(turn.rows)
             values, picks = self._judge(runner, turn, seat), turn.picks
@@ -84,13 +95,15 @@ class Simulator:
                     if len(seen[row]) == depth:
                         picks[index] = -1
             runner.play(turn)
+        counts = np.array([len(values) for values in seen])
         for row in runner.stopped:
             scores = scores_of(runner.match(row).state)
             worth, win = worth_shares(scores)[seat] * len(scores), win_shares(scores)[seat]
             seen[row] += [worth + WIN_WEIGHT * win] * depth
         runner.abandon()
         depth = min(depth, *map(len, seen))
-        return np.array([values[:depth] for values in seen])
+        tables = np.array([own[:depth] for own in seen]), np.arange(depth) >= counts[:, None]
+        return Values(*(own.reshape(len(moves), copies, depth).swapaxes(0, 1) for own in tables))
 
     def _judge(self, runner: Runner, turn: Turn, seat: int) -> list[list[float]]:
         """Return the values of a turn's observers. Only the seat's own need be right."""

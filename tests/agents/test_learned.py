@@ -13,6 +13,7 @@ from gym18xx.agents import search
 from gym18xx.agents.advice import alternatives
 from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network_agent import NetworkAgent
+from gym18xx.agents.simulation import Values
 from gym18xx.agents.weights import WEIGHTS, shipped_folder
 from gym18xx.envs.catalog import TITLES, find_title
 from gym18xx.envs.game import match_of
@@ -178,17 +179,43 @@ def test_in_the_last_rounds_search_plays_to_the_true_scores():
     assert agent.choose(game).fields["kind"] == "payout"
 
 
-def test_search_goes_by_what_a_move_leads_to_and_not_by_the_values_next_to_it(monkeypatch):
-    def values(_, match, moves, depth, *rest):
-        tried.append(moves)
-        table = np.zeros((len(moves), depth))
-        table[0, : depth // 4] = 1
-        table[1, depth // 4 :] = 0.02
-        return table
+def takes_the_second_move(monkeypatch, gains, is_final=False):
+    """The network likes its first move ten times as much. `gains` is [copies, choices]."""
 
-    game, agent, tried = position("1830", 0), blank_searcher("1830", simulations=7), []
+    def values(_, match, moves, depth, temperature, seed, deadline, copies=1):
+        table = np.zeros((copies, len(moves), depth))
+        if depth == search.DEPTH:
+            table[:, 1] = gains
+        return Values(table, np.full(table.shape, is_final))
+
+    game = position("1830", 0)
+    first, second = match_of(game).state.legal().to_list()[:2]
+    monkeypatch.setattr(search, "likeliest_moves", lambda *_: [(first, 0.9), (second, 0.09)])
     monkeypatch.setattr(search.Simulator, "values", values)
-    assert agent.choose(game) == listed_move(match_of(game), tried[0][1])
+    move = blank_searcher("1830", simulations=8).choose(game)
+    return move == listed_move(match_of(game), second)
+
+
+def test_search_goes_by_what_a_move_leads_to_and_not_by_the_values_next_to_it(monkeypatch):
+    gains = np.where(np.arange(search.DEPTH) < search.DEPTH // 4, -1, 0.01)
+    assert takes_the_second_move(monkeypatch, gains)
+
+
+@pytest.mark.parametrize(
+    ("gains", "is_final", "is_taken"),
+    [
+        ([0.006] * 4, False, True),
+        ([0.001] * 4, False, False),
+        ([0.2, -0.1, 0.15, -0.05], False, False),
+        ([0.2, -0.1, 0.15, -0.05], True, False),
+        ([0.3] * 4, False, False),
+        ([0.3] * 4, True, True),
+    ],
+)
+def test_search_believes_a_gain_if_the_copies_stay_close_or_agree_at_the_end(
+    monkeypatch, gains, is_final, is_taken
+):
+    assert takes_the_second_move(monkeypatch, np.array(gains)[:, None], is_final) == is_taken
 
 
 def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriously():

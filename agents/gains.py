@@ -1,0 +1,41 @@
+"""How far `search` believes what a move gained in its copies of the game.
+
+Against rivals that the network does not foresee, nearly all of a gain holds if the copies stay
+close to those of the likeliest move, as after a tile. Once they part ways, about a fifth does.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gym18xx.agents.simulation import Values
+
+HALF_SPREAD = 0.04  # at which half of a gain holds, however many copies show it
+FEW_COPIES = 2.0  # with this many, a spread counts double
+# The gain that makes up for e times less chance. The network is surer of small things.
+LEAST_PRICE, PRICE_OF_SPREAD = 0.001, 0.08
+
+
+class Gains:
+    """Each move's values less the first move's. `depth` of them count as one copy."""
+
+    def __init__(self, moves: int, depth: int) -> None:
+        self._depth = depth
+        self._counts, self._sums, self._squares, self._finals = np.zeros((4, moves))
+
+    def add(self, moves: NDArray[np.int_], found: Values) -> None:
+        """The nearest values hold most of the network's error about a move, and are left out."""
+        values, is_final = (own[..., own.shape[-1] // 4 :] for own in found)
+        gains = values - values[:, :1]
+        self._counts[moves] += gains[:, 0].size
+        self._sums[moves] += gains.sum((0, 2))
+        self._squares[moves] += (gains**2).sum((0, 2))
+        self._finals[moves] += (is_final & is_final[:, :1]).sum((0, 2))
+
+    def log_odds(self) -> NDArray[np.float64]:
+        """Return what to add to the logarithm of each move's chance."""
+        counts = self._counts.clip(1)
+        gain, final = self._sums / counts, self._finals / counts
+        # A steady gain may be a steady error of the values, unless they are true results.
+        spread = np.sqrt((self._squares / counts - final * gain**2).clip(0))
+        doubt = spread / HALF_SPREAD * (1 + FEW_COPIES * self._depth / counts)
+        return np.asarray(gain / (1 + doubt) / (LEAST_PRICE + PRICE_OF_SPREAD * spread))
