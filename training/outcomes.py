@@ -1,6 +1,7 @@
 """What a network's values should have foreseen."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +13,21 @@ from gym18xx.training.buffer import MOST_SEATS
 MOST_EMPTY_GAMES = 100  # in a row, in which the learner has no choice
 
 
-def outcomes_of(scores: Sequence[int], order: Sequence[int]) -> NDArray[np.float32]:
-    """Return each seat's view of the result: [seats, seats from that one on, 2].
+def as_each_sees(by_seat: NDArray[Any], order: Sequence[int]) -> NDArray[Any]:
+    """Return [seats, seats from that one on, ...], with zeros for those absent.
 
     `order` is the order of turns, which some openings change.
     """
-    players = len(scores)
-    by_seat = np.array([worth_shares(list(scores)), win_shares(list(scores))]).T * (players, 1)
-    outcomes = np.zeros((players, MOST_SEATS, 2), np.float32)
+    seen = np.zeros((len(order), MOST_SEATS, *by_seat.shape[1:]), by_seat.dtype)
     for place, seat in enumerate(order):
-        outcomes[seat, :players] = np.roll(by_seat[list(order)], -place, 0)
-    return outcomes
+        seen[seat, : len(order)] = np.roll(by_seat[list(order)], -place, 0)
+    return seen
+
+
+def outcomes_of(scores: Sequence[int], order: Sequence[int]) -> NDArray[np.float32]:
+    """Return each seat's view of every seat's worth and win."""
+    by_seat = np.array([worth_shares(list(scores)), win_shares(list(scores))]).T * (len(scores), 1)
+    return as_each_sees(by_seat.astype(np.float32), order)
 
 
 def ended_stalled(match: Match) -> bool:

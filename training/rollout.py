@@ -14,7 +14,7 @@ from gym18xx.envs.engine.bot import mix
 from gym18xx.training.advantages import Trajectories, advantages_and_targets
 from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
-from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
+from gym18xx.training.outcomes import as_each_sees, outcomes_of, stalled_outcomes
 from gym18xx.training.schedule import Games, Result, Schedule
 
 LEAST_KEPT = 0.3  # of the steps with the smallest advantages
@@ -106,9 +106,8 @@ def _outcomes_by_seat(results: list[Result]) -> NDArray[np.float32]:
 def _players_by_seat(results: list[Result], names: list[str]) -> NDArray[np.int64]:
     players = np.full((len(results), MOST_SEATS, MOST_SEATS), NOBODY)
     for own, result in zip(players, results, strict=True):
-        in_order = [names.index(result.names[seat]) + 1 for seat in result.order]
-        for place, seat in enumerate(result.order):
-            own[seat, : len(in_order)] = np.roll(in_order, -place)
+        numbers = np.array([names.index(name) + 1 for name in result.names])
+        own[: len(numbers)] = as_each_sees(numbers, result.order)
     return players.reshape(-1, MOST_SEATS)
 
 
