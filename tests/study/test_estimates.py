@@ -16,6 +16,7 @@ from gym18xx.training.evaluation.statistics.estimates import (
 from gym18xx.training.evaluation.study.analysis import Analysis
 from gym18xx.training.evaluation.study.cells import Cell, Observed, Recipe
 from gym18xx.training.evaluation.study.config import StudyConfig
+from gym18xx.training.evaluation.study.wording import verdict_of
 
 
 def mean(values, is_rate=False, stream=0, share=1.0):
@@ -103,11 +104,12 @@ def test_holms_correction():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 
 
-def judge(shifts, claims, seed=0):
+def judge(shifts, claims, seed=0, strongest=""):
     """Each agent's games are `shift` moves longer under the new rules."""
     rules = [{"name": "old"}, {"name": "new"}]
     common = {"text": "?", "measure": "moves", "rules": "new", "against": "old"}
-    config = StudyConfig(agents=list(shifts), rules=rules, claims=[common | c for c in claims])
+    agents = [{"agent": name, "strongest": name in strongest} for name in shifts]
+    config = StudyConfig(agents=agents, rules=rules, claims=[common | c for c in claims])
     dice, cells = np.random.default_rng(seed), []
     for agent, shift in shifts.items():
         for name, middle in (("old", 0), ("new", shift)):
@@ -129,6 +131,26 @@ def test_agents_that_disagree_leave_a_claim_undecided():
     [claim] = judge({"a": 2, "b": -2}, [{"above": 0}])
     assert [test["verdict"] for test in claim["agents"]] == ["supported", "contradicted"]
     assert (claim["verdict"], claim["agents_disagree"]) == ("undecided", True)
+
+
+@pytest.mark.parametrize(
+    ("shifts", "words"),
+    [
+        ({"a": 2, "B": -2}, "Contradicted by B, though weaker agents disagree"),
+        ({"a": -2, "B": 2}, "Supported by B, though weaker agents disagree"),
+        ({"a": 2, "B": 2}, "Supported"),
+        ({"a": 2, "B": 0.15}, "Undecided, as the agents disagree"),
+    ],
+)
+def test_where_agents_disagree_the_verdict_is_the_strongest_ones_if_it_has_one(shifts, words):
+    [claim] = judge(shifts, [{"above": 0}], strongest="B")
+    assert verdict_of(claim) == words
+    assert words.lower().startswith(claim["verdict"])
+
+
+def test_two_agents_cannot_both_be_the_strongest():
+    with pytest.raises(ValueError, match="Only one of the agents"):
+        judge({"a": 0, "b": 0}, [], strongest="ab")
 
 
 def test_many_tests_of_nothing_seldom_give_any_verdict():

@@ -140,20 +140,25 @@ class Analysis:
         family = [test for row in tests for test in row]
         for test, p in zip(family, holm([test["p"] for test in family]), strict=True):
             test |= {"adjusted_p": p, "verdict": test["leaning"] if p <= ALPHA else UNDECIDED}
-        rows = []
-        for claim, row in zip(self.config.claims, tests, strict=True):
-            decided = {test["verdict"] for test in row} - {UNDECIDED}
-            leanings = {test["leaning"] for test in row} - {UNDECIDED}
-            rows.append(
-                {
-                    **claim.model_dump(include={"text", "above", "below", "distance_from"}),
-                    "players": self.config.subjects(claim)[1],
-                    "verdict": min(decided) if decided and len(leanings) == 1 else UNDECIDED,
-                    "agents_disagree": bool(decided) and len(leanings) > 1,
-                    "agents": row,
-                }
-            )
-        return rows
+        return [
+            {
+                **claim.model_dump(include={"text", "above", "below", "distance_from"}),
+                "players": self.config.subjects(claim)[1],
+                **self._verdict(row),
+                "agents": row,
+            }
+            for claim, row in zip(self.config.claims, tests, strict=True)
+        ]
+
+    def _verdict(self, tests: list[Row]) -> Row:
+        decided = {test["verdict"] for test in tests} - {UNDECIDED}
+        leanings = {test["leaning"] for test in tests} - {UNDECIDED}
+        disagree = bool(decided) and len(leanings) > 1
+        verdict, follows = min(decided) if decided and not disagree else UNDECIDED, None
+        for player, test in zip(self.config.agents, tests, strict=True):
+            if disagree and player.strongest and test["verdict"] != UNDECIDED:
+                verdict, follows = test["verdict"], player.label
+        return {"verdict": verdict, "agents_disagree": disagree, "follows": follows}
 
     def result(self) -> Row:
         config = self.config

@@ -29,6 +29,7 @@ class Player(Section):
     agent: str
     name: str = Field(default="", max_length=60)
     share: float = Field(default=1.0, gt=0, le=100)
+    strongest: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -148,6 +149,8 @@ class StudyConfig(Common):
         ):
             if twice := [name for name in names if names.count(name) > 1]:
                 raise InputError(f"Two {kind} are called {quote(twice[0])}. Rename one.")
+        if sum(player.strongest for player in self.agents) > 1:
+            raise InputError("Only one of the agents can be the 'strongest'.")
         plans = [self.games_of(rules) for rules in self.rule_sets.values()]
         if sum(map(len, plans)) * len(self.agents) > MOST_CELLS:
             raise InputError(f"It has over {MOST_CELLS:,} rule sets, player counts and agents.")

@@ -89,10 +89,10 @@ class Report:
             rows.append(["Verdict", *[test["verdict"] for test in tests]])
             rows.append(["Adjusted p", *[wording.p_text(test["adjusted_p"]) for test in tests]])
             badge = f'<span class="verdict {claim["verdict"]}">{claim["verdict"]}</span>'
-            rift = " <em>The agents disagree.</em>" if claim["agents_disagree"] else ""
+            note = f" <em>{escape(wording.verdict_of(claim))}.</em>" * claim["agents_disagree"]
             body = f"<p>{escape(wording.criterion(self.config, claim))}</p>"
             yield _fold(
-                badge + escape(claim["text"]) + rift, body + _table(["", *self.agents], rows)
+                badge + escape(claim["text"]) + note, body + _table(["", *self.agents], rows)
             )
 
     def _image(self, name: str, meaning: str, svg: bytes) -> str:

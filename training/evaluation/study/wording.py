@@ -102,13 +102,16 @@ def _unseen(result: Row) -> Iterator[str]:
 
 
 def verdict_of(claim: Row) -> str:
-    return str(claim["verdict"]) + (", as the agents disagree" if claim["agents_disagree"] else "")
+    verdict: str = claim["verdict"].capitalize()
+    if claim["follows"]:
+        return f"{verdict} by {claim['follows']}, though weaker agents disagree"
+    return verdict + (", as the agents disagree" if claim["agents_disagree"] else "")
 
 
 def describe(config: StudyConfig, result: Row) -> str:
     lines = []
     for claim in result["claims"]:
-        lines.append(f"{verdict_of(claim).capitalize()}: {claim['text']}")
+        lines.append(f"{verdict_of(claim)}: {claim['text']}")
         for test in claim["agents"]:
             parts = [part_numbers(config, part) for part in test["parts"]]
             shown = "; ".join(parts) if len(parts) <= 3 else f"{len(parts)} parts"
