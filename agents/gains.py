@@ -24,7 +24,8 @@ class Gains:
 
     def add(self, moves: NDArray[np.int_], found: Values) -> None:
         """The nearest values hold most of the network's error about a move, and are left out."""
-        values, is_final = (own[..., own.shape[-1] // 4 :] for own in found)
+        first = found.values.shape[-1] // 4
+        values, is_final = found.values[..., first:], found.is_final[..., first:]
         gains = values - values[:, :1]
         self._counts[moves] += gains[:, 0].size
         self._sums[moves] += gains.sum((0, 2))

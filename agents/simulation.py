@@ -102,8 +102,11 @@ class Simulator:
             seen[row] += [worth + WIN_WEIGHT * win] * depth
         runner.abandon()
         depth = min(depth, *map(len, seen))
-        tables = np.array([own[:depth] for own in seen]), np.arange(depth) >= counts[:, None]
-        return Values(*(own.reshape(len(moves), copies, depth).swapaxes(0, 1) for own in tables))
+        shape = len(moves), copies, depth
+        return Values(
+            np.reshape([own[:depth] for own in seen], shape).swapaxes(0, 1),
+            (np.arange(depth) >= counts[:, None]).reshape(shape).swapaxes(0, 1),
+        )
 
     def _judge(self, runner: Runner, turn: Turn, seat: int) -> list[list[float]]:
         """Return the values of a turn's observers. Only the seat's own need be right."""
