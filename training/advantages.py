@@ -46,6 +46,14 @@ def _next_decisions(seats: NDArray[np.int64]) -> NDArray[np.int64]:
     return nexts
 
 
+def decisions_before(seats: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Count the earlier decisions of the same seat."""
+    order = np.argsort(seats, kind="stable")
+    counts = np.empty_like(order)
+    counts[order] = np.arange(len(order)) - np.searchsorted(seats[order], seats[order])
+    return counts
+
+
 def evened(
     advantages: NDArray[np.float32], seats: NDArray[np.int64], power: float
 ) -> NDArray[np.float32]:
@@ -54,10 +62,7 @@ def evened(
     Late ones are far smaller and surer, and would drown among those of the middle game. A stage
     counts a seat's decisions so far, which gives away nothing of what follows.
     """
-    order = np.argsort(seats, kind="stable")
-    counts = np.empty_like(order)
-    counts[order] = np.arange(len(order)) - np.searchsorted(seats[order], seats[order])
-    stages, squares = counts // STAGE, advantages**2
+    stages, squares = decisions_before(seats) // STAGE, advantages**2
     overall = squares.mean() + 1e-12
     own = np.bincount(stages, squares) / np.bincount(stages)
     factors = (overall / (0.9 * own + 0.1 * overall)) ** (power / 2)

@@ -113,6 +113,7 @@ class LeagueConfig(Stage):
     value_weight: float = Field(default=4.0, ge=0, le=10_000)
     clip_range: float = Field(default=0.2, gt=0, le=1)
     entropy: float = Field(default=0.003, ge=0, le=10)
+    early_entropy: float = Field(default=0.0, ge=0, le=10)
     anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
     exploration: float = Field(default=0.0, ge=0, le=10)
     bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})

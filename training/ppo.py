@@ -139,9 +139,10 @@ class PPO:
     def _loss(self, batch: Experience) -> tuple[Tensor, dict[str, float]]:
         config, device = self.config, self.network.device
         counts = torch.as_tensor(batch.decisions.counts, device=device)
-        biases, anchor_logits, picks, chances, advantages, targets, weights, value_weights = (
+        biases, anchor_logits, picks, chances, advantages, targets, *all_weights = (
             torch.as_tensor(array, device=device) for array in batch[1:]
         )
+        weights, value_weights, entropy_weights = all_weights
         (logits, values, _), inputs = self.network.judge(batch.decisions)
         weights, rows, size = weights / len(picks), inputs.rows, len(picks)
         logs, entropies = log_chances(logits + biases, rows, size)
@@ -149,7 +150,7 @@ class PPO:
         clipped = ratios.clamp(1 - config.clip_range, 1 + config.clip_range)
         gains = torch.minimum(ratios.clamp(max=MOST_RATIO) * advantages, clipped * advantages)
         entropy, error = weights @ entropies, value_loss(values, targets, value_weights)
-        loss = config.value_weight * error - weights @ gains - config.entropy * entropy
+        loss = config.value_weight * error - weights @ (gains + entropy_weights * entropies)
         if config.exploration:
             # Unlike entropy, this pushes an action up no less for being very unlikely.
             loss = loss - config.exploration * (weights / counts)[rows] @ logs

@@ -11,13 +11,14 @@ from gym18xx.agents.network.architecture import Architecture
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.bot import mix
-from gym18xx.training.advantages import Trajectories, advantages_and_targets
+from gym18xx.training.advantages import Trajectories, advantages_and_targets, decisions_before
 from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.outcomes import as_each_sees, outcomes_of, stalled_outcomes
 from gym18xx.training.schedule import Games, Result, Schedule
 
 LEAST_KEPT = 0.3  # of the steps with the smallest advantages
+EARLY = 30  # of a seat's decisions, in which `early_entropy` falls by a factor of e
 NOBODY = 0  # in place of an absent seat's player
 ANCHOR = "the anchor"  # among a rollout's policies, though it takes no seat
 
@@ -34,6 +35,7 @@ class Experience(NamedTuple):
     targets: NDArray[np.float32]
     weights: NDArray[np.float32]
     value_weights: NDArray[np.float32]  # the values do not care how sure an action was
+    entropy_weights: NDArray[np.float32]
 
     def take(self, rows: NDArray[Any]) -> "Experience":
         options = self.decisions.options_of(rows)
@@ -132,6 +134,7 @@ def play_rollout(
     outcomes = _outcomes_by_seat(results)[rows, :seen]
     decisions, picks = decisions_of(buffer, learner.network), np.array(buffer.picks)
     biases: Any = buffer.biases
+    earliness = np.exp(-decisions_before(seats)[kept] / EARLY, dtype=np.float32)
     experience = Experience(
         decisions,
         np.frombuffer(biases).astype(np.float32),
@@ -142,6 +145,7 @@ def play_rollout(
         values[kept],
         np.array(buffer.weights, np.float32),
         np.ones(len(kept), np.float32),
+        config.entropy + config.early_entropy * earliness,
     )
     if config.critic:
         players = _players_by_seat(results, players_of(config))[rows[kept], :seen]

@@ -255,3 +255,15 @@ def test_a_limit_on_the_opening_cures_a_network_that_passes_all_through_the_open
         for own in (load_checkpoint(tmp_path / "start"), load_checkpoint(learner))
     )
     assert (before, after) == (20, 0)
+
+
+def test_early_entropy_spreads_the_first_move(tmp_path):
+    def top_chance(weight):
+        own = {"opponents": "self", "gate_games": 0, "curve_games": 0, "early_entropy": weight}
+        own |= {"steps": 4_000, "learning_rate": 0.004}  # the optimiser starts slowly
+        settings = SMALL | {"network": {}, "start": "trained", "league": LEAGUE | own}
+        train(TrainingConfig(**settings), tmp_path / str(weight))
+        agent = gym18xx.load_agent(str(tmp_path / str(weight) / "agent"))
+        return agent.alternatives(gym18xx.Game("mergers", 4), 1)[0][1]
+
+    assert top_chance(10) < 0.7 * top_chance(0)

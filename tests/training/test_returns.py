@@ -20,7 +20,7 @@ from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.losses import log_chances
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
-from gym18xx.training.rollout import ANCHOR, decisions_of, play_rollout
+from gym18xx.training.rollout import ANCHOR, EARLY, decisions_of, play_rollout
 from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, has_stalled
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 from networks import new_policy
@@ -181,6 +181,15 @@ def test_a_bonus_goes_to_the_actions_that_fit_its_pattern():
     starts = np.char.startswith(names, "start")
     assert starts.any()
     assert ((made.advantages > 40) == starts).all()
+
+
+def test_early_entropy_fades_along_each_seats_decisions():
+    setup, policies = settings("win"), {LEARNER: new_policy("1830")}
+    config = LeagueConfig(steps=1, entropy=0.01, early_entropy=1, critic={})
+    made = play_rollout(config, Schedule((setup,), {LEARNER: 1}, 0), (policies, range(2)))
+    for seat in set(made.tables.seats.tolist()):
+        own = made.experience.entropy_weights[made.tables.seats == seat]
+        assert own == pytest.approx(0.01 + np.exp(-np.arange(len(own)) / EARLY))
 
 
 def test_the_small_advantages_of_a_late_stage_are_brought_up_to_the_others():
