@@ -116,6 +116,7 @@ class LeagueConfig(Stage):
     early_entropy: float = Field(default=0.0, ge=0, le=10)
     anchor_weight: float = Field(default=0.0, ge=0, le=1_000)
     exploration: float = Field(default=0.0, ge=0, le=10)
+    variety: dict[str, Annotated[float, Field(ge=0, le=10)]] = Field(default={})
     bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})
     critic: CriticConfig | None = None
     even_stages: Fraction = 0.0
@@ -232,9 +233,12 @@ class TrainingConfig(Section):
                 "ppo.games times ppo.rollout leaves a last batch of one step, whose advantage "
                 "cannot be normalised. Change ppo.batch_size."
             )
-        for pattern in league.bonus if league else ():
-            if not fnmatch.filter(settings.encoding.action_names, pattern):
-                raise InputError(f"league.bonus has {quote(pattern)}, which fits no action's name.")
+        for key in ("bonus", "variety") if league else ():
+            for pattern in getattr(league, key):
+                if not fnmatch.filter(settings.encoding.action_names, pattern):
+                    raise InputError(
+                        f"league.{key} has {quote(pattern)}, which fits no action's name."
+                    )
         kept = [self.imitation.memory] if self.imitation else []
         kept += [stage.games * stage.rollout for stage in (ppo, league) if stage]
         if 4 * max(kept) * settings.encoding.observation_size > MOST_BUFFER_BYTES:

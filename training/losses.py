@@ -17,6 +17,16 @@ def log_chances(logits: Tensor, rows: Tensor, decisions: int) -> tuple[Tensor, T
     return logs, empty.index_add(0, rows, -logs * logs.exp())
 
 
+def variety_loss(logs: Tensor, fits: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
+    """Draw each decision's options that `fits` marks towards equal parts of their joint chance.
+
+    It has the gradient of their cross-entropy with an even draw, weighted by that joint chance.
+    """
+    chances, empty = logs.detach().exp() * fits, torch.zeros_like(weights)
+    even = empty.index_add(0, rows, chances) / empty.index_add(0, rows, fits).clamp(min=1)
+    return (weights[rows] * (chances - even[rows] * fits)) @ logs
+
+
 def picked(counts: Tensor, picks: Tensor) -> Tensor:
     """Return the option that each decision took, from its place among that decision's options."""
     return torch.cumsum(counts, 0) - counts + picks

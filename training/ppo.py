@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from fnmatch import fnmatch
 from functools import partial
 from itertools import islice
 from statistics import fmean
@@ -19,7 +20,7 @@ from gym18xx.envs.engine.errors import InputError
 from gym18xx.envs.rewards import win_shares
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.critic import Critic
-from gym18xx.training.losses import check_finite, log_chances, picked, value_loss
+from gym18xx.training.losses import check_finite, log_chances, picked, value_loss, variety_loss
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.outcomes import MOST_EMPTY_GAMES
 from gym18xx.training.rollout import Experience, Rollout, Tables, play_rollout
@@ -57,6 +58,11 @@ class PPO:
         self.workers = workers
         self.optimiser = Soap(network.parameters())
         self.critic = config.critic and Critic(network, config, config.critic, schedule.seed)
+        names = network.architecture.encoding.action_names
+        self._varied = [
+            (weight, torch.tensor([float(fnmatch(n, pattern)) for n in names]).to(network.device))
+            for pattern, weight in config.variety.items()
+        ]
         self.games = self.steps = 0
         self._random = np.random.default_rng(schedule.seed)
         self._edges: dict[str, deque[float]] = {}
@@ -154,6 +160,8 @@ class PPO:
         if config.exploration:
             # Unlike entropy, this pushes an action up no less for being very unlikely.
             loss = loss - config.exploration * (weights / counts)[rows] @ logs
+        for weight, fits in self._varied:
+            loss = loss + weight * variety_loss(logs, fits[inputs.actions], rows, weights)
         apart = logs.new_zeros(())
         if config.anchor_weight:
             anchored = log_chances(anchor_logits + biases, rows, size)[0]

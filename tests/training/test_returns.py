@@ -18,7 +18,7 @@ from gym18xx.training.advantages import OVER, STAGE, evened, lambda_returns
 from gym18xx.training.buffer import Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
-from gym18xx.training.losses import log_chances
+from gym18xx.training.losses import log_chances, variety_loss
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
 from gym18xx.training.rollout import ANCHOR, EARLY, decisions_of, play_rollout
 from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, has_stalled
@@ -190,6 +190,13 @@ def test_early_entropy_fades_along_each_seats_decisions():
     for seat in set(made.tables.seats.tolist()):
         own = made.experience.entropy_weights[made.tables.seats == seat]
         assert own == pytest.approx(0.01 + np.exp(-np.arange(len(own)) / EARLY))
+
+
+def test_variety_evens_out_the_actions_that_fit_and_leaves_the_others_alone():
+    logits = torch.tensor([0.0, -30, 0, 1, 2], requires_grad=True)
+    rows, fits = torch.tensor([0, 0, 0, 1, 1]), torch.tensor([1.0, 1, 0, 0, 0])
+    variety_loss(log_chances(logits, rows, 2)[0], fits, rows, torch.ones(2)).backward()
+    assert logits.grad.tolist() == pytest.approx([0.25, -0.25, 0, 0, 0], abs=1e-6)
 
 
 def test_the_small_advantages_of_a_late_stage_are_brought_up_to_the_others():
