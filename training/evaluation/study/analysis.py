@@ -154,11 +154,12 @@ class Analysis:
         decided = {test["verdict"] for test in tests} - {UNDECIDED}
         leanings = {test["leaning"] for test in tests} - {UNDECIDED}
         disagree = bool(decided) and len(leanings) > 1
-        verdict, follows = min(decided) if decided and not disagree else UNDECIDED, None
+        verdict = min(decided) if decided and not disagree else UNDECIDED
+        row = {"verdict": verdict, "agents_disagree": disagree}
         for player, test in zip(self.config.agents, tests, strict=True):
             if disagree and player.strongest and test["verdict"] != UNDECIDED:
-                verdict, follows = test["verdict"], player.label
-        return {"verdict": verdict, "agents_disagree": disagree, "follows": follows}
+                row |= {"verdict": test["verdict"], "follows": player.label}
+        return row
 
     def result(self) -> Row:
         config = self.config

@@ -103,7 +103,7 @@ def _unseen(result: Row) -> Iterator[str]:
 
 def verdict_of(claim: Row) -> str:
     verdict: str = claim["verdict"].capitalize()
-    if claim["follows"]:
+    if "follows" in claim:
         return f"{verdict} by {claim['follows']}, though weaker agents disagree"
     return verdict + (", as the agents disagree" if claim["agents_disagree"] else "")
 
