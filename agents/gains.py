@@ -16,7 +16,7 @@ LEAST_PRICE, PRICE_OF_SPREAD = 0.001, 0.08
 
 
 class Gains:
-    """Each move's values less the first move's. `depth` of them count as one copy."""
+    """Each move's values less the first move's. `depth` of those kept count as one copy."""
 
     def __init__(self, moves: int, depth: int) -> None:
         self._depth = depth
