@@ -18,6 +18,7 @@ class Trajectories(NamedTuple):
     seats: NDArray[np.int64]  # a number for each seat of each game
     outcomes: NDArray[np.float32]
     weights: NDArray[np.float32]
+    costs: NDArray[np.float32] | float = 0.0  # shaped as `outcomes`: those still to be paid
 
 
 def lambda_returns(
@@ -73,11 +74,13 @@ def advantages_and_targets(
     config: LeagueConfig, trajectories: Trajectories, values: NDArray[np.float32]
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """A sampled decision's value counts for those left out, so a sample adds no bias."""
-    seats, outcomes, weights = trajectories
-    nexts = _next_decisions(seats)
+    seats, outcomes, weights, costs = trajectories
+    # A value allows for the costs to come. Added back, they count at the step that pays them.
+    nexts, values = _next_decisions(seats), values + costs
     near, far = (
         (1 - (1 - mix) * weights).clip(0) for mix in (config.gae_lambda, config.value_lambda)
     )
     gains = lambda_returns(values[:, 0], outcomes[:, 0], nexts, near) - values[:, 0]
     mixed = gains[:, WORTH] + config.win_weight * gains[:, WIN]
-    return evened(mixed, seats, config.even_stages), lambda_returns(values, outcomes, nexts, far)
+    targets = lambda_returns(values, outcomes, nexts, far) - costs
+    return evened(mixed, seats, config.even_stages), targets

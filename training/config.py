@@ -118,6 +118,7 @@ class LeagueConfig(Stage):
     exploration: float = Field(default=0.0, ge=0, le=10)
     variety: dict[str, Annotated[float, Field(ge=0, le=10)]] = Field(default={})
     bonus: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(default={})
+    shuttle_cost: float = Field(default=0.0, ge=0, le=100)
     critic: CriticConfig | None = None
     even_stages: Fraction = 0.0
     style: float = Field(default=0.0, ge=0, le=100)

@@ -96,7 +96,7 @@ class Critic:
         told, is_mixed = self._values(raw, players), (players != copies).any(1)
         among_copies = told.index_put((is_mixed,), self._values(raw[is_mixed], copies[is_mixed]))
         values = told.cpu().numpy()
-        trajectories = Trajectories(tables.seats, tables.outcomes, experience.weights)
+        trajectories = Trajectories(tables.seats, tables.outcomes, experience.weights, tables.costs)
         advantages, targets = advantages_and_targets(self.league, trajectories, values)
         rest = (torch.as_tensor(own, device=self.device) for own in (targets, experience.weights))
         self._replay.add([raw, players, *rest])

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from fnmatch import fnmatch
 from functools import partial
 from itertools import islice
 from statistics import fmean
@@ -23,7 +22,7 @@ from gym18xx.training.critic import Critic
 from gym18xx.training.losses import check_finite, log_chances, picked, value_loss, variety_loss
 from gym18xx.training.optimiser import Soap
 from gym18xx.training.outcomes import MOST_EMPTY_GAMES
-from gym18xx.training.rollout import Experience, Rollout, Tables, play_rollout
+from gym18xx.training.rollout import Experience, Rollout, Tables, fitting, play_rollout
 from gym18xx.training.runtime.meter import METER
 from gym18xx.training.runtime.workers import Workers
 from gym18xx.training.schedule import Result, Schedule
@@ -60,7 +59,7 @@ class PPO:
         self.critic = config.critic and Critic(network, config, config.critic, schedule.seed)
         names = network.architecture.encoding.action_names
         self._varied = [
-            (weight, torch.tensor([float(fnmatch(n, pattern)) for n in names]).to(network.device))
+            (weight, torch.as_tensor(fitting(names, pattern), device=network.device))
             for pattern, weight in config.variety.items()
         ]
         self.games = self.steps = 0

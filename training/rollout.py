@@ -1,13 +1,14 @@
 """Plays whole games, and gives each of the learner's decisions the values that followed it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fnmatch import fnmatch
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gym18xx.agents.network.architecture import Architecture
+from gym18xx.agents.network.architecture import WORTH, Architecture
 from gym18xx.agents.network.decisions import Decisions
 from gym18xx.agents.network.policy import Policy
 from gym18xx.envs.engine.bot import mix
@@ -48,6 +49,7 @@ class Tables(NamedTuple):
 
     seats: NDArray[np.int64]  # a number for each seat of each game
     outcomes: NDArray[np.float32]
+    costs: NDArray[np.float32]
     players: NDArray[np.int64]  # [decisions, seats from the observer's on], from 1 in `players_of`
 
 
@@ -75,12 +77,16 @@ def decisions_of(buffer: Buffer, network: Architecture) -> Decisions:
     )
 
 
+def fitting(names: list[str], pattern: str) -> NDArray[np.float32]:
+    return np.array([fnmatch(name, pattern) for name in names], np.float32)
+
+
 def bonuses_of(
     config: LeagueConfig, decisions: Decisions, picks: NDArray[Any], names: list[str]
 ) -> NDArray[np.float32]:
     by_action = np.zeros(len(names), np.float32)
     for pattern, bonus in config.bonus.items():
-        by_action += [bonus * fnmatch(name, pattern) for name in names]
+        by_action += bonus * fitting(names, pattern)
     taken = decisions.actions[np.cumsum(decisions.counts) - decisions.counts + picks]
     return np.asarray(by_action[taken])
 
@@ -113,17 +119,38 @@ def _players_by_seat(results: list[Result], names: list[str]) -> NDArray[np.int6
     return players.reshape(-1, MOST_SEATS)
 
 
+def shuttles_ahead(
+    results: list[Result], seats: NDArray[np.int64], moves: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """Count each seat's coming shuttles at each decision, in the shape of its outcomes.
+
+    Only the learner's count. The table's mean is taken off, as it is from a worth.
+    """
+    counts = np.zeros((len(seats), MOST_SEATS, 2), np.float32)
+    for result in results:
+        if own := [one for one in result.shuttles if result.names[one.seat] == LEARNER]:
+            rows, players = np.flatnonzero(seats // MOST_SEATS == result.number), len(result.names)
+            played, by = np.transpose(own)
+            seen = as_each_sees(np.eye(players)[:, by] - 1 / players, result.order)
+            is_ahead = played >= moves[rows, None, None]
+            counts[rows, :, WORTH] = (seen[seats[rows] % MOST_SEATS] * is_ahead).sum(2)
+    return counts
+
+
 def play_rollout(
     config: LeagueConfig, schedule: Schedule, job: tuple[Mapping[str, Policy], range]
 ) -> Rollout:
     policies, numbers = job
+    schedule = replace(schedule, finds_shuttles=config.shuttle_cost > 0)
     learner, games = policies[LEARNER], Games(schedule, policies, numbers, config.games)
     anchor = policies[ANCHOR].evaluator if ANCHOR in policies else None
     seed = mix(schedule.seed, numbers.start)
     buffer = Buffer(learner.network, anchor, games.runner, games.numbers, seed)
+    moves: list[int] = []  # how many came before each decision
     for turn in games.turns():
         if turn.evaluator is learner.evaluator:
             buffer.add(turn)
+            moves += [games.runner.match(row).history.count for row in turn.rows]
     results, kept = sorted(games.results), np.array(buffer.kept)
     if not buffer.kept:
         return Rollout(None, len(buffer.seats), results)
@@ -132,6 +159,7 @@ def play_rollout(
     seats = np.array(buffer.seats)
     rows, seen = seats - numbers.start * MOST_SEATS, values.shape[1]
     outcomes = _outcomes_by_seat(results)[rows, :seen]
+    costs = config.shuttle_cost * shuttles_ahead(results, seats, np.array(moves))[:, :seen]
     decisions, picks = decisions_of(buffer, learner.network), np.array(buffer.picks)
     biases: Any = buffer.biases
     earliness = np.exp(-decisions_before(seats)[kept] / EARLY, dtype=np.float32)
@@ -149,9 +177,9 @@ def play_rollout(
     )
     if config.critic:
         players = _players_by_seat(results, players_of(config))[rows[kept], :seen]
-        tables = Tables(seats[kept], outcomes[kept], players)
+        tables = Tables(seats[kept], outcomes[kept], costs[kept], players)
         return Rollout(experience, len(seats), results, tables)
-    trajectories = Trajectories(seats, outcomes, np.ones(len(seats), np.float32))
+    trajectories = Trajectories(seats, outcomes, np.ones(len(seats), np.float32), costs)
     advantages, targets = advantages_and_targets(config, trajectories, values)
     experience = experience._replace(
         advantages=advantages[kept] + experience.advantages, targets=targets[kept]

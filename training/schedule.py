@@ -22,6 +22,7 @@ from gym18xx.envs.settings import Settings
 from gym18xx.training.config import LEARNER
 from gym18xx.training.outcomes import ended_stalled
 from gym18xx.training.runtime.meter import METER
+from gym18xx.training.shuttles import Shuttle, shuttles_of
 
 IDLE_LAPS = 2
 OPENING_ROUNDS = 4  # stock rounds. The club player needs three at most.
@@ -59,6 +60,7 @@ class Schedule:
     style: float = 0.0  # how far the networks' seats stray from their usual play
     alike: float = 0.0  # the part of the games in which one draw fills all those seats
     opening_moves: int | None = None  # for each seat, before a game is given up as stalled
+    finds_shuttles: bool = False
 
     @cached_property
     def _shares(self) -> list[float]:
@@ -83,6 +85,7 @@ class Result(NamedTuple):
     fingerprint: int  # equal for games with the same moves and scores
     is_stalled: bool  # it never got past its opening
     order: list[int]  # of the seats' turns
+    shuttles: list[Shuttle]  # if the schedule asks for them
 
 
 class Games:
@@ -167,6 +170,6 @@ class Games:
         fingerprint = hash((*match.history.to_list(), *scores))
         is_stalled = ended_stalled(match)
         number, names = self.numbers[row], self._names[row]
-        self.results.append(
-            Result(number, names, scores, fingerprint, is_stalled, match.state.seats_from(0))
-        )
+        order = match.state.seats_from(0)
+        shuttles = shuttles_of(match) if self.schedule.finds_shuttles else []
+        self.results.append(Result(number, names, scores, fingerprint, is_stalled, order, shuttles))

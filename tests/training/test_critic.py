@@ -62,7 +62,7 @@ def test_a_sample_of_decisions_gives_the_same_advantage_on_average():
 def test_the_critic_is_told_the_players_from_the_observers_seat_on():
     config = LeagueConfig(steps=1, opponents=["self", "random", "heuristic"], critic={})
     rollout, schedule = rollout_of(new_policy("mergers", 1, "entity", 1), config, range(3, 9))
-    seats, _, players = rollout.tables
+    seats, *_, players = rollout.tables
     assert len({tuple(row) for row in players}) > 2
     for seat, row in zip(seats.tolist(), players, strict=True):
         names = schedule.game(seat // 8)[2]

@@ -14,14 +14,22 @@ from gym18xx.agents.network.module import Network
 from gym18xx.envs.game import Game, match_to_decide
 from gym18xx.envs.rewards import worth_shares
 from gym18xx.envs.settings import check_settings, view_of
-from gym18xx.training.advantages import OVER, STAGE, evened, lambda_returns
-from gym18xx.training.buffer import Buffer
+from gym18xx.training.advantages import (
+    OVER,
+    STAGE,
+    Trajectories,
+    advantages_and_targets,
+    evened,
+    lambda_returns,
+)
+from gym18xx.training.buffer import MOST_SEATS, Buffer
 from gym18xx.training.config import LEARNER, LeagueConfig
 from gym18xx.training.demonstrations import Demonstrator
 from gym18xx.training.losses import log_chances, variety_loss
 from gym18xx.training.outcomes import outcomes_of, stalled_outcomes
-from gym18xx.training.rollout import ANCHOR, EARLY, decisions_of, play_rollout
-from gym18xx.training.schedule import OPENING_ROUNDS, Games, Schedule, has_stalled
+from gym18xx.training.rollout import ANCHOR, EARLY, decisions_of, play_rollout, shuttles_ahead
+from gym18xx.training.schedule import OPENING_ROUNDS, Games, Result, Schedule, has_stalled
+from gym18xx.training.shuttles import Shuttle
 from gym18xx.training.vec_env import BotBatch, SeatVecEnv
 from networks import new_policy
 
@@ -181,6 +189,38 @@ def test_a_bonus_goes_to_the_actions_that_fit_its_pattern():
     starts = np.char.startswith(names, "start")
     assert starts.any()
     assert ((made.advantages > 40) == starts).all()
+
+
+def test_a_cost_counts_against_the_step_that_pays_it_and_those_before():
+    config, zeros = LeagueConfig(steps=1, gae_lambda=0.5, value_lambda=1), np.zeros((4, 1, 2))
+    costs = zeros.copy()
+    costs[:3, 0, WORTH] = 1  # the third decision pays
+    path = Trajectories(np.zeros(4, int), zeros, np.ones(4), costs)
+    advantages, targets = advantages_and_targets(config, path, zeros)
+    assert advantages.tolist() == [-0.25, -0.5, -1, 0]
+    assert targets[:, 0, WORTH].tolist() == [-1, -1, -1, 0]
+    assert not advantages_and_targets(config, path, targets)[0].any()
+
+
+def test_the_learners_shuttles_lie_ahead_until_they_are_played():
+    shuttles = [Shuttle(10, 1), Shuttle(12, 0), Shuttle(20, 1)]
+    result = Result(5, ["heuristic", LEARNER], [0, 0], 0, False, [0, 1], shuttles)
+    seats = np.array([5, 5, 5, 6]) * MOST_SEATS + 1
+    ahead = shuttles_ahead([result], seats, np.array([10, 11, 21, 0]))
+    assert ahead[:, :2, WORTH].tolist() == [[1, -1], [0.5, -0.5], [0, 0], [0, 0]]
+
+
+def test_a_rollout_charges_each_seat_for_its_own_shuttles():
+    setup = check_settings("1830", 3, [], 0, "win", 0.0, 3_000)
+    policies, numbers = {LEARNER: load_policy("trained-v1", "1830")}, range(4)
+    config = LeagueConfig(steps=1, shuttle_cost=3, critic={})
+    made = play_rollout(config, Schedule((setup,), {LEARNER: 1}, 0), (policies, numbers))
+    assert any(result.shuttles for result in made.results)
+    for result in made.results:
+        for seat in range(3):
+            first = made.tables.costs[made.tables.seats == result.number * MOST_SEATS + seat][0]
+            own = sum(one.seat == seat for one in result.shuttles)
+            assert first[0, WORTH] == pytest.approx(3 * own - len(result.shuttles), abs=1e-4)
 
 
 def test_early_entropy_fades_along_each_seats_decisions():

@@ -13,7 +13,7 @@ from gym18xx.envs.engine.bot import mix
 from gym18xx.envs.engine.errors import InputError, quote
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.engine.moves import detail_of, kind_of, price_of, subject_of, unpriced
-from gym18xx.envs.engine.position import Position, train_holder
+from gym18xx.envs.engine.position import Position
 from gym18xx.envs.engine.shares import largest_other_holding
 from gym18xx.envs.engine.steps.track import Lay, laid_by
 from gym18xx.envs.game import Game, checked_code, game_of, load_record, match_of
@@ -22,6 +22,7 @@ from gym18xx.envs.render.tables import table
 from gym18xx.training.evaluation.study.observers.base import Facts
 from gym18xx.training.evaluation.study.observers.railway import StandardObserver
 from gym18xx.training.runtime.monitor import say
+from gym18xx.training.shuttles import TrainSales
 
 TITLE = "1830"
 SHOWN = {
@@ -44,17 +45,13 @@ class TrainHabits:
     def __init__(self, pos: Position) -> None:
         self.pos = pos
         self.counts = {"own_money": 0, "shuttled": 0, "dumps": 0}
-        self._unused: set[tuple[int, int, int]] = set()  # buyer, train and seller
+        self._sales = TrainSales()
 
     def see_coming(self, move: int) -> None:
         pos, kind, subject = self.pos, kind_of(move), subject_of(move)
-        operator = train_holder(pos.operator)
+        self.counts["shuttled"] += self._sales.see_coming(pos, move)
         if kind == moves.BUY_TRAIN:
             self.counts["own_money"] += max(price_of(move) - pos.treasury(pos.operator), 0)
-            self.counts["shuttled"] += (detail_of(move), subject, operator) in self._unused
-            self._unused.add((operator, subject, detail_of(move)))
-        elif kind == moves.DIVIDEND:
-            self._unused = {sale for sale in self._unused if sale[0] != operator}
         elif kind == moves.SELL_SHARES and pos.president[subject] == pos.to_act:
             left = pos.held(pos.to_act, subject) - detail_of(move)
             is_handed_on = left < largest_other_holding(pos, pos.to_act, subject)
