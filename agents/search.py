@@ -31,7 +31,7 @@ BATCHES_AT_A_DEPTH = 4
 TEMPERATURE = 0.3
 HOPELESS = 8.0  # a move this far behind, in the logarithm of its chance, is tried no further
 # An unlikely move is simulated in full if a glance puts it this far ahead of the likeliest.
-GLANCE_DEPTH, GLANCE_GAIN, MOST_UNLIKELY = 2, 0.004, 2
+GLANCE_GAIN, MOST_UNLIKELY = 0.004, 2
 BATCH = 8  # copies that share each call of the network
 GLANCE_TIME = 0.2  # of the whole
 # In the last rounds a simulation runs to the true scores, which need far less margin.
@@ -70,6 +70,7 @@ class _Search:
         self.glance_deadline = started + GLANCE_TIME * (self.deadline - started)
         self.seed = mix(seed, match.history.count)
         self.simulate = partial(simulator.values, match)
+        self.after_turn = partial(simulator.after_turn, match)
         most, policy = int(min(MOST_MOVES, self.left)), simulator.policy
         likely = likeliest_moves(policy, match, most, LEAST_ODDS, self.deadline)
         self.moves = [move for move, _ in likely]
@@ -87,10 +88,9 @@ class _Search:
         found: list[tuple[float, int]] = []
         for first in range(0, len(self.others), BATCH - 1):
             moves = [self.moves[0], *self.others[first : first + BATCH - 1]]
-            values = self.simulate(moves, GLANCE_DEPTH, 0, self.seed, self.glance_deadline).values
-            if values.size == 0:
+            if not (values := self.after_turn(moves, self.glance_deadline)):
                 break
-            found += zip((values[0, 1:] - values[0, 0]).mean(1).tolist(), moves[1:], strict=True)
+            found += zip((value - values[0] for value in values[1:]), moves[1:], strict=True)
         return sorted(found, reverse=True)
 
     def to_the_end(self) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from gym18xx.agents.network_agent import sampler_for
 from gym18xx.agents.runner import Runner, Sampler, Turn
 from gym18xx.agents.runners import AT_ONCE, idle_runner
 from gym18xx.agents.scripted import named_bot
-from gym18xx.agents.win_chances import critic_for
+from gym18xx.agents.win_chances import critic_for, values_by_seat
 from gym18xx.envs.engine.bot import Bot, mix
 from gym18xx.envs.engine.match import Match
 from gym18xx.envs.rewards import scores_of, win_shares, worth_shares
@@ -107,6 +107,28 @@ class Simulator:
             np.reshape([own[:depth] for own in seen], shape).swapaxes(0, 1),
             (np.arange(depth) >= counts[:, None]).reshape(shape).swapaxes(0, 1),
         )
+
+    def after_turn(self, match: Match, moves: Sequence[int], deadline: float) -> list[float]:
+        """Return the mover's value once its turn is over, or nothing if time runs out.
+
+        Positions at one point of the game share most of the network's error.
+        """
+        policy, seat = self.policy, match.state.to_act
+        runner = idle_runner(policy.network.encoding, AT_ONCE, match)
+        own = sampler_for(policy, 0, ([0.0] * policy.network.encoding.action_count).copy, True)
+        twins = [match.copy() for _ in moves]
+        runner.abandon()
+        for row, (twin, move) in enumerate(zip(twins, moves, strict=True)):
+            twin.apply(move)
+            runner.start(row, twin, [own if n == seat else None for n in range(twin.state.players)])
+        while (is_in_time := time.perf_counter() < deadline) and (turn := runner.decide()):
+            self.positions += len(turn.rows)
+            runner.play(turn)
+        if not is_in_time:
+            return []
+        self.positions += len(twins)
+        tables = values_by_seat(critic_for(policy, policy.network.title), twins)
+        return [float(own[seat, WORTH] + WIN_WEIGHT * own[seat, WIN]) for own in tables]
 
     def _judge(self, runner: Runner, turn: Turn, seat: int) -> list[list[float]]:
         """Return the values of a turn's observers. Only the seat's own need be right."""
