@@ -7,6 +7,7 @@ import pytest
 
 import gym18xx
 from gym18xx import InputError
+from gym18xx.agents.search import MOST_UNLIKELY
 from gym18xx.training.config import TrainingConfig
 from gym18xx.training.evaluation.study.config import StudyConfig
 from gym18xx.training.evaluation.study.running import run_study
@@ -76,8 +77,9 @@ def test_search_tries_its_moves_and_reweighs_them_by_the_values_of_trained():
     plain = gym18xx.load_agent("policies:agent").alternatives(game, 6)
     searched = gym18xx.load_agent("search[network=policies:agent,simulations=18]").chances(game)
     assert largest_batch() > 6
-    priors = np.array([dict(plain)[move] for move, _ in searched])
-    assert not np.allclose(priors / priors.sum(), [chance for _, chance in searched], atol=0.01)
+    assert len(plain) <= len(searched) <= len(plain) + MOST_UNLIKELY
+    priors, after = np.array([(chance, dict(searched)[move]) for move, chance in plain]).T
+    assert not np.allclose(priors / priors.sum(), after / after.sum(), atol=0.01)
 
 
 def test_what_cannot_take_it_says_so(tmp_path):
