@@ -11,6 +11,7 @@ import pytest
 import gym18xx
 from gym18xx.agents import search
 from gym18xx.agents.advice import alternatives
+from gym18xx.agents.gains import Gains
 from gym18xx.agents.loading import load_policy
 from gym18xx.agents.network_agent import NetworkAgent
 from gym18xx.agents.simulation import Values
@@ -218,6 +219,38 @@ def test_search_believes_a_gain_if_the_copies_stay_close_or_agree_at_the_end(
     assert takes_the_second_move(monkeypatch, np.array(gains)[:, None], is_final) == is_taken
 
 
+def log_odds_of(gains):
+    """Of a move with that gain in each copy, where no copy reaches the end."""
+    table = np.zeros((len(gains), 2, search.DEPTH))
+    table[:, 1] = np.array(gains)[:, None]
+    found = Gains(2, search.DEPTH)
+    found.add(np.arange(2), Values(table, np.zeros(table.shape, bool)))
+    return found.log_odds()[1]
+
+
+@pytest.mark.parametrize(
+    ("gains", "is_enough"),
+    [
+        ([0.3] * 8, True),
+        ([1.0] * 6, True),
+        ([0.3, 0.0] * 15, True),
+        ([0.3, 0.0] * 3, False),
+        ([0.3, -0.25] * 15, False),
+        ([1.0] + [0.0] * 7, False),
+    ],
+)
+def test_a_large_gain_outweighs_the_network_once_luck_cannot_explain_it(gains, is_enough):
+    assert (log_odds_of(gains) > -np.log(search.LEAST_ODDS)) == is_enough
+    assert log_odds_of(np.negative(gains)) == pytest.approx(-log_odds_of(gains))
+
+
+def test_among_scattered_copies_a_greater_gain_and_more_copies_both_count():
+    by_gain = [log_odds_of([gain - 0.1, gain + 0.1] * 15) for gain in np.linspace(0, 1, 51)]
+    by_copies = [log_odds_of([0.0, 0.2] * pairs) for pairs in range(1, 50)]
+    assert (np.diff(by_gain) > 0).all()
+    assert (np.diff(by_copies) > 0).all()
+
+
 def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriously():
     full, strays = gym18xx.load_agent("trained[temperature=0]"), []
     games = [g.clone() for g in gym18xx.replay(position("1830", 400).to_record())][:-1:2]
@@ -236,8 +269,9 @@ def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriou
 def test_search_stops_when_its_time_is_up(monkeypatch):
     ticks = count()
     monkeypatch.setattr(time, "perf_counter", lambda: next(ticks) / 1000)
-    blank_searcher("mergers", ms=200).choose(position("mergers", 0))
+    chances = blank_searcher("mergers", ms=200).chances(position("mergers", 0))
     assert 200 <= next(ticks) <= 200 + 2 * search.BATCH
+    assert sum(chance for _, chance in chances) == pytest.approx(1)
 
 
 def test_search_does_not_see_a_sealed_bid():
