@@ -258,12 +258,18 @@ def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriou
         agent = gym18xx.load_agent(f"trained[level={level}]")
         strays.append(sum(1 - dict(agent.chances(g)).get(full.choose(g), 0) for g in games))
     assert strays == sorted(strays, reverse=True)
-    agent, ruled_out = gym18xx.load_agent("trained[level=1]"), 0
+    agent, free = map(gym18xx.load_agent, ["trained[level=1]", "trained[temperature=1]"])
+    ruled_out = 0
     for game in games:
-        possible = dict(agent.chances(game))
+        possible, usual = dict(agent.chances(game)), dict(free.chances(game))
         assert agent.choose(game) in possible
-        ruled_out += len({m.kind for m in game.legal_moves()} - {m.kind for m in possible})
-    assert ruled_out > 10
+        # Each of these kinds takes one action, so the move's chance is that action's.
+        for move in game.legal_moves():
+            if move.kind in ("pass", "buy_shares", "dividend"):
+                is_rare = usual.get(move, 0) < max(usual.values()) / 1_000
+                assert not (is_rare and move in possible)
+                ruled_out += is_rare
+    assert ruled_out > 50
 
 
 def test_search_stops_when_its_time_is_up(monkeypatch):
@@ -314,3 +320,17 @@ def test_a_table_of_trained_agents_gets_through_the_opening(title, players):
             assert game.moves_played < 120
             assert state.turn <= 5
             game.play(agent.choose(game))
+
+
+@pytest.mark.parametrize("players", [3, 4])
+@pytest.mark.parametrize("title", ["1830", "1835", "1889", "18chesapeake"])
+def test_trained_finishes_the_opening_beside_a_seat_that_always_passes(title, players):
+    for seed in range(2 * players):
+        game, agent = gym18xx.Game(title, players, seed=seed), gym18xx.load_agent("trained", seed)
+        state = match_of(game).state
+        while state.is_opening():
+            assert not game.finished
+            assert state.turn <= 6
+            passes = [move for move in game.legal_moves() if move.kind == "pass"]
+            is_idle = passes and game.to_act == seed % players
+            game.play(passes[0] if is_idle else agent.choose(game))
