@@ -46,6 +46,10 @@ def test_trained_solves_most_puzzles_and_luck_does_not(puzzles):
     assert share_solved("trained", puzzles) >= 0.85 > share_solved("random", puzzles)
 
 
+def test_search_solves_nearly_all_puzzles(puzzles):
+    assert share_solved("search[simulations=24]", puzzles) >= 0.95
+
+
 def test_a_glance_finds_the_best_last_tile_among_more_than_search_can_play_out(puzzles):
     tiles = [puzzle for puzzle in puzzles if puzzle["kind"] == "last-tile"]
     assert max(len(gym18xx.load_record(one["record"]).legal_moves()) for one in tiles) > 80
