@@ -37,9 +37,10 @@ class Gains:
         self._sums[moves] += gains.sum((0, 2))
         self._squares[moves] += (gains**2).sum((0, 2))
         self._finals[moves] += (is_final & is_final[:, :1]).sum((0, 2))
-        self._copies[moves] += len(gains)
-        self._copy_sums[moves] += gains.mean(2).sum(0)
-        self._copy_squares[moves] += (gains.mean(2) ** 2).sum(0)
+        by_copy = gains.mean(2)
+        self._copies[moves] += len(by_copy)
+        self._copy_sums[moves] += by_copy.sum(0)
+        self._copy_squares[moves] += (by_copy**2).sum(0)
 
     def log_odds(self) -> NDArray[np.float64]:
         """Return what to add to the logarithm of each move's chance."""

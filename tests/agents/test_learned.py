@@ -259,10 +259,11 @@ def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriou
         strays.append(sum(1 - dict(agent.chances(g)).get(full.choose(g), 0) for g in games))
     assert strays == sorted(strays, reverse=True)
     agent, free = map(gym18xx.load_agent, ["trained[level=1]", "trained[temperature=1]"])
-    ruled_out = 0
+    ruled_out = kinds_ruled_out = 0
     for game in games:
         possible, usual = dict(agent.chances(game)), dict(free.chances(game))
         assert agent.choose(game) in possible
+        kinds_ruled_out += len({m.kind for m in game.legal_moves()} - {m.kind for m in possible})
         # Each of these kinds takes one action, so the move's chance is that action's.
         for move in game.legal_moves():
             if move.kind in ("pass", "buy_shares", "dividend"):
@@ -270,6 +271,7 @@ def test_a_low_level_strays_more_but_only_to_moves_that_the_network_takes_seriou
                 assert not (is_rare and move in possible)
                 ruled_out += is_rare
     assert ruled_out > 50
+    assert kinds_ruled_out > 10
 
 
 def test_search_stops_when_its_time_is_up(monkeypatch):

@@ -1,7 +1,6 @@
 """Papers cite a gauntlet by its version, so a change that shows here needs a new one."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -24,12 +23,10 @@ def test_the_seed_and_the_games_are_those_of_version_1():
 
 
 @pytest.mark.parametrize("title", TITLES)
-def test_each_table_of_a_panel_plays_as_it_did(title):
+def test_each_table_of_a_panel_plays_as_it_did(title, golden_lines):
     path = Path(__file__).with_name(f"gauntlet-{title}.txt")
     lines = [
         json.dumps([names, scores_at(title, ["heuristic-v1", *names], seed)])
         for seed, names in enumerate(panel_tables(title, 4))
     ]
-    if os.environ.get("GYM18XX_REWRITE"):
-        path.write_text("\n".join(lines) + "\n")
-    assert lines == path.read_text().splitlines()
+    assert lines == golden_lines(path, lines)

@@ -1,7 +1,6 @@
 """Whole games of the frozen bot. A change of the rules, the bot or the encoding shows as a diff."""
 
 import hashlib
-import os
 from pathlib import Path
 
 import pytest
@@ -48,8 +47,6 @@ def playthrough(title, players, variants):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_golden_game_is_unchanged(name):
+def test_a_golden_game_is_unchanged(name, golden_lines):
     path, lines = Path(__file__).with_name(f"{name}.txt"), list(playthrough(*GAMES[name]))
-    if os.environ.get("GYM18XX_REWRITE"):
-        path.write_text("\n".join(lines) + "\n")
-    assert lines == path.read_text().splitlines()
+    assert lines == golden_lines(path, lines)

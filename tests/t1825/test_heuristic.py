@@ -1,7 +1,6 @@
 """The heuristic's habits and strength. GYM18XX_REWRITE=1 writes its golden game afresh."""
 
 import hashlib
-import os
 from pathlib import Path
 
 import pytest
@@ -28,7 +27,7 @@ def play_out(names, variants, seed):
     return game, words
 
 
-def golden_lines():
+def played_lines():
     env, seen = gym18xx.env("1825", 3, ["wales"], version=0), hashlib.sha256()
     env.reset()
     agents = [gym18xx.load_agent("heuristic-v1", seat) for seat in range(3)]
@@ -45,11 +44,9 @@ def golden_lines():
         yield f"{game.scores()}, moves {hashlib.sha256(str(words).encode()).hexdigest()[:16]}"
 
 
-def test_version_1_its_rules_and_its_encoding_are_frozen():
-    lines = list(golden_lines())
-    if os.environ.get("GYM18XX_REWRITE"):
-        GOLDEN.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    assert lines == GOLDEN.read_text(encoding="utf-8").splitlines()
+def test_version_1_its_rules_and_its_encoding_are_frozen(golden_lines):
+    lines = list(played_lines())
+    assert lines == golden_lines(GOLDEN, lines)
 
 
 def test_it_beats_two_random_players_with_wales():
