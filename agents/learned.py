@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from gym18xx.agents.levels import TOP_LEVEL, at_level
-from gym18xx.agents.names import SEARCH, TRAINED, base_of, split_name
+from gym18xx.agents.names import NETWORKS, SEARCH, TRAINED, base_of, split_name
 from gym18xx.agents.network.checkpoint import load_checkpoint, load_shipped
 from gym18xx.agents.network.policy import Policy
 from gym18xx.agents.network_agent import NetworkAgent
@@ -104,4 +104,10 @@ def learned_maker(name: str) -> Callable[[int], LearnedAgent]:
     if is_class_name(options.network):
         user_class(options.network)
         return partial(LearnedAgent, name, None)
-    return partial(LearnedAgent, name, load_checkpoint(Path(options.network), options.module))
+    path = Path(options.network)
+    if options.network in NETWORKS and not path.exists():
+        raise InputError(
+            f"The network of search is a checkpoint's path, and not a name such as {path}. "
+            f"Leave it out to search with {TRAINED}."
+        )
+    return partial(LearnedAgent, name, load_checkpoint(path, options.module))

@@ -60,5 +60,5 @@ def bots_of(title: str) -> dict[str, BotMaker]:
 def make_bot(name: str, title: str, seed: int) -> Bot:
     bots = bots_of(title)
     if name not in bots:
-        raise InputError(f"'{name}' does not play {title}. These do: {one_of(bots)}.")
+        raise InputError(f"'{name}' does not play {title}. These scripted bots do: {one_of(bots)}.")
     return bots[name](seed)

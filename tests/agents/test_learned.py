@@ -304,6 +304,7 @@ def test_search_does_not_see_a_sealed_bid():
         ("search[ms=true]", "valid number"),
         ("search[ms=5,simulations=5]", "one budget"),
         ("search[network=nowhere]", "Cannot load the agent 'nowhere'"),
+        ("search[network=trained-v1]", "a checkpoint's path, and not a name such as trained-v1"),
         ("trained[ms=5]", "It has: temperature"),
     ],
 )

@@ -146,7 +146,9 @@ def test_the_gauntlet_scores_the_mean_of_its_tables_whatever_the_workers(command
     assert 0 <= result["interval"][0] < result["score"] < result["interval"][1] <= 1
     assert [len(set(row["opponents"])) for row in result["tables"]] == [1, 1, 1, 2, 2, 2]
     assert result["tables"] != command(f"{line} 1 --seed 1 --json")["tables"]
-    assert f"heuristic scores {result['score']:.1%}" in command(f"{line} 2")
+    text = command(f"{line} 2")
+    assert f"heuristic scores {result['score']:.1%}" in text
+    assert "and 6 games at each table" in text
 
 
 @pytest.mark.parametrize("title", TITLES)

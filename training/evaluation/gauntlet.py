@@ -80,6 +80,6 @@ def describe(result: dict[str, Any]) -> str:
     return (
         f"{table(rows)}\n\n{printable(result['agent'], 300)} scores "
         f"{score} in gauntlet {result['version']} of "
-        f"{result['title']}{variants} for {result['players']} players, with seed {result['seed']}. "
-        f"Par is {result['par']:.1%}."
+        f"{result['title']}{variants} for {result['players']} players, with seed {result['seed']} "
+        f"and {result['tables'][0]['games']:,} games at each table. Par is {result['par']:.1%}."
     )
